@@ -1,0 +1,3 @@
+//! Checks and compiles what a policy needs to know about licences.
+
+pub fn write() {}

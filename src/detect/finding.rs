@@ -1,0 +1,125 @@
+//! What the detector says about one licence statement.
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::Serialize;
+
+use crate::db::expr::Expr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    Tag,
+    Header,
+    Text,
+    VendorBlock,
+    Notice,
+    Manifest,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tag => "tag",
+            Self::Header => "header",
+            Self::Text => "text",
+            Self::VendorBlock => "vendor-block",
+            Self::Notice => "notice",
+            Self::Manifest => "manifest",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finding {
+    pub kind: Kind,
+    pub license: Expr,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// The place in the scanned text.
+    pub bytes: Range<usize>,
+    /// The statement as it is written, copyright lines and comment marks included.
+    pub excerpt: Box<str>,
+    /// askalono's similarity between the words found and the part of the reference that they align with.
+    pub score: Option<f32>,
+    /// The share of the reference that is there.
+    pub coverage: Option<f32>,
+    pub truncated: bool,
+    /// Changes to the terms. The licence is modified if there is one.
+    pub alterations: Vec<Alteration>,
+    /// Licences that fit the same words equally well.
+    pub alternatives: Vec<&'static str>,
+    pub component: Option<String>,
+    pub holders: Vec<String>,
+    /// The copyright lines that `holders` come from, without comment marks.
+    pub copyrights: Vec<String>,
+}
+
+impl Finding {
+    /// A finding for `text[bytes]`, which starts on `start_line`.
+    pub fn new(
+        kind: Kind,
+        license: Expr,
+        text: &[u8],
+        bytes: Range<usize>,
+        start_line: u32,
+    ) -> Self {
+        let written = text[bytes.clone()].trim_ascii_end();
+        Self {
+            kind,
+            license,
+            start_line,
+            end_line: start_line.saturating_add(memchr::memchr_iter(b'\n', written).count() as u32),
+            bytes,
+            excerpt: String::from_utf8_lossy(written).into(),
+            score: None,
+            coverage: None,
+            truncated: false,
+            alterations: Vec::new(),
+            alternatives: Vec::new(),
+            component: None,
+            holders: Vec::new(),
+            copyrights: Vec::new(),
+        }
+    }
+
+    pub fn is_modified(&self) -> bool {
+        !self.alterations.is_empty()
+    }
+
+    /// Moves a finding that was made in a later window of a large file to its place in the file.
+    pub fn shift(&mut self, bytes: usize, lines: u32) {
+        self.bytes = self.bytes.start + bytes..self.bytes.end + bytes;
+        let altered = self.alterations.iter_mut().map(|alteration| &mut alteration.line);
+        for line in altered.chain([&mut self.start_line, &mut self.end_line]) {
+            *line = line.saturating_add(lines);
+        }
+    }
+}
+
+/// Words that change a licence's terms. One of the two sides may be empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Alteration {
+    pub line: u32,
+    pub added: String,
+    pub removed: String,
+}
+
+impl fmt::Display for Alteration {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match (self.removed.as_str(), self.added.as_str()) {
+            ("", added) => write!(out, "adds \"{added}\""),
+            (removed, "") => write!(out, "removes \"{removed}\""),
+            (removed, added) => write!(out, "changes \"{removed}\" to \"{added}\""),
+        }
+    }
+}
+
+/// A run of words in a comparison with the reference. Pieces are printed with a space between them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum DiffPiece {
+    Same(String),
+    Added(String),
+    Removed(String),
+}

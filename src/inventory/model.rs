@@ -1,0 +1,205 @@
+//! What a tree is made of, before any policy is applied.
+
+use serde::Serialize;
+
+use crate::db::expr::Expr;
+use crate::detect::Finding;
+use crate::digest::Hash;
+use crate::ecosystem::Ecosystem;
+use crate::rule::Rule;
+
+#[derive(Default)]
+pub struct Inventory {
+    /// The findings in the tree, by path and line. Those in package caches are only in `Package::evidence`.
+    pub findings: Vec<Located>,
+    /// One for each lockfile entry, lock fragment and SBOM component, by path and line.
+    pub packages: Vec<Package>,
+    pub lockfiles: Vec<Lockfile>,
+    /// The faults that need no policy to be seen.
+    pub problems: Vec<Problem>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Located {
+    /// In a package cache, this is `ARCHIVE-OR-FOLDER-NAME!/MEMBER`, never a path of the machine.
+    pub path: String,
+    pub finding: Finding,
+    /// The index of the package that the file belongs to. Such a finding is judged as that package's.
+    pub package: Option<usize>,
+    /// A declared choice that this finding is one side of. The choice is judged in its place.
+    pub choice: Option<Expr>,
+}
+
+/// In the order in which a chain wins over another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    Runtime,
+    Optional,
+    Build,
+    Dev,
+    Unknown,
+}
+
+impl Scope {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Runtime => "runtime",
+            Self::Optional => "optional",
+            Self::Build => "build",
+            Self::Dev => "dev",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Integrity {
+    Verified,
+    Recorded,
+    Mismatch,
+    Malformed,
+    Missing,
+    Exempt,
+}
+
+impl Integrity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Verified => "verified",
+            Self::Recorded => "recorded",
+            Self::Mismatch => "mismatch",
+            Self::Malformed => "malformed",
+            Self::Missing => "missing",
+            Self::Exempt => "exempt",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Package {
+    pub ecosystem: Ecosystem,
+    pub name: Option<String>,
+    pub version: Option<String>,
+    pub purl: Option<String>,
+    pub path: String,
+    pub line: u32,
+    pub scope: Scope,
+    /// The address that it is fetched from, without credentials.
+    pub source: Option<String>,
+    pub hashes: Vec<Hash>,
+    pub integrity: Integrity,
+    pub fragment: bool,
+    /// A workspace member or path dependency in the tree: its files are judged as the project's own.
+    pub first_party: bool,
+    /// Its files were read, from an installed, vendored or cached copy.
+    pub at_hand: bool,
+    pub supplier: Option<String>,
+    /// The manifest's word alone.
+    pub declared_license: Option<Expr>,
+    /// What the manifest and the files together come to.
+    pub license: Option<Expr>,
+    /// The findings in its files, the manifest's among them.
+    pub evidence: Vec<Located>,
+    /// Its licence and NOTICE files, whole.
+    pub legal_files: Vec<LegalFile>,
+    /// The project asks for it by name.
+    pub direct: bool,
+    /// Indices of the packages that it needs. `None` where the lockfile records no edges.
+    pub dependencies: Option<Vec<usize>>,
+    /// The package before it on the shortest chain from a direct dependency.
+    pub parent: Option<usize>,
+}
+
+impl Package {
+    /// A package of which only its place is known.
+    pub fn at(ecosystem: Ecosystem, path: &str, line: u32) -> Self {
+        Self {
+            ecosystem,
+            name: None,
+            version: None,
+            purl: None,
+            path: path.into(),
+            line,
+            scope: Scope::Unknown,
+            source: None,
+            hashes: Vec::new(),
+            integrity: Integrity::Exempt,
+            fragment: false,
+            first_party: false,
+            at_hand: false,
+            supplier: None,
+            declared_license: None,
+            license: None,
+            evidence: Vec::new(),
+            legal_files: Vec::new(),
+            direct: false,
+            dependencies: None,
+            parent: None,
+        }
+    }
+
+    /// `name@version`, as far as they are known.
+    pub fn label(&self) -> String {
+        match (&self.name, &self.version) {
+            (Some(name), Some(version)) => format!("{name}@{version}"),
+            (Some(name), None) => name.clone(),
+            (None, _) => "(no package)".into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct LegalFile {
+    /// Spelt as in `Located::path`.
+    pub path: String,
+    pub is_notice: bool,
+    pub text: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Lockfile {
+    pub path: String,
+    pub packages: usize,
+    pub licensed: usize,
+    pub verified: usize,
+    /// The command that fetches the packages that are not at hand.
+    pub fetch_command: &'static str,
+}
+
+/// A violation before the policy has given it a severity.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub rule: Rule,
+    pub path: String,
+    pub line: u32,
+    pub package: Option<usize>,
+    /// The licence that the problem is about, if any.
+    pub license: Option<Expr>,
+    pub message: String,
+    /// What to do, where the rule's general remedy can be bettered.
+    pub remedy: Option<String>,
+}
+
+/// What the project's manifest or licence file says about the project.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    pub name: Option<String>,
+    pub version: Option<String>,
+    pub supplier: Option<String>,
+    /// The licence, and the file that states it.
+    pub license: Option<(Expr, String)>,
+}
+
+impl Inventory {
+    /// The shortest chain from a direct dependency to the package, both included.
+    pub fn chain(&self, package: usize) -> Vec<&Package> {
+        let upward = std::iter::successors(Some(&self.packages[package]), |at| {
+            at.parent.map(|up| &self.packages[up])
+        });
+        let mut chain: Vec<_> = upward.take(self.packages.len()).collect();
+        chain.reverse();
+        chain
+    }
+}

@@ -1,0 +1,20 @@
+//! An offline licence and provenance auditor.
+//!
+//! Data flows one way: `walk` reads text and hands it to `detect`, `inventory` turns the result into
+//! packages, `policy` judges them and `report` prints the outcome.
+//!
+//! The stable interfaces are the command line and its JSON. [`run`] is the whole public library.
+
+mod cli;
+mod db;
+mod detect;
+mod digest;
+mod ecosystem;
+mod explain;
+mod inventory;
+mod policy;
+mod report;
+mod rule;
+mod walk;
+
+pub use cli::run;

@@ -1,0 +1,142 @@
+//! A finished audit: everything that a report shows. Reports decide nothing.
+
+use serde::Serialize;
+
+use crate::db::expr::Expr;
+use crate::inventory::{Inventory, Project};
+use crate::rule::{Rule, Severity};
+use crate::walk::{Failure, RepositoryPaths, Skipped};
+
+#[derive(Default)]
+pub struct Audit {
+    /// `built-in`, a preset's name or the policy file's path.
+    pub policy: String,
+    /// From the manifest, with what the policy and the flags override.
+    pub project: Project,
+    /// The author of the documents.
+    pub author: Option<String>,
+    /// Things that every report says, such as where the project's licence was taken from.
+    pub notes: Vec<String>,
+    pub files_read: usize,
+    pub inventory: Inventory,
+    /// One for each of `inventory.findings`.
+    pub finding_rulings: Vec<Ruling>,
+    /// One for each of `inventory.packages`; `None` where the licence is not known.
+    pub package_rulings: Vec<Option<Ruling>>,
+    /// Errors first, then by path and line.
+    pub violations: Vec<Violation>,
+    pub waived: Vec<Waived>,
+    /// Set aside by `--baseline` or `--since`.
+    pub existing: Vec<Violation>,
+    pub changes: Option<Changes>,
+    pub skipped: Vec<Skipped>,
+    pub failures: Vec<Failure>,
+    pub repository_paths: RepositoryPaths,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Incomplete,
+}
+
+impl Audit {
+    pub fn verdict(&self) -> Verdict {
+        if !self.failures.is_empty() {
+            Verdict::Incomplete
+        } else if self.violations.iter().any(|violation| violation.severity == Severity::Error) {
+            Verdict::Fail
+        } else {
+            Verdict::Pass
+        }
+    }
+}
+
+/// From better to worse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Decision {
+    Allow,
+    Review,
+    Deny,
+}
+
+impl Decision {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Allow => "allow",
+            Self::Review => "review",
+            Self::Deny => "deny",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub decision: Decision,
+    /// The expression with each choice resolved, where it offered one.
+    pub chosen: Option<Expr>,
+    /// The entry that decided and its place, such as "`category:permissive` under allow (policy.yaml:12)".
+    pub because: std::sync::Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Violation {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub path: String,
+    pub line: u32,
+    /// An index into `inventory.packages`.
+    pub package: Option<usize>,
+    /// An index into `inventory.findings`.
+    pub finding: Option<usize>,
+    pub license: Option<Expr>,
+    pub message: String,
+    /// What to do, where the rule's general remedy can be bettered.
+    pub remedy: Option<String>,
+}
+
+impl Violation {
+    /// Stays the same when lines move, and however PATH was typed.
+    pub fn fingerprint(&self, audit: &Audit) -> String {
+        format!("{} {}", self.rule.name(), audit.repository_paths.of(&self.path))
+    }
+
+    /// The narrowest waiver that would cover it, as YAML to paste under `waivers:`.
+    pub fn waiver(&self, _audit: &Audit) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Waived {
+    pub violation: Violation,
+    pub reason: String,
+}
+
+/// What `--since` found to have changed.
+#[derive(Default, Serialize)]
+pub struct Changes {
+    pub since: String,
+    pub policy_changed: bool,
+    pub packages: Vec<PackageChange>,
+}
+
+/// Added if there is no `before`, removed if there is no `after`, else moved to another version.
+#[derive(Serialize)]
+pub struct PackageChange {
+    pub ecosystem: &'static str,
+    pub name: String,
+    pub before: Option<Release>,
+    pub after: Option<Release>,
+    /// Both licences are known, and they differ.
+    pub license_changed: bool,
+}
+
+#[derive(Serialize)]
+pub struct Release {
+    pub version: Option<String>,
+    pub license: Option<Expr>,
+}

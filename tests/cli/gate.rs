@@ -1,0 +1,1 @@
+//! The policy, the commands and the CI gate.

@@ -1,0 +1,1 @@
+//! Trees, archives, encodings, manifests and lock fragments.

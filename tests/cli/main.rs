@@ -1,0 +1,8 @@
+//! Tests that drive the real binary, one module for each area.
+
+mod detect;
+mod gate;
+mod input;
+mod packages;
+mod reports;
+mod sandbox;

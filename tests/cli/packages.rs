@@ -1,0 +1,1 @@
+//! Lockfiles, package licences and provenance.
