@@ -1,13 +1,40 @@
 //! Writes an audit in each output format.
 
-use std::io::{self, Write};
+mod json;
+
+use std::io::{self, BufWriter, Write};
 
 use crate::policy::Audit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
+    /// For a terminal or a log
     Table,
+    /// Everything, for scripts
     Json,
+    /// One row for each violation, finding and package
+    Csv,
+    /// A job summary or a pull request comment
+    Markdown,
+    /// One self-contained page for a reviewer
+    Html,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// GitHub Actions annotations
+    Github,
+    /// A GitLab code quality report
+    Gitlab,
+    /// An SPDX 2.3 SBOM in JSON (alias: spdx)
+    #[value(name = "spdx-2.3", alias = "spdx")]
+    Spdx2,
+    /// An SPDX 3.0.1 SBOM in JSON-LD (alias: spdx3)
+    #[value(name = "spdx-3.0", alias = "spdx3")]
+    Spdx3,
+    /// A CycloneDX 1.6 SBOM in JSON (alias: cyclonedx)
+    #[value(name = "cyclonedx-1.6", alias = "cyclonedx")]
+    CycloneDx,
+    /// The attribution file that ships with a product
+    Notices,
 }
 
 /// How the table is shown. Other formats ignore it.
@@ -22,8 +49,11 @@ pub struct Style {
     pub waivers: bool,
 }
 
+/// Writes the report through a buffer of its own, and flushes it.
 pub fn write(audit: &Audit, _format: Format, _style: Style, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{} findings", audit.inventory.findings.len())
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    json::write(audit, &mut out)?;
+    out.flush()
 }
 
 /// Makes text from an audited file safe to print on a terminal.

@@ -1,0 +1,273 @@
+//! The JSON report. Each row of a list takes one line, so that the file greps and diffs well.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use crate::db::expr::Expr;
+use crate::detect::Kind;
+use crate::inventory::{Integrity, Located, Package, Scope};
+use crate::policy::{Audit, Decision, Ruling, Violation};
+use crate::rule::{Rule, Severity};
+use crate::walk::{SkipReason, Skipped};
+
+const SCHEMA_VERSION: u32 = 1;
+
+pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
+    let inventory = &audit.inventory;
+    let findings = (inventory.findings.iter().enumerate())
+        .map(|(at, located)| FindingRow::new(audit, located, audit.finding_rulings.get(at)));
+    let packages = inventory.packages.iter().enumerate().map(|(at, package)| {
+        PackageRow::new(package, audit.package_rulings.get(at).and_then(Option::as_ref))
+    });
+    let violation = |violation| ViolationRow::new(audit, violation);
+    let waived = (audit.waived.iter()).map(|waived| ViolationRow {
+        reason: Some(&waived.reason),
+        ..violation(&waived.violation)
+    });
+    let lockfiles = inventory.lockfiles.iter().map(|lockfile| LockfileRow {
+        path: &lockfile.path,
+        packages: lockfile.packages,
+        licensed: lockfile.licensed,
+        verified: lockfile.verified,
+    });
+    let failures = (audit.failures.iter())
+        .map(|failure| FailureRow { path: &failure.path, message: &failure.message });
+
+    write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION}")?;
+    field(out, "verdict", &audit.verdict())?;
+    field(out, "policy", &audit.policy)?;
+    list(out, "notes", &audit.notes)?;
+    field(out, "files_read", &audit.files_read)?;
+    list(out, "findings", findings)?;
+    list(out, "packages", packages)?;
+    list(out, "violations", audit.violations.iter().map(violation))?;
+    list(out, "waived", waived)?;
+    list(out, "existing", audit.existing.iter().map(violation))?;
+    list(out, "lockfiles", lockfiles)?;
+    list(out, "skipped", audit.skipped.iter().map(SkippedRow::new))?;
+    list(out, "failures", failures)?;
+    field(out, "changes", &audit.changes)?;
+    out.write_all(b"\n}\n")
+}
+
+fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": ")?;
+    Ok(serde_json::to_writer(out, value)?)
+}
+
+fn list(
+    out: &mut impl Write,
+    name: &str,
+    rows: impl IntoIterator<Item = impl Serialize>,
+) -> io::Result<()> {
+    write!(out, ",\n  \"{name}\": [")?;
+    let mut is_empty = true;
+    for row in rows {
+        out.write_all(if is_empty { b"\n    " } else { b",\n    " })?;
+        serde_json::to_writer(&mut *out, &row)?;
+        is_empty = false;
+    }
+    out.write_all(if is_empty { b"]" } else { b"\n  ]" })
+}
+
+/// Three decimals, rounded down so that only a whole match reads as 1.
+fn share(value: Option<f32>) -> Option<f32> {
+    value.map(|value| (value * 1000.0 + 0.001).floor() / 1000.0)
+}
+
+#[derive(Serialize)]
+struct FindingRow<'a> {
+    path: &'a str,
+    start_line: u32,
+    end_line: u32,
+    kind: Kind,
+    license: &'a Expr,
+    score: Option<f32>,
+    coverage: Option<f32>,
+    truncated: bool,
+    modified: bool,
+    alternatives: &'a [&'static str],
+    component: Option<&'a str>,
+    holders: &'a [String],
+    decision: Option<Decision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chosen: Option<&'a Expr>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    package: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    alterations: Vec<AlterationRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct AlterationRow<'a> {
+    line: u32,
+    added: &'a str,
+    removed: &'a str,
+}
+
+impl<'a> FindingRow<'a> {
+    fn new(audit: &'a Audit, located: &'a Located, ruling: Option<&'a Ruling>) -> Self {
+        let finding = &located.finding;
+        let alterations = finding.alterations.iter().map(|alteration| AlterationRow {
+            line: alteration.line,
+            added: &alteration.added,
+            removed: &alteration.removed,
+        });
+        Self {
+            path: &located.path,
+            start_line: finding.start_line,
+            end_line: finding.end_line,
+            kind: finding.kind,
+            license: &finding.license,
+            score: share(finding.score),
+            coverage: share(finding.coverage),
+            truncated: finding.truncated,
+            modified: finding.is_modified(),
+            alternatives: &finding.alternatives,
+            component: finding.component.as_deref(),
+            holders: &finding.holders,
+            decision: ruling.map(|ruling| ruling.decision),
+            chosen: ruling.and_then(|ruling| ruling.chosen.as_ref()),
+            package: purl(audit, located.package),
+            alterations: alterations.collect(),
+        }
+    }
+}
+
+fn purl(audit: &Audit, package: Option<usize>) -> Option<&str> {
+    audit.inventory.packages[package?].purl.as_deref()
+}
+
+#[derive(Serialize)]
+struct PackageRow<'a> {
+    ecosystem: &'static str,
+    name: Option<&'a str>,
+    version: Option<&'a str>,
+    purl: Option<&'a str>,
+    path: &'a str,
+    line: u32,
+    scope: Scope,
+    source: Option<&'a str>,
+    license: Option<&'a Expr>,
+    declared_license: Option<&'a Expr>,
+    fragment: bool,
+    integrity: IntegrityRow<'a>,
+    decision: Option<Decision>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chosen: Option<&'a Expr>,
+    direct: bool,
+    evidence: Vec<EvidenceRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct IntegrityRow<'a> {
+    status: Integrity,
+    hashes: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+struct EvidenceRow<'a> {
+    path: &'a str,
+    start_line: u32,
+    end_line: u32,
+    kind: Kind,
+    license: &'a Expr,
+    modified: bool,
+}
+
+impl<'a> PackageRow<'a> {
+    fn new(package: &'a Package, ruling: Option<&'a Ruling>) -> Self {
+        let evidence = package.evidence.iter().map(|Located { path, finding, .. }| EvidenceRow {
+            path,
+            start_line: finding.start_line,
+            end_line: finding.end_line,
+            kind: finding.kind,
+            license: &finding.license,
+            modified: finding.is_modified(),
+        });
+        Self {
+            ecosystem: package.ecosystem.name(),
+            name: package.name.as_deref(),
+            version: package.version.as_deref(),
+            purl: package.purl.as_deref(),
+            path: &package.path,
+            line: package.line,
+            scope: package.scope,
+            source: package.source.as_deref(),
+            license: package.license.as_ref(),
+            declared_license: package.declared_license.as_ref(),
+            fragment: package.fragment,
+            integrity: IntegrityRow {
+                status: package.integrity,
+                hashes: package.hashes.iter().map(|hash| hash.written.as_str()).collect(),
+            },
+            decision: ruling.map(|ruling| ruling.decision),
+            chosen: ruling.and_then(|ruling| ruling.chosen.as_ref()),
+            direct: package.direct,
+            evidence: evidence.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct ViolationRow<'a> {
+    rule: Rule,
+    severity: Severity,
+    path: &'a str,
+    line: u32,
+    package: Option<&'a str>,
+    license: Option<&'a Expr>,
+    message: &'a str,
+    remedy: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+}
+
+impl<'a> ViolationRow<'a> {
+    fn new(audit: &'a Audit, violation: &'a Violation) -> Self {
+        Self {
+            rule: violation.rule,
+            severity: violation.severity,
+            path: &violation.path,
+            line: violation.line,
+            package: purl(audit, violation.package),
+            license: violation.license.as_ref(),
+            message: &violation.message,
+            remedy: violation.remedy.as_deref().unwrap_or(violation.rule.remedy()),
+            reason: None,
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct LockfileRow<'a> {
+    path: &'a str,
+    packages: usize,
+    licensed: usize,
+    verified: usize,
+}
+
+#[derive(Serialize)]
+struct SkippedRow<'a> {
+    path: &'a str,
+    reason: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'a str>,
+}
+
+impl<'a> SkippedRow<'a> {
+    fn new(skipped: &'a Skipped) -> Self {
+        let cause = match &skipped.reason {
+            SkipReason::UnreadArchive(cause) => Some(cause.as_str()),
+            _ => None,
+        };
+        Self { path: &skipped.path, reason: skipped.reason.name(), cause }
+    }
+}
+
+#[derive(Serialize)]
+struct FailureRow<'a> {
+    path: &'a str,
+    message: &'a str,
+}
