@@ -1,29 +1,78 @@
-//! The command line.
+//! The command line. Only this module prints or decides an exit code.
+
+mod audit;
+mod completions;
+mod input;
+mod man;
+mod output;
+mod progress;
+mod why;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
 
-use crate::{inventory, policy, report, walk};
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  licit audit                       audit this folder
+  licit init                        write a policy.yaml that fits this project
+  licit audit --since origin/main   fail only on what this branch brings
+  licit explain src/lib.c:12        show the evidence for a finding
+
+Exit codes: 0 the policy holds, 1 it is violated, 2 the audit could not be completed.";
+
+/// An offline licence and provenance auditor for source trees, lockfiles and archives.
+#[derive(Parser)]
+#[command(name = "licit", bin_name = "licit", version, after_help = EXAMPLES, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Audit(audit::Arguments),
+    Why(why::Arguments),
+    Completions(completions::Arguments),
+    Man(man::Arguments),
+}
+
+/// In the order in which one wins over another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exit {
+    Success = 0,
+    Violated = 1,
+    Incomplete = 2,
+}
+
+/// How a command ended. An error names its cause and the way out.
+type Outcome = Result<Exit, String>;
 
 /// Runs the `licit` command with these arguments, the first of which is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
-    let paths: Vec<_> = arguments.into_iter().skip(2).take(1).map(Into::into).collect();
-    let options = walk::Options {
-        no_ignore: false,
-        jobs: 1,
-        leave_out: &|_, _| None,
-        keep_text: inventory::needs_text,
-        progress: &|_| (),
+    let outcome = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli.command.run(),
+        Err(help) if !help.use_stderr() => output::print(|_| help.print()).map(|()| Exit::Success),
+        Err(mistake) => {
+            let _ = mistake.print();
+            Ok(Exit::Incomplete)
+        }
     };
-    let audit = policy::Audit {
-        inventory: inventory::build(&mut walk::scan(&paths, &options), 1),
-        ..Default::default()
-    };
-    let written = report::write(
-        &audit,
-        report::Format::Json,
-        report::Style::default(),
-        &mut std::io::stdout(),
-    );
-    ExitCode::from(if written.is_ok() { 0 } else { 2 })
+    let exit = outcome.unwrap_or_else(|message| {
+        output::complain(&message);
+        Exit::Incomplete
+    });
+    ExitCode::from(exit as u8)
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Self::Audit(arguments) => audit::run(arguments),
+            Self::Why(arguments) => why::run(arguments),
+            Self::Completions(arguments) => completions::run(arguments),
+            Self::Man(arguments) => man::run(arguments),
+        }
+    }
 }

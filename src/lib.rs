@@ -5,6 +5,7 @@
 //!
 //! The stable interfaces are the command line and its JSON. [`run`] is the whole public library.
 
+mod audit;
 mod cli;
 mod db;
 mod detect;

@@ -1,0 +1,176 @@
+//! `licit audit`
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+
+use super::input::Input;
+use super::{Exit, Outcome, output};
+use crate::policy::Audit;
+use crate::report::{self, Format, Style};
+use crate::rule::Severity;
+
+const EXAMPLES: &str = "\
+Examples:
+  licit audit                                   audit this folder
+  licit audit src vendor.tar.gz --policy saas   two inputs, under a preset
+  licit audit --since origin/main               fail only on what this branch brings
+  licit audit --report spdx=sbom.json           print the table, and write an SBOM too
+  git show HEAD:NOTICE | licit audit -          audit standard input
+
+Exit codes: 0 the policy holds, 1 it is violated, 2 the audit could not be completed.";
+
+/// Find licences and lock entries, and check them against a policy
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Folders, files, archives, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    input: Input,
+
+    /// The least severity that makes the exit code 1
+    #[arg(long, value_name = "SEVERITY", default_value = "error", help_heading = "Gate")]
+    fail_on: FailOn,
+
+    /// Fail only on what changed since the merge base of this ref and HEAD
+    #[arg(long, value_name = "GIT_REF", help_heading = "Gate")]
+    since: Option<String>,
+
+    /// Fail only on what this file, written by `licit baseline`, does not record
+    #[arg(long, value_name = "FILE", help_heading = "Gate")]
+    baseline: Option<PathBuf>,
+
+    /// The format of the main report
+    #[arg(long, default_value = "table", help_heading = "Output")]
+    format: Format,
+
+    /// Write the main report to this file, not to standard output
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    output: Option<PathBuf>,
+
+    /// Write a further report; may be repeated
+    #[arg(long, value_name = "FORMAT=FILE", value_parser = parse_report, help_heading = "Output")]
+    report: Vec<Destination>,
+
+    /// Show every row of the table, however large the audit
+    #[arg(long, help_heading = "Output")]
+    all: bool,
+
+    /// Show the waiver that would cover each violation, ready to paste into the policy
+    #[arg(long, help_heading = "Output")]
+    show_waivers: bool,
+
+    #[command(flatten)]
+    identity: Identity,
+}
+
+/// Who and what the documents are about. Each flag wins over the policy, which wins over the manifest.
+#[derive(clap::Args)]
+#[command(next_help_heading = "SBOMs and notices")]
+struct Identity {
+    /// The project's name
+    #[arg(long, value_name = "NAME")]
+    project_name: Option<String>,
+
+    /// The project's version
+    #[arg(long, value_name = "VERSION")]
+    project_version: Option<String>,
+
+    /// The organisation that supplies the project
+    #[arg(long, value_name = "NAME")]
+    supplier: Option<String>,
+
+    /// The author of the SBOM
+    #[arg(long, value_name = "NAME")]
+    author: Option<String>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum FailOn {
+    Error,
+    Warning,
+    Never,
+}
+
+#[derive(Clone)]
+struct Destination {
+    format: Format,
+    /// `None` is standard output.
+    file: Option<PathBuf>,
+}
+
+impl Destination {
+    fn new(format: Format, file: Option<PathBuf>) -> Self {
+        Self { format, file: file.filter(|file| file.as_os_str() != "-") }
+    }
+}
+
+fn parse_report(text: &str) -> Result<Destination, String> {
+    let (name, file) = text
+        .split_once('=')
+        .filter(|(_, file)| !file.is_empty())
+        .ok_or("write it as FORMAT=FILE, such as json=licit.json")?;
+    let format = Format::from_str(name, true).map_err(|_| {
+        let known = Format::value_variants().iter().filter_map(Format::to_possible_value);
+        let known: Vec<_> = known.map(|value| value.get_name().to_owned()).collect();
+        format!("`{name}` is not a format; the formats are {}", known.join(", "))
+    })?;
+    Ok(Destination::new(format, Some(file.into())))
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let mut destinations = vec![Destination::new(arguments.format, arguments.output)];
+    destinations.extend(arguments.report);
+
+    let mut request = arguments.input.request(arguments.paths)?;
+    request.since = arguments.since;
+    request.baseline = arguments.baseline;
+    request.reports = destinations.iter().filter_map(|to| to.file.clone()).collect();
+    let mut audit = super::input::audit(&request)?;
+    arguments.identity.apply(&mut audit);
+
+    let mut exit = arguments.fail_on.exit(&audit);
+    let plain = Style { all: arguments.all, waivers: arguments.show_waivers, ..Style::default() };
+    for Destination { format, file } in destinations {
+        let written = match file {
+            Some(file) => output::save(&file, |out| report::write(&audit, format, plain, out)),
+            None => {
+                let terminal_width = output::terminal_width();
+                let style = Style { terminal_width, color: output::color(), ..plain };
+                output::print(|out| report::write(&audit, format, style, out))
+            }
+        };
+        if let Err(message) = written {
+            output::complain(&message);
+            exit = Exit::Incomplete;
+        }
+    }
+    // The process is about to end, and freeing a large audit piece by piece would only delay that.
+    std::mem::forget(audit);
+    Ok(exit)
+}
+
+impl Identity {
+    fn apply(self, audit: &mut Audit) {
+        let project = &mut audit.project;
+        project.name = self.project_name.or(project.name.take());
+        project.version = self.project_version.or(project.version.take());
+        project.supplier = self.supplier.or(project.supplier.take());
+        audit.author = self.author.or(audit.author.take());
+    }
+}
+
+impl FailOn {
+    fn exit(self, audit: &Audit) -> Exit {
+        let fails = |severity| match self {
+            Self::Error => severity == Severity::Error,
+            Self::Warning => true,
+            Self::Never => false,
+        };
+        let violated = audit.violations.iter().any(|violation| fails(violation.severity));
+        Exit::of(audit).max(if violated { Exit::Violated } else { Exit::Success })
+    }
+}

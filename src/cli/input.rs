@@ -1,0 +1,50 @@
+//! The options that say what to read and under which policy, shared by the commands that audit.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use super::progress::Progress;
+use super::{Exit, output};
+use crate::audit::Request;
+use crate::policy::Audit;
+
+#[derive(clap::Args)]
+pub struct Input {
+    /// A policy file, or a preset: default, proprietary, saas, permissive or copyleft
+    /// [default: ./policy.yaml, else the built-in policy]
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+
+    /// Also read the files that git ignores
+    #[arg(long)]
+    no_ignore: bool,
+
+    /// The number of threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Input {
+    pub fn request(self, paths: Vec<PathBuf>) -> Result<Request, String> {
+        Ok(Request::new(paths, self.no_ignore, self.jobs))
+    }
+}
+
+/// Runs an audit, with its progress and whatever could not be read on standard error.
+pub fn audit(request: &Request) -> Result<Audit, String> {
+    let progress = Progress::start();
+    let audit = crate::audit::run(request, &|files| progress.show(files));
+    drop(progress);
+    let audit = audit?;
+    for failure in &audit.failures {
+        output::complain(&format!("{}: {}", failure.path, failure.message));
+    }
+    Ok(audit)
+}
+
+impl Exit {
+    /// Success, unless something could not be read.
+    pub fn of(audit: &Audit) -> Self {
+        if audit.failures.is_empty() { Self::Success } else { Self::Incomplete }
+    }
+}
