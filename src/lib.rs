@@ -16,6 +16,7 @@ mod inventory;
 mod policy;
 mod report;
 mod rule;
+mod syntax;
 mod walk;
 
 pub use cli::run;

@@ -1,0 +1,78 @@
+//! XML. An element is a map of its `@attributes` and children, or a scalar if it holds only text.
+
+use super::builder::{MAX_DEPTH, too_deep};
+use super::{ELEMENT_TEXT, Entry, Error, Lines, Node};
+
+/// The root element. Names have no namespace, and text is trimmed.
+pub fn xml(text: &str) -> Result<Node, Error> {
+    let lines = Lines::new(text.as_bytes());
+    let fail = |line, cause| Error { line, cause, partial: Node::null(0) };
+    if let Some(offset) = first_too_deep(text) {
+        return Err(fail(lines.at(offset), too_deep()));
+    }
+    // The parser refuses a DTD, and with it every entity that could swell or name a file.
+    let document = roxmltree::Document::parse(text)
+        .map_err(|error| fail(error.pos().row, error.to_string()))?;
+    Ok(convert(document.root_element(), &lines))
+}
+
+fn convert(element: roxmltree::Node, lines: &Lines) -> Node {
+    let line = lines.at(element.range().start);
+    let attributes = element.attributes().map(|attribute| Entry {
+        key: format!("@{}", attribute.name()),
+        line,
+        value: Node::scalar(line, attribute.value()),
+    });
+    let children = element.children().filter(roxmltree::Node::is_element).map(|child| {
+        let value = convert(child, lines);
+        Entry { key: child.tag_name().name().into(), line: value.line, value }
+    });
+    let mut entries: Vec<Entry> = attributes.chain(children).collect();
+    let pieces = element.children().filter(roxmltree::Node::is_text);
+    let text: String = pieces.filter_map(|piece| piece.text()).collect();
+    if !text.trim().is_empty() {
+        let value = Node::scalar(line, text.trim());
+        if entries.is_empty() {
+            return value;
+        }
+        entries.push(Entry { key: ELEMENT_TEXT.into(), line, value });
+    }
+    Node::map(line, entries)
+}
+
+/// The parser recurses once for each level, so the depth has to be known before it runs.
+fn first_too_deep(text: &str) -> Option<usize> {
+    let mut depth = 0usize;
+    let mut rest = text;
+    loop {
+        rest = rest.split_once('<')?.1;
+        let opaque = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
+        let skipped =
+            opaque.iter().find_map(|(open, close)| Some((rest.strip_prefix(open)?, close)));
+        if let Some((inside, close)) = skipped {
+            rest = inside.split_once(close)?.1;
+        } else if rest.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !is_empty_element(rest) {
+            depth += 1;
+            if depth > MAX_DEPTH {
+                return Some(text.len() - rest.len());
+            }
+        }
+    }
+}
+
+/// Whether the tag at the start of `rest` ends with `/>`.
+fn is_empty_element(rest: &str) -> bool {
+    let (mut quote, mut previous) = (None, 0);
+    for byte in rest.bytes().take_while(|&byte| byte != b'<') {
+        match (quote, byte) {
+            (None, b'>') => return previous == b'/',
+            (None, b'"' | b'\'') => quote = Some(byte),
+            (Some(open), _) if open == byte => quote = None,
+            _ => {}
+        }
+        previous = byte;
+    }
+    false
+}
