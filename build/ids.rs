@@ -21,7 +21,8 @@ fn sorted_ignoring_case(mut ids: Vec<&str>) -> Vec<&str> {
     ids
 }
 
-pub fn write() {
+/// Returns the common licences, the most often met first.
+pub fn write() -> Vec<String> {
     const FILE: &str = "retired.yaml";
     let retired: BTreeMap<String, String> = read(FILE);
     for (old, new) in &retired {
@@ -30,6 +31,10 @@ pub fn write() {
         }
     }
     let licenses = sorted_ignoring_case(licenses());
+    let common: Vec<String> = read("common.yaml");
+    if let Some(stray) = common.iter().find(|id| !licenses.contains(&id.as_str())) {
+        reject("common.yaml", format!("{stray} is not a current SPDX identifier"));
+    }
     let exceptions = sorted_ignoring_case(exceptions());
     let retired: Vec<_> = retired.iter().collect();
     emit(
@@ -37,7 +42,9 @@ pub fn write() {
         format!(
             "pub static LICENSES: &[&str] = &{licenses:?};\n\
              pub static EXCEPTIONS: &[&str] = &{exceptions:?};\n\
+             static COMMON: &[&str] = &{common:?};\n\
              static RETIRED: &[(&str, &str)] = &{retired:?};\n"
         ),
     );
+    common
 }

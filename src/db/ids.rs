@@ -38,6 +38,11 @@ pub fn replacement(name: &str) -> Option<&'static str> {
     RETIRED.iter().find(|(old, _)| old.eq_ignore_ascii_case(name)).map(|(_, new)| *new)
 }
 
+/// Whether the licence is one of those that real code uses often.
+pub fn is_common(id: &str) -> bool {
+    COMMON.contains(&id)
+}
+
 pub fn full_name(id: &str) -> Option<&'static str> {
     spdx::license_id(id).map(|license| license.full_name)
 }
