@@ -1,10 +1,29 @@
 //! Writes an audit in each output format.
 
+mod annotation;
+mod component;
+mod csv;
+mod github;
+mod gitlab;
 mod json;
+mod markdown;
+mod notices;
+mod outline;
+mod sarif;
+mod sbom;
+mod stream;
+mod table;
+mod text;
 
 use std::io::{self, BufWriter, Write};
 
+use self::sbom::Sbom;
 use crate::policy::Audit;
+
+pub use text::printable;
+
+const TOOL: &str = env!("CARGO_PKG_NAME");
+const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -37,7 +56,7 @@ pub enum Format {
     Notices,
 }
 
-/// How the table is shown. Other formats ignore it.
+/// How the table is shown. Markdown follows `all` and `waivers`; other formats ignore it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
     /// The terminal's width; `None` for a pipe or a file, which get plain text.
@@ -50,13 +69,21 @@ pub struct Style {
 }
 
 /// Writes the report through a buffer of its own, and flushes it.
-pub fn write(audit: &Audit, _format: Format, _style: Style, out: &mut dyn Write) -> io::Result<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, out);
-    json::write(audit, &mut out)?;
+pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let out = &mut BufWriter::with_capacity(1 << 16, out);
+    match format {
+        Format::Table => table::write(audit, style, out),
+        Format::Json => json::write(audit, out),
+        Format::Csv => csv::write(audit, out),
+        Format::Markdown => markdown::write(audit, style, out),
+        Format::Sarif => sarif::write(audit, out),
+        Format::Github => github::write(audit, out),
+        Format::Gitlab => gitlab::write(audit, out),
+        Format::Html => json::write(audit, out),
+        Format::Spdx2 => sbom::spdx2::write(&Sbom::new(audit)?, out),
+        Format::Spdx3 => sbom::spdx3::write(&Sbom::new(audit)?, out),
+        Format::CycloneDx => sbom::cyclonedx::write(&Sbom::new(audit)?, out),
+        Format::Notices => notices::write(audit, out),
+    }?;
     out.flush()
-}
-
-/// Makes text from an audited file safe to print on a terminal.
-pub fn printable(text: &str) -> std::borrow::Cow<'_, str> {
-    text.replace(char::is_control, " ").into()
 }

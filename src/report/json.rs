@@ -1,9 +1,11 @@
-//! The JSON report. Each row of a list takes one line, so that the file greps and diffs well.
+//! The JSON report.
 
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::stream::Object;
+use super::text::remedy;
 use crate::db::expr::Expr;
 use crate::detect::Kind;
 use crate::inventory::{Integrity, Located, Package, Scope};
@@ -34,41 +36,22 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let failures = (audit.failures.iter())
         .map(|failure| FailureRow { path: &failure.path, message: &failure.message });
 
-    write!(out, "{{\n  \"schema_version\": {SCHEMA_VERSION}")?;
-    field(out, "verdict", &audit.verdict())?;
-    field(out, "policy", &audit.policy)?;
-    list(out, "notes", &audit.notes)?;
-    field(out, "files_read", &audit.files_read)?;
-    list(out, "findings", findings)?;
-    list(out, "packages", packages)?;
-    list(out, "violations", audit.violations.iter().map(violation))?;
-    list(out, "waived", waived)?;
-    list(out, "existing", audit.existing.iter().map(violation))?;
-    list(out, "lockfiles", lockfiles)?;
-    list(out, "skipped", audit.skipped.iter().map(SkippedRow::new))?;
-    list(out, "failures", failures)?;
-    field(out, "changes", &audit.changes)?;
-    out.write_all(b"\n}\n")
-}
-
-fn field(out: &mut impl Write, name: &str, value: &impl Serialize) -> io::Result<()> {
-    write!(out, ",\n  \"{name}\": ")?;
-    Ok(serde_json::to_writer(out, value)?)
-}
-
-fn list(
-    out: &mut impl Write,
-    name: &str,
-    rows: impl IntoIterator<Item = impl Serialize>,
-) -> io::Result<()> {
-    write!(out, ",\n  \"{name}\": [")?;
-    let mut is_empty = true;
-    for row in rows {
-        out.write_all(if is_empty { b"\n    " } else { b",\n    " })?;
-        serde_json::to_writer(&mut *out, &row)?;
-        is_empty = false;
-    }
-    out.write_all(if is_empty { b"]" } else { b"\n  ]" })
+    let mut report = Object::new(out);
+    report.field("schema_version", SCHEMA_VERSION)?;
+    report.field("verdict", audit.verdict())?;
+    report.field("policy", &audit.policy)?;
+    report.list("notes", &audit.notes)?;
+    report.field("files_read", audit.files_read)?;
+    report.list("findings", findings)?;
+    report.list("packages", packages)?;
+    report.list("violations", audit.violations.iter().map(violation))?;
+    report.list("waived", waived)?;
+    report.list("existing", audit.existing.iter().map(violation))?;
+    report.list("lockfiles", lockfiles)?;
+    report.list("skipped", audit.skipped.iter().map(SkippedRow::new))?;
+    report.list("failures", failures)?;
+    report.field("changes", &audit.changes)?;
+    report.end()
 }
 
 /// Three decimals, rounded down so that only a whole match reads as 1.
@@ -234,7 +217,7 @@ impl<'a> ViolationRow<'a> {
             package: purl(audit, violation.package),
             license: violation.license.as_ref(),
             message: &violation.message,
-            remedy: violation.remedy.as_deref().unwrap_or(violation.rule.remedy()),
+            remedy: remedy(violation),
             reason: None,
         }
     }

@@ -1,0 +1,161 @@
+//! The attribution file that ships with a product.
+
+mod texts;
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{self, Write};
+
+use self::texts::Text;
+use super::component::{self, Component, Origin};
+use super::text::{counted, printable};
+use crate::db::facts::{self, Category};
+use crate::inventory::Scope;
+use crate::policy::Audit;
+
+const WIDTH: usize = 78;
+
+/// A text as it is printed, with the components that share it.
+struct Shared<'a> {
+    body: &'a str,
+    users: Vec<String>,
+}
+
+pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
+    let mut components = component::all(audit);
+    components.retain(|each| each.scope() != Scope::Dev && each.origin() != Origin::Workspace);
+    components.sort_by_cached_key(|each| each.label().to_lowercase());
+    let with_texts = components.iter().map(|component| (component, texts::of(component)));
+    let (known, unknown): (Vec<_>, Vec<_>) =
+        with_texts.partition(|(component, texts)| component.license.is_some() || !texts.is_empty());
+
+    introduction(audit, components.len(), out)?;
+    beyond_attribution(&components, out)?;
+    if !unknown.is_empty() {
+        heading("Components whose licence is not known", out)?;
+        writeln!(
+            out,
+            "No licence was found for these, so their notices are missing from this file.\n"
+        )?;
+        for (component, _) in unknown {
+            line(&format!("  {}", title(component)), out)?;
+        }
+    }
+    if known.is_empty() {
+        return Ok(());
+    }
+
+    heading("Components", out)?;
+    let mut shared: Vec<Shared> = Vec::new();
+    let mut positions = HashMap::new();
+    for (component, texts) in &known {
+        entry(component, out)?;
+        for Text { body, source } in texts {
+            let words: Vec<_> = body.split_whitespace().collect();
+            let at = *positions.entry(words.join(" ")).or_insert(shared.len());
+            if at == shared.len() {
+                shared.push(Shared { body, users: Vec::new() });
+            }
+            shared[at].users.push(component.label());
+            line(&format!("  Text {}: {source}", at + 1), out)?;
+        }
+        writeln!(out)?;
+    }
+    shared.iter_mut().zip(1..).try_for_each(|(text, number)| shared_text(text, number, out))
+}
+
+fn line(text: &str, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "{}", printable(text).trim_end())
+}
+
+fn heading(title: &str, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "\n{rule}\n{title}\n{rule}\n", rule = "=".repeat(WIDTH))
+}
+
+fn introduction(audit: &Audit, components: usize, out: &mut impl Write) -> io::Result<()> {
+    let project = [&audit.project.name, &audit.project.version].into_iter().flatten();
+    let project = project.map(String::as_str).collect::<Vec<_>>().join(" ");
+    let subject = if project.is_empty() { "this software" } else { &project };
+    line(&format!("Third-party notices for {subject}"), out)?;
+    writeln!(out, "\nIt includes {} from others.", counted(components, "component"))?;
+    writeln!(out, "Those that only its development needs are left out.")?;
+    line(&format!("Choices between licences follow the policy: {}.", audit.policy), out)?;
+    if !audit.failures.is_empty() {
+        writeln!(out, "\nINCOMPLETE: these could not be read, so components may be missing.")?;
+    }
+    audit.failures.iter().try_for_each(|failure| line(&format!("  {}", failure.path), out))
+}
+
+fn beyond_attribution(components: &[Component], out: &mut impl Write) -> io::Result<()> {
+    let mut licenses: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for component in components {
+        for term in component.chosen_license().iter().flat_map(|license| license.terms()) {
+            let duties = duties(&term.id);
+            if !duties.is_empty() {
+                licenses.entry((term.to_string(), duties)).or_default().push(component);
+            }
+        }
+    }
+    if !licenses.is_empty() {
+        heading("Licences that ask for more than attribution", out)?;
+    }
+    for ((license, duties), users) in licenses {
+        writeln!(out, "{license}")?;
+        duties.iter().try_for_each(|duty| writeln!(out, "  - {duty}"))?;
+        writeln!(out, "  Applies to:")?;
+        users.iter().try_for_each(|user| line(&format!("    {}", title(user)), out))?;
+        writeln!(out)?;
+    }
+    Ok(())
+}
+
+/// What a licence asks beyond a notice. Where that is not on record, its category tells whether to look.
+fn duties(id: &str) -> &'static [&'static str] {
+    match (facts::obligations(id), facts::category(id)) {
+        (Some(obligations), _) => obligations.beyond_attribution,
+        (None, Some(Category::PublicDomain | Category::Permissive)) => &[],
+        (
+            None,
+            Some(Category::WeakCopyleft | Category::StrongCopyleft | Category::NetworkCopyleft),
+        ) => &["Offer the source code, as the licence describes."],
+        (None, _) => &["Read the terms: a notice may not be enough."],
+    }
+}
+
+fn title(component: &Component) -> String {
+    match (component.name, component.packages().next()) {
+        (None, Some(entry)) => format!("an unnamed lock entry at {}:{}", entry.path, entry.line),
+        (_, Some(entry)) => format!("{} ({})", component.label(), entry.ecosystem.name()),
+        (_, None) => component.label(),
+    }
+}
+
+fn entry(component: &Component, out: &mut impl Write) -> io::Result<()> {
+    line(&title(component), out)?;
+    match (component.chosen_license(), &component.license) {
+        (Some(chosen), Some(offered)) if chosen != offered => {
+            writeln!(out, "  Licence: {chosen} (chosen from {offered})")?
+        }
+        (Some(license), _) => writeln!(out, "  Licence: {license}")?,
+        (None, _) => writeln!(out, "  Licence: not known")?,
+    }
+    let copyrights = component::copyrights(&component.evidence());
+    copyrights.iter().try_for_each(|copyright| line(&format!("  {copyright}"), out))
+}
+
+fn shared_text(text: &mut Shared, number: usize, out: &mut impl Write) -> io::Result<()> {
+    heading(&format!("Text {number}"), out)?;
+    text.users.dedup();
+    let mut users = String::from("For");
+    for user in &text.users {
+        if users.len() + user.len() + ", ".len() > WIDTH {
+            line(&std::mem::replace(&mut users, "   ".into()), out)?;
+        }
+        users += &format!(" {user},");
+    }
+    line(users.trim_end_matches(','), out)?;
+    writeln!(out, "{}", "-".repeat(WIDTH))?;
+    text.body
+        .trim_matches(['\r', '\n'])
+        .lines()
+        .try_for_each(|text| line(&text.replace('\t', "    "), out))
+}

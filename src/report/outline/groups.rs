@@ -1,0 +1,95 @@
+//! Folds a long list into a few groups, and says where each group lies.
+
+use std::cmp::Reverse;
+use std::hash::Hash;
+
+use foldhash::{HashMap, HashMapExt};
+
+use crate::policy::Decision;
+use crate::report::text::{counted, number};
+
+/// The most groups that a folded list of licences shows.
+const MOST_LICENSES: usize = 18;
+/// So many of the largest are shown whatever their decision, as they describe the project.
+const LARGEST_LICENSES: usize = 6;
+
+/// The largest group first; equal ones in the order met.
+pub fn by<T, K: Hash + Eq + Clone>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<(K, Vec<T>)> {
+    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+    let mut positions = HashMap::new();
+    for item in items {
+        let at = *positions.entry(key(&item)).or_insert_with_key(|key| {
+            groups.push((key.clone(), Vec::new()));
+            groups.len() - 1
+        });
+        groups[at].1.push(item);
+    }
+    groups.sort_by_key(|(_, members)| Reverse(members.len()));
+    groups
+}
+
+/// Keeps the largest and the worst decided of these licences, worst first, and describes the rest.
+pub fn keep_notable<L, T>(
+    groups: &mut Vec<((Option<Decision>, L), Vec<T>)>,
+    noun: &str,
+) -> Option<String> {
+    let rank = |decision: Option<Decision>| Reverse(decision);
+    if let Some(smaller) = groups.get_mut(LARGEST_LICENSES..) {
+        smaller.sort_by_key(|((decision, _), _)| rank(Some(decision.unwrap_or(Decision::Review))));
+    }
+    let rest = groups.split_off(groups.len().min(MOST_LICENSES));
+    groups.sort_by_key(|((decision, _), members)| (rank(*decision), Reverse(members.len())));
+    let decisions =
+        rest.iter().flat_map(|((decision, _), members)| members.iter().map(move |_| *decision));
+    let tallies = by(decisions, |decision| *decision).into_iter().map(|(decision, members)| {
+        format!("{} {}", number(members.len()), decision.map_or("unknown", Decision::name))
+    });
+    let total = rest.iter().map(|(_, members)| members.len()).sum();
+    (total > 0).then(|| {
+        let tallies = tallies.collect::<Vec<_>>().join(", ");
+        let licenses = counted(rest.len(), "rarer licence");
+        format!("Not shown: {} under {licenses} ({tallies}).", counted(total, noun))
+    })
+}
+
+/// The deepest folder that holds all of these paths, with its closing slash.
+pub fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let folder = |path: &'a str, end: usize| {
+        let slash = path.as_bytes()[..end].iter().rposition(|&byte| byte == b'/');
+        &path[..slash.map_or(0, |at| at + 1)]
+    };
+    let folders = paths.into_iter().map(|path| folder(path, path.len()));
+    let shared = |a: &str, b: &str| a.bytes().zip(b.bytes()).take_while(|(a, b)| a == b).count();
+    folders.reduce(|a, b| folder(a, shared(a, b))).unwrap_or_default()
+}
+
+/// The folders that hold most of these paths, without `root`, in about `room` characters.
+pub fn folders(paths: &[&str], root: &str, room: usize) -> String {
+    let depth = common_folder(paths.iter().copied()).len();
+    let child = |path: &&str| path[depth..].find('/').map_or(path.len(), |slash| depth + slash + 1);
+    let children = by(paths.iter().map(|path| &path[..child(path)]), |child| *child);
+    let names = children.iter().map(|(child, members)| {
+        let name = child.strip_prefix(root).unwrap_or(child);
+        let is_obvious = members.len() == 1 || children.len() == 1;
+        if is_obvious { name.into() } else { format!("{name} {}", number(members.len())) }
+    });
+    fitting(names, room)
+}
+
+/// As many of the names as fit in `room` characters, and at least one.
+pub fn fitting(names: impl IntoIterator<Item = String>, room: usize) -> String {
+    const MORE: &str = ", ...";
+    let mut names = names.into_iter().peekable();
+    let mut list = names.next().unwrap_or_default();
+    while let Some(name) = names.next() {
+        let reserved = if names.peek().is_some() { MORE.len() } else { 0 };
+        if list.len() + ", ".len() + name.len() + reserved > room {
+            return list + MORE;
+        }
+        list = format!("{list}, {name}");
+    }
+    list
+}

@@ -1,0 +1,162 @@
+//! The violations, each with its place and its remedy, and those that were set aside.
+
+use super::{Row, SHORT_LIST, Section, Tone, groups};
+use crate::policy::{Audit, Violation};
+use crate::report::Style;
+use crate::report::text::{counted, number, place, remedy, sentence, some_of};
+use crate::rule::{Rule, Severity};
+
+/// Errors stop a build, so many of them are listed before any is folded.
+const MOST_ERRORS_LISTED: usize = SHORT_LIST;
+const MOST_WARNINGS_LISTED: usize = 12;
+/// How many violations of a folded rule are still shown in full.
+const EXAMPLES: usize = 2;
+/// How many of a folded rule's licences get a line.
+const MOST_LICENSES: usize = 5;
+/// The characters that one line of a folded rule may take.
+const LINE_ROOM: usize = 68;
+const MOST_SET_ASIDE: usize = 10;
+
+const HEADERS: &[&str] = &["Severity", "Rule", "Place"];
+
+pub fn open(audit: &Audit, style: Style) -> Section {
+    let mut rules = groups::by(&audit.violations, |each| (each.severity, each.rule));
+    rules.sort_by_key(|&(key, _)| key);
+    let count = |severity| {
+        let listable = rules
+            .iter()
+            .filter(|((of, rule), _)| *of == severity && *rule != Rule::LicenseUnavailable);
+        listable.map(|(_, members)| members.len()).sum::<usize>()
+    };
+    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let (mut rows, mut folded) = (Vec::new(), 0);
+    for ((severity, rule), members) in rules {
+        let is_short = match severity {
+            Severity::Error => errors <= MOST_ERRORS_LISTED,
+            Severity::Warning => warnings <= MOST_WARNINGS_LISTED,
+        };
+        let full = |violation: &&Violation| row(audit, violation, style);
+        if rule == Rule::LicenseUnavailable && !style.waivers {
+            let lockfiles = groups::by(members, |each| each.path.as_str());
+            rows.extend(lockfiles.iter().map(|(_, members)| not_at_hand(audit, members)));
+        } else if style.all || style.waivers || is_short || members.len() <= EXAMPLES + 1 {
+            rows.extend(members.iter().map(full));
+        } else {
+            rows.extend(members[..EXAMPLES].iter().map(full));
+            rows.push(fold(audit, &members[EXAMPLES..]));
+            folded += members.len() - EXAMPLES;
+        }
+    }
+    say_each_remedy_once(&mut rows);
+    let can_waive =
+        !style.waivers && audit.violations.iter().any(|each| each.severity == Severity::Error);
+    let hints = [
+        (folded > 0)
+            .then(|| format!("{} are folded; --all lists them.", counted(folded, "violation"))),
+        can_waive.then(|| "--waivers shows the waiver for each.".into()),
+    ];
+    let footer = hints.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+    Section { footer, ..Section::new("Violations", HEADERS, rows) }
+}
+
+fn headline(violation: &Violation, last_cell: String) -> Row {
+    let tone = if violation.severity == Severity::Error { Tone::Bad } else { Tone::Caution };
+    let cells = [violation.severity.name().into(), violation.rule.name().into(), last_cell];
+    Row { remedy: Some(sentence(remedy(violation))), ..Row::new(tone, cells) }
+}
+
+fn row(audit: &Audit, violation: &Violation, style: Style) -> Row {
+    let row = headline(violation, place(&violation.path, violation.line));
+    let waiver = style.waivers.then(|| violation.waiver(audit)).flatten();
+    Row { waiver, ..row.detail(sentence(&violation.message)) }
+}
+
+/// One row for the packages of a lockfile that are neither installed nor cached.
+fn not_at_hand(audit: &Audit, members: &[&Violation]) -> Row {
+    let first = members[0];
+    if members.len() == 1 {
+        return row(audit, first, Style::default());
+    }
+    let packages = members.iter().filter_map(|each| each.package);
+    let labels: Vec<_> = packages.map(|at| audit.inventory.packages[at].label()).collect();
+    let mut row = headline(first, first.path.clone()).detail(format!(
+        "{} are not at hand, so their licences are not known: {}.",
+        counted(members.len(), "package"),
+        some_of(labels.iter(), 3),
+    ));
+    let lockfile = audit.inventory.lockfiles.iter().find(|lockfile| lockfile.path == first.path);
+    if let Some(lockfile) = lockfile.filter(|lockfile| !lockfile.fetch_command.is_empty()) {
+        row.remedy =
+            Some(format!("Fetch them with `{}`, then audit again.", lockfile.fetch_command));
+    }
+    row
+}
+
+/// One row for many violations of a rule, with a line for each of their main licences.
+fn fold(audit: &Audit, members: &[&Violation]) -> Row {
+    let first = members[0];
+    let mut row = headline(first, format!("and {} more:", number(members.len())));
+    row.remedy = Some(sentence(first.rule.remedy()));
+    let root =
+        groups::common_folder(audit.inventory.findings.iter().map(|found| found.path.as_str()));
+    let licenses = groups::by(members.iter().copied(), |each| each.license.as_ref());
+    for (license, members) in licenses.iter().take(MOST_LICENSES) {
+        let license = license.map_or_else(String::new, |license| format!(" {license}"));
+        let start = format!("{}{license} in ", number(members.len()));
+        let room = LINE_ROOM.saturating_sub(start.len());
+        let packages: Option<Vec<_>> = members.iter().map(|each| each.package).collect();
+        let paths: Vec<_> = members.iter().map(|each| each.path.as_str()).collect();
+        let whereabouts = match packages {
+            Some(packages) => groups::fitting(
+                packages.iter().map(|&at| audit.inventory.packages[at].label()),
+                room,
+            ),
+            None => groups::folders(&paths, root, room),
+        };
+        row.details.push(start + &whereabouts);
+    }
+    if let Some(rest) = licenses.get(MOST_LICENSES..).filter(|rest| !rest.is_empty()) {
+        let count = number(rest.iter().map(|(_, members)| members.len()).sum());
+        row.details.push(format!("{count} under {}", counted(rest.len(), "other licence")));
+    }
+    row
+}
+
+/// Of neighbours with the same remedy, the last keeps it.
+fn say_each_remedy_once(rows: &mut [Row]) {
+    for next in 1..rows.len() {
+        if rows[next - 1].remedy == rows[next].remedy {
+            rows[next - 1].remedy = None;
+        }
+    }
+}
+
+fn set_aside(audit: &Audit, state: &str, violation: &Violation) -> Row {
+    let cells =
+        [state.into(), violation.rule.name().into(), place(&violation.path, violation.line)];
+    let package = violation.package.map(|at| audit.inventory.packages[at].label());
+    let subject = package.into_iter().chain(violation.license.as_ref().map(ToString::to_string));
+    Row::new(Tone::Plain, cells).detail(subject.collect::<Vec<_>>().join(", "))
+}
+
+pub fn waived(audit: &Audit, style: Style) -> Section {
+    let rows = audit.waived.iter().map(|waived| {
+        set_aside(audit, "waived", &waived.violation).detail(format!("Reason: {}", waived.reason))
+    });
+    Section::new("Waived", &["State", "Rule", "Place"], rows.collect())
+        .limited(MOST_SET_ASIDE, style)
+}
+
+pub fn existing(audit: &Audit, style: Style) -> Section {
+    const TITLE: &str = "Existing violations, which do not fail this audit";
+    if style.all || audit.existing.len() <= MOST_SET_ASIDE {
+        let rows = audit.existing.iter().map(|violation| set_aside(audit, "existing", violation));
+        return Section::new(TITLE, &["State", "Rule", "Place"], rows.collect());
+    }
+    let rows = groups::by(&audit.existing, |each| each.rule).into_iter().map(|(rule, members)| {
+        let paths: Vec<_> = members.iter().map(|each| each.path.as_str()).collect();
+        let folders = groups::folders(&paths, "", LINE_ROOM / 2);
+        Row::new(Tone::Plain, [rule.name().into(), number(paths.len()), folders])
+    });
+    Section::new(TITLE, &["Rule", "Count", "Mostly in"], rows.collect())
+}

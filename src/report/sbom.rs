@@ -1,0 +1,271 @@
+//! What the three SBOM formats say, apart from how each spells it.
+
+pub mod cyclonedx;
+mod licenses;
+pub mod spdx2;
+pub mod spdx3;
+
+use std::collections::{BTreeSet, HashSet};
+use std::io;
+
+use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use serde_json::Value;
+use sha1::{Digest as _, Sha1};
+
+use self::licenses::CustomTexts;
+use super::component::{self, Component, Origin};
+use super::text::{caveats, place, printable};
+use super::{TOOL, json, outline};
+use crate::db::expr::Expr;
+use crate::digest::Digest;
+use crate::inventory::{Located, Problem, Scope};
+use crate::policy::Audit;
+use crate::rule::Rule;
+
+const NOT_IN_URLS: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
+
+pub struct Sbom<'a> {
+    audit: &'a Audit,
+    /// The project's name.
+    name: &'a str,
+    created: String,
+    /// Made from the content and the time, so the same document gets the same one.
+    uuid: String,
+    components: Vec<Component<'a>>,
+    /// The components that hang from the project: those it asks for, and those that nothing else needs.
+    top_level: Vec<usize>,
+    /// The licence statements in the project's own files.
+    evidence: Vec<&'a Located>,
+}
+
+impl<'a> Sbom<'a> {
+    pub fn new(audit: &'a Audit) -> io::Result<Self> {
+        let components = component::all(audit);
+        let own = component::own_findings(audit).map(|(located, _)| located);
+        let evidence: Vec<_> =
+            own.filter(|located| component::vendored_name(located).is_none()).collect();
+        let created = creation_time()?;
+        Ok(Self {
+            audit,
+            name: audit.project.name.as_deref().unwrap_or("unnamed-project"),
+            uuid: uuid(audit, &created)?,
+            created,
+            top_level: top_level(&components),
+            components,
+            evidence,
+        })
+    }
+
+    fn declared_license(&self) -> Option<&'a Expr> {
+        self.audit.project.license.as_ref().map(|(license, _)| license)
+    }
+
+    fn custom_texts(&self) -> CustomTexts<'a> {
+        CustomTexts::new(self.declared_license(), &self.evidence, &self.components)
+    }
+
+    /// The verdict, the policy and what the document leaves out.
+    fn comment(&self) -> String {
+        let unread = self
+            .audit
+            .failures
+            .iter()
+            .map(|each| format!("Not audited: {}: {}", each.path, each.message));
+        let gaps =
+            gaps(self.audit).map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
+        let lines =
+            [outline::verdict(self.audit)].into_iter().chain(self.audit.notes.iter().cloned());
+        lines.chain(unread).chain(gaps).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Whether components are known to be missing.
+    fn is_incomplete(&self) -> bool {
+        !self.audit.failures.is_empty() || gaps(self.audit).next().is_some()
+    }
+
+    /// The URI that SPDX identifiers are relative to. It names the document, and is never fetched.
+    fn namespace(&self) -> String {
+        format!("https://spdx.org/spdxdocs/{}-{}", slug(self.name), self.uuid)
+    }
+
+    /// Unique in the document, and made of what SPDX allows.
+    fn id(&self, component: usize) -> String {
+        format!("SPDXRef-Package-{}-{}", component + 1, slug(&name(&self.components[component])))
+    }
+}
+
+/// What could not be audited. A waiver or a baseline does not make it known.
+fn gaps(audit: &Audit) -> impl Iterator<Item = &Problem> {
+    let problems = audit.inventory.problems.iter();
+    problems.filter(|problem| {
+        matches!(problem.rule, Rule::NotCovered | Rule::LockfileInvalid | Rule::LockfileStale)
+    })
+}
+
+fn creation_time() -> io::Result<String> {
+    let time = match std::env::var("SOURCE_DATE_EPOCH").ok().filter(|value| !value.is_empty()) {
+        None => jiff::Timestamp::now(),
+        Some(value) => {
+            let seconds = value.trim().parse().ok().filter(|&seconds| seconds >= 0);
+            seconds.and_then(|seconds| jiff::Timestamp::from_second(seconds).ok()).ok_or_else(|| {
+                io::Error::other(format!(
+                    "SOURCE_DATE_EPOCH is `{value}`; set it to the seconds since 1970, or unset it"
+                ))
+            })?
+        }
+    };
+    Ok(format!("{time:.0}"))
+}
+
+/// A name-based UUID (version 5) of the whole audit.
+fn uuid(audit: &Audit, created: &str) -> io::Result<String> {
+    let project = &audit.project;
+    let stated = (TOOL, created, &project.name, &project.version, &project.supplier, &audit.author);
+    let mut content = serde_json::to_vec(&stated)?;
+    json::write(audit, &mut content)?;
+    let mut bytes = Sha1::digest(content);
+    bytes[6] = bytes[6] & 0x0f | 0x50;
+    bytes[8] = bytes[8] & 0x3f | 0x80;
+    Ok([0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group])).join("-"))
+}
+
+fn top_level(components: &[Component]) -> Vec<usize> {
+    let needs = |at: usize| components[at].dependencies.iter().flatten().copied();
+    let needed: HashSet<_> = (0..components.len()).flat_map(needs).collect();
+    let is_direct = |at: usize| components[at].packages().any(|package| package.direct);
+    let mut top: Vec<_> =
+        (0..components.len()).filter(|&at| is_direct(at) || !needed.contains(&at)).collect();
+    // A cycle that nothing leads into would be left hanging in the air.
+    let (mut reached, mut pending) = (vec![false; components.len()], top.clone());
+    for next in 0..components.len() {
+        while let Some(at) = pending.pop() {
+            if !std::mem::replace(&mut reached[at], true) {
+                pending.extend(needs(at));
+            }
+        }
+        if !reached[next] {
+            top.push(next);
+            pending.push(next);
+        }
+    }
+    top
+}
+
+fn slug(text: &str) -> String {
+    let words = text.split(|each: char| !each.is_ascii_alphanumeric() && each != '.');
+    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+/// Every format needs a name, so a hash with no package is named after its place.
+fn name(component: &Component) -> String {
+    match (component.name, component.places().next()) {
+        (Some(name), _) => name.into(),
+        (None, Some((path, line))) => format!("unidentified-{}", place(path, line)),
+        (None, None) => "unidentified".into(),
+    }
+}
+
+fn supplier<'a>(component: &Component<'a>) -> Option<&'a str> {
+    component.first(|package| package.supplier.as_deref())
+}
+
+/// The well-formed hashes of its published archives.
+fn archive_digests<'a>(component: &Component<'a>) -> BTreeSet<&'a Digest> {
+    let hashes = component.packages().flat_map(|package| &package.hashes);
+    hashes.filter(|hash| hash.covers_archive).filter_map(|hash| hash.digest.as_ref().ok()).collect()
+}
+
+/// The source, if it is an address on a named host that the package itself is fetched from.
+fn download_url(component: &Component) -> Option<String> {
+    let source = component.source()?;
+    let (scheme, rest) = source.split_once("://")?;
+    let host = rest.split('/').next()?.rsplit('@').next()?;
+    let (host, port) = host.split_once(':').unwrap_or((host, "0"));
+    let is_named = host
+        .rsplit_once('.')
+        .is_some_and(|(_, top)| top.len() > 1 && top.bytes().all(|each| each.is_ascii_lowercase()))
+        && host.bytes().all(|each| matches!(each, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'));
+    let is_fetchable =
+        matches!(scheme.trim_start_matches("git+"), "https" | "http" | "git" | "ssh");
+    (is_fetchable && is_named && port.parse::<u16>().is_ok())
+        .then(|| utf8_percent_encode(source, NOT_IN_URLS).to_string())
+}
+
+/// What the standards have no field for. Reading an SBOM back relies on these keys.
+fn properties(component: &Component) -> Vec<(&'static str, String)> {
+    let mut properties = vec![
+        ("licit:origin", component.origin().name().into()),
+        ("licit:scope", component.scope().name().into()),
+    ];
+    let mut add = |key, value: Option<&str>| {
+        properties.extend(value.map(|value| (key, printable(value).into())))
+    };
+    add("licit:ecosystem", component.packages().next().map(|package| package.ecosystem.name()));
+    add("licit:nameless", component.name.is_none().then_some("true"));
+    let is_modified = component.evidence().iter().any(|located| located.finding.is_modified());
+    add("licit:modified", is_modified.then_some("true"));
+    add("licit:integrity", component.integrity().map(|status| status.name()));
+    add("licit:source", component.source().filter(|_| download_url(component).is_none()));
+    let hashes = component.packages().flat_map(|package| &package.hashes);
+    let others: BTreeSet<_> =
+        hashes.filter(|hash| !hash.covers_archive).map(|hash| &hash.written).collect();
+    others.into_iter().for_each(|written| add("licit:lock-hash", Some(written)));
+    properties
+}
+
+/// The properties and the places of a component, as the lines of an SPDX comment.
+fn comment(component: &Component) -> String {
+    let places = component
+        .places()
+        .map(|(path, line)| ("licit:place", printable(&place(path, line)).into()));
+    let lines = properties(component)
+        .into_iter()
+        .chain(places)
+        .map(|(key, value)| format!("{key}={value}"));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// The scope of an edge: that of the component it leads to, where that differs from its start's.
+fn edge_scope(from: Option<&Component>, to: &Component) -> Scope {
+    if from.is_some_and(|from| from.scope() == to.scope()) { Scope::Runtime } else { to.scope() }
+}
+
+fn is_contained(component: &Component) -> bool {
+    matches!(component.origin(), Origin::VendorBlock | Origin::Workspace)
+}
+
+fn copyright_text(evidence: &[&Located]) -> Option<String> {
+    Some(component::copyrights(evidence).join("\n")).filter(|text| !text.is_empty())
+}
+
+/// A finding's licence, kind and caveats.
+fn statement(located: &Located) -> String {
+    let finding = &located.finding;
+    let about = [finding.kind.name().to_owned()].into_iter().chain(caveats(finding));
+    format!("{} ({})", finding.license, about.collect::<Vec<_>>().join("; "))
+}
+
+/// Drops the nulls and the empty lists and objects in a value, as the schemas refuse most of them.
+fn pruned(mut value: Value) -> Value {
+    match &mut value {
+        Value::Array(items) => items.iter_mut().for_each(|item| *item = pruned(item.take())),
+        Value::Object(fields) => fields.retain(|_, field| {
+            *field = pruned(field.take());
+            !field.is_null()
+        }),
+        _ => {}
+    }
+    let is_empty = value.as_array().is_some_and(Vec::is_empty)
+        || value.as_object().is_some_and(|fields| fields.is_empty());
+    if is_empty { Value::Null } else { value }
+}

@@ -1,0 +1,171 @@
+//! CycloneDX 1.6 in JSON.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+
+use super::licenses::{CustomTexts, is_custom, portable};
+use super::{
+    Sbom, archive_digests, copyright_text, download_url, name, properties, pruned, statement,
+    supplier,
+};
+use crate::db::expr::{Expr, Term};
+use crate::inventory::{Located, Scope};
+use crate::report::component::copyrights;
+use crate::report::stream::Object;
+use crate::report::{TOOL, TOOL_VERSION};
+
+const ROOT: &str = "project";
+
+pub fn write(sbom: &Sbom, out: &mut impl Write) -> io::Result<()> {
+    let all = || sbom.components.iter().enumerate();
+    let needs = |from: String, to: &mut dyn Iterator<Item = &usize>| json!({"ref": from, "dependsOn": to.map(|&at| reference(sbom, at)).collect::<Value>()});
+    let top_level = needs(ROOT.into(), &mut sbom.top_level.iter());
+    let edges = all().filter_map(|(at, component)| {
+        Some(needs(reference(sbom, at), &mut component.dependencies.as_ref()?.iter()))
+    });
+    let edgeless = all().filter(|(_, component)| component.dependencies.is_none());
+    let edgeless: Vec<_> = edgeless.map(|(at, _)| reference(sbom, at)).collect();
+    let gaps = [
+        sbom.is_incomplete().then(|| json!({"aggregate": "incomplete", "assemblies": [ROOT]})),
+        (!edgeless.is_empty()).then(|| json!({"aggregate": "unknown", "dependencies": edgeless})),
+    ];
+
+    let mut document = Object::new(out);
+    document.field("bomFormat", "CycloneDX")?;
+    document.field("specVersion", "1.6")?;
+    document.field("serialNumber", format!("urn:uuid:{}", sbom.uuid))?;
+    document.field("version", 1)?;
+    document.field("metadata", pruned(metadata(sbom)))?;
+    document.list("components", all().map(|(at, _)| pruned(component(sbom, at))))?;
+    document.list("dependencies", [top_level].into_iter().chain(edges))?;
+    document.list("compositions", gaps.into_iter().flatten())?;
+    document.end()
+}
+
+fn reference(sbom: &Sbom, at: usize) -> String {
+    sbom.components[at].purl().map_or_else(|| format!("component-{}", at + 1), Into::into)
+}
+
+fn named(name: Option<&str>) -> Option<Value> {
+    name.map(|name| json!({"name": name}))
+}
+
+fn property((name, value): (&str, String)) -> Value {
+    json!({"name": name, "value": value})
+}
+
+fn metadata(sbom: &Sbom) -> Value {
+    let project = &sbom.audit.project;
+    let occurrences = sbom.evidence.iter().map(|located| {
+        json!({"location": located.path, "line": located.finding.start_line, "additionalContext": statement(located)})
+    });
+    let declared = sbom.declared_license();
+    let texts = CustomTexts::new(declared, &sbom.evidence, &[]);
+    json!({
+        "timestamp": sbom.created,
+        "lifecycles": [{"phase": "pre-build"}],
+        "tools": {"components": [{"type": "application", "name": TOOL, "version": TOOL_VERSION}]},
+        "authors": Vec::from_iter(named(sbom.audit.author.as_deref())),
+        "supplier": named(project.supplier.as_deref()),
+        "properties": [property(("licit:policy", sbom.audit.policy.clone())), property(("licit:audit", sbom.comment()))],
+        "component": {
+            "type": "application",
+            "bom-ref": ROOT,
+            "name": sbom.name,
+            "version": project.version,
+            "supplier": named(project.supplier.as_deref()),
+            "licenses": licenses(&texts, declared, None),
+            "evidence": {
+                "licenses": found_licenses(&texts, &sbom.evidence, None),
+                "copyright": copyrights(&sbom.evidence).iter().map(|text| json!({"text": text})).collect::<Value>(),
+                "occurrences": occurrences.collect::<Value>(),
+            },
+        },
+    })
+}
+
+fn component(sbom: &Sbom, at: usize) -> Value {
+    let component = &sbom.components[at];
+    let texts = CustomTexts::new(None, &[], std::slice::from_ref(component));
+    let evidence = component.evidence();
+    let hashes = archive_digests(component).into_iter().map(|digest| {
+        json!({"alg": digest.algorithm.name().replace("sha", "SHA-"), "content": hex::encode(&digest.bytes)})
+    });
+    let source = download_url(component).map(|url| {
+        [json!({"type": if url.starts_with("git") { "vcs" } else { "distribution" }, "url": url})]
+    });
+    let declared = component
+        .declared_license()
+        .map(|license| ("licit:declared-license", portable(license).to_string()));
+    json!({
+        "type": "library",
+        "bom-ref": reference(sbom, at),
+        "name": name(component),
+        "version": component.version(),
+        "purl": component.purl(),
+        "supplier": named(supplier(component)),
+        "scope": match component.scope() {
+            Scope::Runtime => Some("required"),
+            Scope::Optional => Some("optional"),
+            Scope::Build | Scope::Dev => Some("excluded"),
+            Scope::Unknown => None,
+        },
+        "hashes": hashes.collect::<Value>(),
+        "licenses": licenses(&texts, component.declared_license(), component.license.as_ref()),
+        "copyright": copyright_text(&evidence),
+        "externalReferences": source,
+        "evidence": {
+            "licenses": found_licenses(&texts, &evidence, component.license.as_ref()),
+            "occurrences": component.places().map(|(path, line)| json!({"location": path, "line": line})).collect::<Value>(),
+        },
+        "properties": properties(component).into_iter().chain(declared).map(property).collect::<Value>(),
+    })
+}
+
+/// The format takes any number of single licences or one expression. Where both cannot be had, the
+/// concluded licence wins; the declared one is a property as well.
+fn licenses(texts: &CustomTexts, declared: Option<&Expr>, concluded: Option<&Expr>) -> Vec<Value> {
+    let stated = [("declared", declared), ("concluded", concluded)];
+    let stated: Vec<_> =
+        stated.into_iter().filter_map(|(how, license)| Some((how, portable(license?)))).collect();
+    let single = |(how, license): &(&str, Expr)| match license {
+        Expr::Term(term) if term.exception.is_none() && !term.or_later => {
+            Some(license_entry(texts, term, Some(how)))
+        }
+        _ => None,
+    };
+    stated.iter().map(single).collect::<Option<_>>().unwrap_or_else(|| {
+        let last = stated
+            .last()
+            .map(|(how, license)| json!({"expression": license, "acknowledgement": how}));
+        Vec::from_iter(last)
+    })
+}
+
+/// Each licence that the files name. This is also where the custom ones in an expression get their text.
+fn found_licenses(
+    texts: &CustomTexts,
+    evidence: &[&Located],
+    concluded: Option<&Expr>,
+) -> Vec<Value> {
+    let found: BTreeSet<_> = evidence.iter().map(|located| &located.finding.license).collect();
+    let found: Vec<_> = found.into_iter().map(portable).collect();
+    let concluded = concluded.map(portable);
+    let custom = concluded.iter().flat_map(Expr::terms).filter(|term| is_custom(term));
+    let mut terms: Vec<_> = found.iter().flat_map(Expr::terms).chain(custom).collect();
+    terms.sort();
+    terms.dedup_by_key(|term| &term.id);
+    terms.into_iter().map(|term| license_entry(texts, term, None)).collect()
+}
+
+fn license_entry(texts: &CustomTexts, term: &Term, acknowledgement: Option<&str>) -> Value {
+    let mut license = if is_custom(term) {
+        json!({"name": term.id, "text": {"content": texts.text(&term.id)}})
+    } else {
+        json!({"id": term.id})
+    };
+    license["acknowledgement"] = acknowledgement.into();
+    json!({"license": license})
+}
