@@ -5,6 +5,7 @@ mod component;
 mod csv;
 mod github;
 mod gitlab;
+mod html;
 mod json;
 mod markdown;
 mod notices;
@@ -79,7 +80,7 @@ pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -
         Format::Sarif => sarif::write(audit, out),
         Format::Github => github::write(audit, out),
         Format::Gitlab => gitlab::write(audit, out),
-        Format::Html => json::write(audit, out),
+        Format::Html => html::write(audit, out),
         Format::Spdx2 => sbom::spdx2::write(&Sbom::new(audit)?, out),
         Format::Spdx3 => sbom::spdx3::write(&Sbom::new(audit)?, out),
         Format::CycloneDx => sbom::cyclonedx::write(&Sbom::new(audit)?, out),

@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::db::expr::Expr;
 use crate::detect::Kind;
-use crate::inventory::{Integrity, LegalFile, Located, Package, Scope};
+use crate::inventory::{Integrity, LegalFile, Located, Package, Problem, Scope};
 use crate::policy::{Audit, Ruling};
+use crate::rule::Rule;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Origin {
@@ -97,6 +98,14 @@ pub fn own_findings(audit: &Audit) -> impl Iterator<Item = (&Located, &Ruling)> 
 /// The component that a vendor block is about.
 pub fn vendored_name(located: &Located) -> Option<&str> {
     located.finding.component.as_deref().filter(|_| located.finding.kind == Kind::VendorBlock)
+}
+
+/// The places where components may have gone unseen. A waiver or a baseline does not make them known.
+pub fn gaps(audit: &Audit) -> impl Iterator<Item = &Problem> {
+    let problems = audit.inventory.problems.iter();
+    problems.filter(|problem| {
+        matches!(problem.rule, Rule::NotCovered | Rule::LockfileInvalid | Rule::LockfileStale)
+    })
 }
 
 impl<'a> Component<'a> {

@@ -18,9 +18,8 @@ use super::text::{caveats, place, printable};
 use super::{TOOL, json, outline};
 use crate::db::expr::Expr;
 use crate::digest::Digest;
-use crate::inventory::{Located, Problem, Scope};
+use crate::inventory::{Located, Scope};
 use crate::policy::Audit;
-use crate::rule::Rule;
 
 const NOT_IN_URLS: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -82,7 +81,7 @@ impl<'a> Sbom<'a> {
             .iter()
             .map(|each| format!("Not audited: {}: {}", each.path, each.message));
         let gaps =
-            gaps(self.audit).map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
+            component::gaps(self.audit).map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
         let lines =
             [outline::verdict(self.audit)].into_iter().chain(self.audit.notes.iter().cloned());
         lines.chain(unread).chain(gaps).collect::<Vec<_>>().join("\n")
@@ -90,7 +89,7 @@ impl<'a> Sbom<'a> {
 
     /// Whether components are known to be missing.
     fn is_incomplete(&self) -> bool {
-        !self.audit.failures.is_empty() || gaps(self.audit).next().is_some()
+        !self.audit.failures.is_empty() || component::gaps(self.audit).next().is_some()
     }
 
     /// The URI that SPDX identifiers are relative to. It names the document, and is never fetched.
@@ -102,14 +101,6 @@ impl<'a> Sbom<'a> {
     fn id(&self, component: usize) -> String {
         format!("SPDXRef-Package-{}-{}", component + 1, slug(&name(&self.components[component])))
     }
-}
-
-/// What could not be audited. A waiver or a baseline does not make it known.
-fn gaps(audit: &Audit) -> impl Iterator<Item = &Problem> {
-    let problems = audit.inventory.problems.iter();
-    problems.filter(|problem| {
-        matches!(problem.rule, Rule::NotCovered | Rule::LockfileInvalid | Rule::LockfileStale)
-    })
 }
 
 fn creation_time() -> io::Result<String> {

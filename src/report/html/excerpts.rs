@@ -1,0 +1,61 @@
+//! The words behind the findings. Large trees repeat a few headers, so each is kept and compared once.
+
+use foldhash::HashMap;
+use serde::Serialize;
+
+use crate::db::expr::Expr;
+use crate::detect::{self, DiffPiece, Finding};
+use crate::report::text::clipped;
+
+/// Longer than the longest common licence.
+const LONGEST_EXCERPT: usize = 48_000;
+/// The unchanged words that are kept on each side of a change.
+const CONTEXT: usize = 12;
+
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+pub struct Excerpts<'a> {
+    list: Vec<Excerpt<'a>>,
+    #[serde(skip)]
+    positions: HashMap<(&'a str, &'a Expr), usize>,
+}
+
+#[derive(Serialize)]
+struct Excerpt<'a> {
+    text: std::borrow::Cow<'a, str>,
+    /// Empty where the words are those of the reference, or there is no reference.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diff: Vec<(&'static str, String)>,
+}
+
+impl<'a> Excerpts<'a> {
+    /// The position of the finding's excerpt in the list.
+    pub fn add(&mut self, finding: &'a Finding) -> usize {
+        *self.positions.entry((&finding.excerpt, &finding.license)).or_insert_with(|| {
+            self.list.push(Excerpt { text: clipped(&finding.excerpt, LONGEST_EXCERPT), diff: diff(finding) });
+            self.list.len() - 1
+        })
+    }
+}
+
+/// Each run of words, with the HTML element that shows it.
+fn diff(finding: &Finding) -> Vec<(&'static str, String)> {
+    let pieces = detect::word_diff(finding);
+    if pieces.iter().all(|piece| matches!(piece, DiffPiece::Same(_))) {
+        return Vec::new();
+    }
+    let shown = pieces.into_iter().map(|piece| match piece {
+        DiffPiece::Same(words) => ("span", ends_of(&words)),
+        DiffPiece::Added(words) => ("ins", words),
+        DiffPiece::Removed(words) => ("del", words),
+    });
+    shown.collect()
+}
+
+fn ends_of(run: &str) -> String {
+    let mut words: Vec<_> = run.split_whitespace().collect();
+    if words.len() > 3 * CONTEXT {
+        words.splice(CONTEXT..words.len() - CONTEXT, ["[…]"]);
+    }
+    words.join(" ")
+}
