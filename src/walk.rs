@@ -1,8 +1,35 @@
 //! Reads folders, files, archives and git revisions, and runs the detector over each text.
 
+mod archive;
+mod content;
+mod decode;
+mod git;
+mod paths;
+mod revision;
+mod tree;
+
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+pub use decode::decode_text;
+pub use paths::RepositoryPaths;
+pub use revision::{Revision, scan_revision};
 
 use crate::detect::{Detector, Finding, lock};
+use content::Reader;
+use paths::Root;
+use tree::{Job, Lister};
+
+/// Threads are started once there is more to read than this, as a small audit is over sooner without them.
+const FILES_FOR_ONE_THREAD: usize = 12;
+const BYTES_FOR_ONE_THREAD: u64 = 256 << 10;
+
+/// Each thread holds buffers and open folders, so more than this would only cost.
+const MAX_THREADS: usize = 128;
+
+const FILES_BETWEEN_PROGRESS: usize = 256;
 
 pub struct Options<'a> {
     pub no_ignore: bool,
@@ -22,6 +49,44 @@ pub struct Scan {
     /// Sorted by path.
     pub skipped: Vec<Skipped>,
     pub failures: Vec<Failure>,
+    /// Lines for standard error, about things that did not stop the scan.
+    pub notes: Vec<String>,
+}
+
+impl Scan {
+    fn skip(&mut self, path: impl Into<String>, reason: SkipReason) {
+        self.skipped.push(Skipped { path: path.into(), reason });
+    }
+
+    fn fail(&mut self, path: impl Into<String>, message: impl Into<String>) {
+        self.failures.push(Failure { path: path.into(), message: message.into() });
+    }
+
+    /// Records a file or folder that could not be opened or read.
+    fn lose(&mut self, path: &str, named: bool, error: &io::Error) {
+        let cure = match error.kind() {
+            io::ErrorKind::NotFound if !named => return self.skip(path, SkipReason::Vanished),
+            io::ErrorKind::NotFound => "Check the path.",
+            _ => "Make it readable, or list it under `exclude` in the policy.",
+        };
+        self.fail(path, format!("cannot be read: {error}. {cure}"));
+    }
+
+    /// One scan in the order of paths, whichever thread read what.
+    fn merged(parts: impl IntoIterator<Item = Self>) -> Self {
+        let mut whole = Self::default();
+        for mut part in parts {
+            whole.files.append(&mut part.files);
+            whole.skipped.append(&mut part.skipped);
+            whole.failures.append(&mut part.failures);
+            whole.notes.append(&mut part.notes);
+        }
+        whole.files.sort_by(|a, b| a.path.cmp(&b.path));
+        whole.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        whole.failures.sort_by(|a, b| a.path.cmp(&b.path));
+        whole.notes.sort();
+        whole
+    }
 }
 
 #[derive(Clone)]
@@ -55,6 +120,8 @@ pub enum SkipReason {
     Report,
     Link,
     Special,
+    /// It was deleted between being listed and being read.
+    Vanished,
     EmptySubmodule,
     /// An archive that is corrupt, over a limit or of a kind that is not read, with the cause.
     UnreadArchive(String),
@@ -72,6 +139,7 @@ impl SkipReason {
             Self::Report => "report",
             Self::Link => "link",
             Self::Special => "special-file",
+            Self::Vanished => "vanished",
             Self::EmptySubmodule => "empty-submodule",
             Self::UnreadArchive(_) => "unread-archive",
         }
@@ -88,72 +156,69 @@ pub struct Failure {
 
 /// Reads each PATH: a folder, a file, an archive or `-`.
 pub fn scan(paths: &[PathBuf], options: &Options) -> Scan {
-    let mut scan = Scan::default();
-    let mut detector = Detector::default();
-    for entry in
-        paths.iter().flat_map(|path| walkdir::WalkDir::new(path).sort_by_file_name()).flatten()
-    {
-        let path = entry.path().to_string_lossy().trim_start_matches("./").to_owned();
-        let Ok(bytes) = std::fs::read(entry.path()) else { continue };
-        if let Some(reason) = (options.leave_out)(entry.path(), &path) {
-            scan.skipped.push(Skipped { path, reason });
-            continue;
+    let lister = Mutex::new(Lister::new(Root::distinct(paths), options));
+    let files_read = AtomicUsize::new(0);
+    let work = |before_reading: &mut dyn FnMut(&Job)| {
+        let mut detector = Detector::default();
+        let mut reader = Reader::new(options, &mut detector);
+        let next = || lister.lock().unwrap_or_else(PoisonError::into_inner).next();
+        while let Some(job) = next() {
+            before_reading(&job);
+            reader.read_job(job);
+            let count = files_read.fetch_add(1, Ordering::Relaxed) + 1;
+            if count.is_multiple_of(FILES_BETWEEN_PROGRESS) {
+                (options.progress)(count);
+            }
         }
-        let found = detector.scan(&path, &bytes);
-        let text = (options.keep_text)(&path).then(|| String::from_utf8_lossy(&bytes).into_owned());
-        let named = entry.depth() == 0;
-        scan.files.push(File {
-            path,
-            on_disk: true,
-            named,
-            findings: found.findings,
-            lock_entries: found.lock_entries,
-            text,
+        reader.scan
+    };
+    let mut parts = std::thread::scope(|scope| {
+        let mut helpers = None;
+        let (mut files, mut bytes) = (0, 0u64);
+        let own = work(&mut |job| {
+            if helpers.is_some() {
+                return;
+            }
+            (files, bytes) = (files + 1, bytes.saturating_add(job.size()));
+            if files > FILES_FOR_ONE_THREAD || bytes > BYTES_FOR_ONE_THREAD {
+                // A thread that the system refuses leaves its share to the others.
+                let start =
+                    |_| std::thread::Builder::new().spawn_scoped(scope, || work(&mut |_| {})).ok();
+                let wanted = 1..options.jobs.min(MAX_THREADS);
+                helpers = Some(wanted.map_while(start).collect::<Vec<_>>());
+            }
         });
-    }
-    scan
+        let joined = helpers
+            .into_iter()
+            .flatten()
+            .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        joined.chain([own]).collect::<Vec<_>>()
+    });
+    parts.push(lister.into_inner().unwrap_or_else(PoisonError::into_inner).scan);
+    Scan::merged(parts)
 }
 
 /// Reads one cached package on the calling thread: an archive, told by its content, or a folder.
 /// Paths in the result are relative to `place`.
-pub fn scan_package(_place: &Path, _keep_text: fn(&str) -> bool, _detector: &mut Detector) -> Scan {
-    Scan::default()
+pub fn scan_package(place: &Path, keep_text: fn(&str) -> bool, detector: &mut Detector) -> Scan {
+    let options =
+        Options { no_ignore: true, jobs: 1, leave_out: &|_, _| None, keep_text, progress: &|_| {} };
+    let mut lister = Lister::new(vec![Root::unnamed(place)], &options);
+    let mut reader = Reader::new(&options, detector);
+    lister.by_ref().for_each(|job| reader.read_job(job));
+    Scan::merged([reader.scan, lister.scan])
 }
 
-/// The tree at the merge base of a git ref and HEAD.
-pub struct Revision {
-    pub commit: String,
-    /// The same PATHs at that commit, with paths spelt as in the work tree's scan.
-    pub scan: Scan,
-    /// The files on disk that differ from that commit, untracked ones included, as absolute paths.
-    pub changed: Vec<PathBuf>,
-}
-
-/// Reads the old side of a change from git. `current` spares it the files that did not change.
-pub fn scan_revision(
-    _reference: &str,
-    _paths: &[PathBuf],
-    _options: &Options,
-    _current: &Scan,
-) -> Result<Revision, String> {
-    Err("git revisions cannot be read".into())
-}
-
-/// Turns paths in the report into paths from the repository's root (the working directory, outside git).
-#[derive(Clone, Default)]
-pub struct RepositoryPaths {}
-
-impl RepositoryPaths {
-    pub fn new(_paths: &[PathBuf]) -> Self {
-        Self {}
+/// Reads and decodes one regular file. It refuses a pipe, which could block for ever.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    let metadata = std::fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
     }
-
-    pub fn of(&self, path: &str) -> String {
-        path.to_owned()
+    if metadata.len() > content::MAX_KEPT_TEXT as u64 {
+        return Err(content::too_large_to_parse());
     }
-}
-
-/// Decodes a text file as editors save it: any common encoding and line end.
-pub fn decode_text(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes).into_owned()
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
+    Ok(decode_text(&bytes))
 }

@@ -1,0 +1,102 @@
+//! Asks git, in ways that run nothing from the audited tree and fetch nothing.
+//!
+//! Only commands that list names or print stored objects are used. None of them reads a file of the
+//! work tree, so no filter, text conversion or external diff can start, and none writes the index.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use super::paths::escaped;
+
+/// Set inside a hook, these would point git at another repository than the one that is asked about.
+const REPOSITORY_VARIABLES: [&str; 5] =
+    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+pub const SUBMODULE_MODE: &str = "160000";
+
+/// The root of the work tree that an absolute path lies in.
+pub fn work_tree(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| has_repository(folder))
+}
+
+pub fn has_repository(folder: &Path) -> bool {
+    let git = folder.join(".git");
+    git.metadata().is_ok_and(|found| found.is_file() || git.join("HEAD").is_file())
+}
+
+pub fn command(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.arg("-C").arg(folder).args(["--no-pager", "--literal-pathspecs"]);
+    git.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
+    git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")]);
+    // An older git fetches missing objects all the same, unless no protocol is allowed.
+    git.env("GIT_ALLOW_PROTOCOL", "none");
+    for variable in REPOSITORY_VARIABLES {
+        git.env_remove(variable);
+    }
+    // A relative folder in PATH could lead to a `git` in the audited tree.
+    let search = std::env::var_os("PATH").unwrap_or_default();
+    if std::env::split_paths(&search).any(|folder| folder.is_relative()) {
+        let absolute = std::env::split_paths(&search).filter(|folder| folder.is_absolute());
+        let absolute = std::env::join_paths(absolute).ok().filter(|list| !list.is_empty());
+        git.env("PATH", absolute.unwrap_or_else(|| "/usr/bin".into()));
+    }
+    git.stdin(Stdio::null());
+    git
+}
+
+/// The command's output, or the reason why there is none.
+pub fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
+    let output = command(folder).args(arguments).output().map_err(cannot_start)?;
+    if output.status.success() {
+        return Ok(output.stdout);
+    }
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    Err(format!("git says \"{}\"", complaint.lines().next().unwrap_or("nothing")))
+}
+
+pub fn cannot_start(error: std::io::Error) -> String {
+    match error.kind() {
+        std::io::ErrorKind::NotFound => "git is not installed".into(),
+        _ => format!("git does not start: {error}"),
+    }
+}
+
+/// The records of a command that was given `-z`.
+pub fn records(folder: &Path, arguments: &[&str]) -> Result<Vec<String>, String> {
+    let output = run(folder, arguments)?;
+    let records = output.split(|&byte| byte == 0).filter(|record| !record.is_empty());
+    Ok(records.map(|record| escaped(record).into_owned()).collect())
+}
+
+/// The files and folders that git ignores and does not track, as paths from `folder`.
+/// There are none if `folder` is itself ignored: whoever names it wants it read.
+pub fn ignored(folder: &Path) -> Result<HashSet<String>, String> {
+    let listing = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    let listed = match records(folder, &listing) {
+        Err(_) if run(folder, &["check-ignore", "--quiet", "."]).is_ok() => Vec::new(),
+        listed => listed?,
+    };
+    let mut ignored: HashSet<&str> = listed.iter().map(|path| path.trim_end_matches('/')).collect();
+    // Git also lists a folder whose contents happen to be all ignored. They are judged one by one.
+    for path in listed.iter().map(|path| path.trim_end_matches('/')) {
+        for (at, _) in path.match_indices('/') {
+            ignored.remove(&path[..at]);
+        }
+    }
+    Ok(ignored.into_iter().map(str::to_owned).collect())
+}
+
+/// Where submodules belong, by git's index and by `.gitmodules`, which an exported tree still has.
+pub fn submodules(root: &Path) -> HashSet<PathBuf> {
+    let declared = super::read_text(&root.join(".gitmodules")).unwrap_or_default();
+    let settings = declared.lines().filter_map(|line| line.split_once('='));
+    let declared = settings.filter(|(key, _)| key.trim() == "path");
+    let declared = declared.map(|(_, path)| path.trim().trim_matches('"'));
+    let index = has_repository(root).then(|| records(root, &["ls-files", "-z", "--stage"]));
+    let index = index.and_then(Result::ok).unwrap_or_default();
+    let links = index.iter().filter(|record| record.starts_with(SUBMODULE_MODE));
+    let linked = links.filter_map(|record| record.split_once('\t')).map(|(_, path)| path);
+    declared.chain(linked).map(|path| root.join(path)).collect()
+}
