@@ -1,7 +1,15 @@
 //! What a package manifest says about its package.
 
-use super::Finding;
+mod debian;
+mod fields;
+mod gem;
+mod python;
+mod structured;
+
+use super::{Finding, Kind, declared_license};
 use crate::db::expr::Expr;
+use crate::db::ids;
+use crate::syntax::{Lines, Node};
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
@@ -12,14 +20,175 @@ pub struct Manifest {
     pub license: Option<Expr>,
     /// A file that the manifest points to for its licence, exactly as written: it is not safe to open.
     pub license_file: Option<String>,
+    /// The line that names `license_file`.
+    pub license_file_line: u32,
+    statements: Vec<Statement>,
 }
 
-/// `None` if `path` does not name a manifest, or the text does not parse.
-pub fn read(_path: &str, _text: &str) -> Option<Manifest> {
-    None
+/// One licence field.
+#[derive(Clone, Debug)]
+struct Statement {
+    license: Expr,
+    lines: (u32, u32),
+    /// The globs of the files that it is about, where it is not about the whole package.
+    files: Vec<String>,
+    copyrights: Vec<String>,
+}
+
+impl Statement {
+    fn new(license: Expr, lines: (u32, u32)) -> Self {
+        Self { license, lines, files: Vec::new(), copyrights: Vec::new() }
+    }
+}
+
+impl Manifest {
+    fn of(name: Option<&str>, version: Option<&str>, supplier: Option<&str>) -> Self {
+        let stated = |text: Option<&str>| {
+            text.map(str::trim).filter(|text| !matches!(*text, "" | "UNKNOWN")).map(String::from)
+        };
+        let without_address = supplier.and_then(|text| text.split(['<', '(']).next());
+        let without_address = without_address.map(|name| name.trim().trim_matches('"'));
+        let supplier = stated(without_address.filter(|name| !name.contains('@')));
+        Self { name: stated(name), version: stated(version), supplier, ..Self::default() }
+    }
+
+    fn state(&mut self, license: Option<Expr>, lines: (u32, u32)) {
+        self.statements.extend(license.map(|license| Statement::new(license, lines)));
+    }
+
+    fn point_to(&mut self, file: Option<&str>, line: u32) {
+        if let Some(file) = file {
+            (self.license_file, self.license_file_line) = (Some(file.trim().into()), line);
+        }
+    }
+}
+
+fn reader(path: &str) -> Option<fn(&str) -> Manifest> {
+    let name = path.rsplit_once('/').map_or(path, |(_, name)| name);
+    Some(match name {
+        "package.json" | "bower.json" => structured::npm,
+        "composer.json" => structured::composer,
+        "Cargo.toml" | "Cargo.toml.orig" => structured::cargo,
+        "REUSE.toml" => structured::reuse,
+        "pom.xml" => structured::maven,
+        "go.mod" => go,
+        "pyproject.toml" => python::pyproject,
+        "setup.cfg" => python::setup_cfg,
+        "METADATA" | "PKG-INFO" => python::metadata,
+        "copyright" | "dep5" => debian::copyright,
+        "metadata" if path.ends_with("metadata.gz!/metadata") => gem::specification,
+        _ => match name.rsplit_once('.')?.1 {
+            "gemspec" => gem::specification,
+            "nuspec" => structured::nuget,
+            "pom" => structured::maven,
+            "copyright" => debian::copyright,
+            _ => return None,
+        },
+    })
+}
+
+/// Whether `path` names a file that `read` knows.
+pub fn is_manifest(path: &str) -> bool {
+    reader(path).is_some()
+}
+
+/// `None` if `path` does not name a manifest. Of a broken one, it gives what comes before the fault.
+pub fn read(path: &str, text: &str) -> Option<Manifest> {
+    let mut manifest = reader(path)?(text);
+    let about_all = manifest.statements.iter().filter(|statement| statement.files.is_empty());
+    manifest.license = Expr::all(about_all.map(|statement| statement.license.clone()));
+    Some(manifest)
 }
 
 /// The licence fields of a manifest. Free-form notices that overlap them are dropped.
-pub fn findings(_path: &str, _text: &[u8]) -> Vec<Finding> {
-    Vec::new()
+/// Where a field is about certain files only, the finding's `component` holds their globs.
+pub fn findings(path: &str, text: &[u8]) -> Vec<Finding> {
+    let Some(reader) = reader(path) else { return Vec::new() };
+    let lines = Lines::new(text);
+    let statements = reader(&String::from_utf8_lossy(text)).statements;
+    let found =
+        statements.into_iter().map(|Statement { license, lines: at, files, copyrights }| {
+            let mut place = lines.span(at.0, at.1);
+            // A minified manifest is one line, which is no excerpt.
+            place.end = place.end.min(place.start + MAX_EXCERPT);
+            Finding {
+                component: (!files.is_empty()).then(|| files.join(" ")),
+                holders: copyrights.iter().filter_map(|line| holder(line)).collect(),
+                copyrights,
+                ..Finding::new(Kind::Manifest, license, text, place, at.0)
+            }
+        });
+    let mut found: Vec<_> = found.collect();
+    found.sort_by_key(|finding| finding.start_line);
+    found
+}
+
+const MAX_EXCERPT: usize = 8 << 10;
+
+/// The name in a field such as `2019-2024 Ada Example <ada@example.com>`.
+fn holder(copyright: &str) -> Option<String> {
+    let is_preamble = |word: &&str| {
+        ["copyright", "(c)", "©"].iter().any(|mark| word.eq_ignore_ascii_case(mark))
+            || !word.contains(char::is_alphabetic)
+    };
+    let words = copyright.split('<').next()?.split_whitespace().skip_while(is_preamble);
+    Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
+}
+
+/// Reads a licence field, with the words that package managers reserve for closed or unstated terms.
+/// A pointer to a file states nothing by itself.
+pub fn field_license(value: &str) -> Option<Expr> {
+    let value = value.trim();
+    let is_one_of = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(value));
+    if is_one_of(&["UNLICENSED", "proprietary", "Other/Proprietary License"]) {
+        Some(Expr::of(ids::PROPRIETARY))
+    } else if is_one_of(&["UNKNOWN", "NOASSERTION"]) || pointed_file(value).is_some() {
+        None
+    } else {
+        declared_license(value)
+    }
+}
+
+/// The file in npm's `SEE LICENSE IN file`.
+fn pointed_file(value: &str) -> Option<&str> {
+    let (head, file) = value.trim().split_at_checked("SEE LICENSE IN ".len())?;
+    let is_pointer = |words: &&str| head.eq_ignore_ascii_case(words);
+    ["SEE LICENSE IN ", "SEE LICENCE IN "].iter().any(is_pointer).then_some(file)
+}
+
+pub fn is_known(license: &Expr) -> bool {
+    !license.names(ids::UNKNOWN)
+}
+
+/// A licence given by name and address. The address decides where the name is vague or unknown.
+pub fn named_license(name: Option<&str>, url: Option<&str>) -> Option<Expr> {
+    let (named, linked) = (name.and_then(field_license), url.and_then(declared_license));
+    let has_version = name.is_some_and(|name| name.contains(|c: char| c.is_ascii_digit()));
+    match (named, linked) {
+        (Some(named), Some(linked)) if is_known(&linked) => {
+            let is_vaguer = !has_version && families(&named) == families(&linked);
+            Some(if is_vaguer || !is_known(&named) { linked } else { named })
+        }
+        (named, linked) => named.or(linked),
+    }
+}
+
+/// The identifiers without versions and variants: `GPL`, `BSD`, `Apache`.
+fn families(license: &Expr) -> Vec<&str> {
+    let terms = license.terms().into_iter();
+    terms.map(|term| term.id.split_once('-').map_or(&*term.id, |(family, _)| family)).collect()
+}
+
+/// The first and last line of a value.
+fn extent(node: &Node) -> (u32, u32) {
+    let inner = node.items().last().or(node.entries().last().map(|entry| &entry.value));
+    (node.line, inner.map_or(node.line, |inner| extent(inner).1))
+}
+
+fn go(text: &str) -> Manifest {
+    let module = text.lines().find_map(|line| {
+        let mut words = line.split_whitespace();
+        (words.next()? == "module").then(|| words.next())?
+    });
+    Manifest::of(module.map(|name| name.trim_matches('"')), None, None)
 }

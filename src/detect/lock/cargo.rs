@@ -1,0 +1,63 @@
+//! Entries of Cargo.lock.
+
+use super::line::{Line, unquoted};
+use super::{Entry, is_hex};
+use crate::digest::{Algorithm, Hash};
+use crate::ecosystem::Ecosystem;
+
+const HEADER: &str = "[[package]]";
+
+fn entry(line: &Line, digest: &str) -> Entry {
+    Entry::new(Ecosystem::Cargo, line, vec![Hash::hex(digest, Algorithm::Sha256, digest)])
+}
+
+/// The address in `registry+URL` or `sparse+URL`.
+fn registry(source: &str) -> Option<String> {
+    source.strip_prefix("registry+").or(source.strip_prefix("sparse+")).map(Into::into)
+}
+
+pub fn checksum(line: &Line, value: &str) -> Option<Entry> {
+    let digest =
+        Some(unquoted(value)).filter(|digest| value.starts_with('"') && !digest.is_empty())?;
+    let mut above = line.above().peekable();
+    // Cargo writes these right before the checksum, always in this order.
+    let [source, version, name] = ["source", "version", "name"].map(|key| {
+        above.next_if(|line| line.field().0 == key).map(|line| unquoted(line.field().1))
+    });
+    let header = above.next().filter(|line| line.body == HEADER && name.is_some());
+    let source = source.and_then(registry);
+    let is_entry = source.is_some()
+        || header.is_some() && version.is_some()
+        || is_hex(digest) && stands_alone(line, digest);
+    is_entry.then(|| Entry {
+        name: name.map(Into::into),
+        version: version.map(Into::into),
+        source,
+        line: header.map_or(line.number, |header| header.number),
+        ..entry(line, digest)
+    })
+}
+
+/// With nothing above it, only what follows tells the line from an assignment in ordinary code.
+fn stands_alone(line: &Line, digest: &str) -> bool {
+    let mut below = line.below();
+    match below.next() {
+        Some(next) if next.body == "dependencies = [" => true,
+        Some(next) if !next.is_blank() => false,
+        _ if below.next().is_some_and(|next| next.body == HEADER) => true,
+        _ => digest.len() == 64 && line.follows_a_cut() && line.body.ends_with('"'),
+    }
+}
+
+/// The first format's `"checksum name version (source)" = "digest"`.
+pub fn metadata(line: &Line) -> Option<Entry> {
+    let (key, digest) = line.body.strip_prefix("\"checksum ")?.split_once(")\" = ")?;
+    let (name, rest) = key.split_once(' ')?;
+    let (version, source) = rest.split_once(" (")?;
+    Some(Entry {
+        name: Some(name.into()),
+        version: Some(version.into()),
+        source: Some(registry(source)?),
+        ..entry(line, unquoted(digest))
+    })
+}

@@ -1,0 +1,85 @@
+//! A gem's specification: Ruby that is read and never run, or the YAML inside a `.gem`.
+
+use super::structured::first_person;
+use super::{Manifest, extent, field_license};
+use crate::db::expr::Expr;
+use crate::syntax;
+
+/// No list of licences or authors runs over more lines.
+const MAX_LIST_LINES: usize = 32;
+
+pub fn specification(text: &str) -> Manifest {
+    if text.starts_with("--- !ruby/object") { packed(text) } else { ruby(text) }
+}
+
+/// RubyGems leaves open how several licences combine, so all are taken to apply.
+fn combined<'a>(names: impl Iterator<Item = &'a str>) -> Option<Expr> {
+    Expr::all(names.filter_map(field_license))
+}
+
+fn packed(text: &str) -> Manifest {
+    let documents = syntax::yaml(text).unwrap_or_else(|error| vec![error.partial]);
+    let Some(root) = documents.first() else { return Manifest::default() };
+    let (version, author) = (root.get("version").get("version"), first_person(root.get("authors")));
+    let mut manifest = Manifest::of(root.get("name").str(), version.str(), author);
+    manifest.state(combined(root.get("licenses").strings()), extent(root.get("licenses")));
+    manifest
+}
+
+fn ruby(text: &str) -> Manifest {
+    let lines: Vec<&str> = text.lines().collect();
+    let assigned = |attributes: &[&str]| {
+        (0..lines.len()).find_map(|at| {
+            let (target, value) = lines[at].split_once('=')?;
+            let (receiver, attribute) = target.trim().split_once('.')?;
+            let is_wanted = attributes.contains(&attribute) && !receiver.contains(['#', ' ']);
+            is_wanted.then(|| literals(value, &lines[at + 1..], at as u32 + 1))
+        })
+    };
+    let first = |attributes| assigned(attributes).and_then(|(values, _)| values.first().copied());
+    let mut manifest =
+        Manifest::of(first(&["name"]), first(&["version"]), first(&["authors", "author"]));
+    if let Some((names, lines)) = assigned(&["license", "licenses"]) {
+        manifest.state(combined(names.into_iter()), lines);
+    }
+    manifest
+}
+
+/// The strings in a value that starts on `line` and may be a list that goes on over `following`.
+fn literals<'a>(value: &'a str, following: &[&'a str], line: u32) -> (Vec<&'a str>, (u32, u32)) {
+    let value = value.trim();
+    let is_words = value.starts_with("%w") || value.starts_with("%W");
+    let is_list = is_words || value.starts_with('[');
+    let closers: &[char] = if is_words { &[']', ')', '}'] } else { &[']'] };
+    let start = if is_words { value.get(3..).unwrap_or("") } else { value };
+    let (mut found, mut last) = (Vec::new(), line);
+    let pieces = [start].into_iter().chain(following.iter().copied()).take(MAX_LIST_LINES);
+    for (piece, number) in pieces.zip(line..) {
+        let inside = piece.split_once(closers).map_or(piece, |(inside, _)| inside);
+        if is_words {
+            found.extend(inside.split_whitespace());
+        } else {
+            found.extend(quoted(inside));
+        }
+        last = number;
+        if !is_list || inside.len() < piece.len() {
+            break;
+        }
+    }
+    (found, (line, last))
+}
+
+/// The strings in quotes, or in the `%q{…}` that older versions wrote, up to a comment.
+fn quoted(mut code: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let (at, open) = code.char_indices().find(|(_, c)| matches!(c, '"' | '\'' | '{' | '#'))?;
+        let close = match open {
+            '#' => return None,
+            '{' => '}',
+            quote => quote,
+        };
+        let (literal, rest) = code[at + 1..].split_once(close)?;
+        code = rest;
+        Some(literal)
+    })
+}
