@@ -1,0 +1,81 @@
+//! bun.lock.
+
+use foldhash::HashMap;
+
+use super::{Entry, Lock, Origin, Source, keys, node, requests_in};
+use crate::digest::Hash;
+use crate::inventory::address::{self, Purpose};
+use crate::inventory::{Scope, tree};
+use crate::syntax::{self, Node};
+
+pub fn read(source: &Source, lock: &mut Lock) {
+    let root = lock.recover(syntax::json(source.text));
+    lock.expect_version(root.get("lockfileVersion"), &[0, 1, 2, 3]);
+    let mut by_key = HashMap::default();
+    let mut tables = Vec::new();
+    for package in root.get("packages").entries() {
+        let tuple = package.value.items();
+        let Some(resolution) = tuple.first().and_then(Node::str) else {
+            lock.fail(package.line, "an entry does not start with a name and a version");
+            continue;
+        };
+        let at = lock.add(entry(source.folder(), resolution, tuple, package.line));
+        by_key.insert(package.key.as_str(), at);
+        tables.extend(tuple.iter().find(|item| item.is_map()).map(|table| (Some(at), package.key.as_str(), table)));
+    }
+    // A key is the chain of names under which a package is installed, so the nearest one wins.
+    let resolve = |key: &str, name: &str| {
+        let inside = format!("{key}/.");
+        let mut chains = tree::ancestors(&inside).filter(|chain| !tree::name_of(chain).starts_with('@'));
+        chains.find_map(|chain| by_key.get(format!("{chain}{name}").as_str())).copied()
+    };
+    let mut members = Vec::new();
+    for workspace in root.get("workspaces").entries() {
+        members.extend(node::Member::at(source, &tree::join_folder(source.folder(), &workspace.key)));
+        let name = workspace.value.get("name").str().filter(|_| !workspace.key.is_empty());
+        tables.push((None, name.unwrap_or_default(), &workspace.value));
+    }
+    for (from, key, table) in tables {
+        let is_required = |name: &str| {
+            !table.get("optionalPeers").strings().chain(keys(table.get("devDependencies"))).any(|peer| peer == name)
+        };
+        let peers = requests_in(table.get("peerDependencies"), Scope::Runtime);
+        for request in node::requests(table).chain(peers.filter(|peer| is_required(&peer.name))) {
+            if let Some(to) = resolve(key, &request.name) {
+                lock.link(from, to, request.scope);
+            }
+        }
+    }
+    node::link_members(lock, &members, false, |member, request| {
+        let name = member.manifest.get("name").str().filter(|_| member.folder() != source.folder());
+        resolve(name.unwrap_or_default(), &request.name)
+    });
+}
+
+fn entry(folder: &str, resolution: &str, tuple: &[Node], line: u32) -> Entry {
+    let (name, reference) = node::split_descriptor(resolution);
+    let mut entry = Entry::new(name, None, line);
+    if !node::is_address(reference) {
+        entry.version = Some(reference.into());
+        if let Some(url) = tuple.get(1).and_then(Node::str).filter(|url| !url.is_empty()) {
+            entry.add_address(url, Purpose::Download);
+        }
+        entry.hashes = Hash::sri_list(tuple.get(3).and_then(Node::str).unwrap_or_default());
+        let is_bundled = tuple.get(2).is_some_and(|table| table.get("bundled").is_true());
+        entry.hash_optional = is_bundled;
+        return entry;
+    }
+    if reference.contains(':') && !reference.starts_with("root:") {
+        node::set_source(&mut entry, folder, reference, true);
+    } else {
+        entry.set_path(folder, reference.trim_start_matches("root:"));
+    }
+    // Bun shortens the commits that it has resolved.
+    if let Origin::Git { commit: commit @ None } = &mut entry.origin {
+        let revision = reference.rsplit_once('#').map(|(_, revision)| revision);
+        *commit = revision.filter(|revision| address::is_short_commit(revision)).map(String::from);
+    }
+    let strings = tuple.iter().skip(1).filter_map(Node::str);
+    entry.hashes = strings.filter(|text| text.starts_with("sha512-")).map(Hash::sri).collect();
+    entry
+}

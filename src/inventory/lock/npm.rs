@@ -1,0 +1,150 @@
+//! package-lock.json and npm-shrinkwrap.json, versions 1 to 3.
+
+use foldhash::{HashMap, HashSet};
+
+use super::{Entry, Lock, Origin, Request, Source, node, requests_in};
+use crate::detect;
+use crate::digest::Hash;
+use crate::inventory::Scope;
+use crate::inventory::address::Purpose;
+use crate::inventory::tree;
+use crate::syntax::{self, Node};
+
+/// An entry with the folder that it is installed in, relative to the lockfile.
+struct Placed<'a> {
+    folder: String,
+    line: u32,
+    fields: &'a Node,
+    requests: Vec<Request>,
+}
+
+pub fn read(source: &Source, lock: &mut Lock) {
+    let root = lock.recover(syntax::json(source.text));
+    let stated = root.get("lockfileVersion");
+    // A shrinkwrap from before npm 5 has no version.
+    if !stated.is_null() || !root.get("dependencies").is_map() {
+        lock.expect_version(stated, &[1, 2, 3]);
+    }
+    let mut placed = Vec::new();
+    if root.get("packages").is_map() {
+        placed.extend(root.get("packages").entries().iter().map(place_by_key));
+    } else {
+        place_nested("", root.get("dependencies"), &mut placed);
+    }
+    let all_requests = placed.iter().flat_map(|package| &package.requests);
+    let asked_by_address: HashSet<&str> = all_requests
+        .filter(|request| node::is_address(&request.range))
+        .map(|request| request.name.as_str())
+        .collect();
+
+    let mut installed: HashMap<&str, usize> = HashMap::default();
+    let (links, packages): (Vec<_>, Vec<_>) = placed
+        .iter()
+        .filter(|package| !package.folder.is_empty())
+        .partition(|package| package.fields.get("link").is_true());
+    for package in packages {
+        if package.fields.is_map() {
+            let entry = entry(source.folder(), package, &asked_by_address);
+            installed.insert(&package.folder, lock.add(entry));
+        } else {
+            lock.fail(package.line, "an entry is not an object");
+        }
+    }
+    for link in links {
+        let target = link.fields.get("resolved").str().unwrap_or_default();
+        let at = installed.get(tree::join_folder("", target).as_str()).copied().unwrap_or_else(|| {
+            let mut entry = Entry::new(installed_name(&link.folder), None, link.line);
+            entry.set_path(source.folder(), target);
+            lock.add(entry)
+        });
+        installed.insert(&link.folder, at);
+    }
+
+    let resolve = |folder: &str, name: &str| {
+        let mut upward = std::iter::once(folder).chain(tree::ancestors(folder));
+        upward.find_map(|above| installed.get(format!("{above}node_modules/{name}/").as_str()).copied())
+    };
+    let members = node::members(source);
+    for package in &placed {
+        let from = installed.get(package.folder.as_str()).copied();
+        for request in &package.requests {
+            let Some(to) = resolve(&package.folder, &request.name) else { continue };
+            lock.link(from, to, request.scope);
+            let entry = &mut lock.entries[to];
+            // A repository that stands in for a registry release must be on a registry's host.
+            if matches!(entry.origin, Origin::Git { .. })
+                && root.get("packages").is_map()
+                && !asked_by_address.contains(request.name.as_str())
+            {
+                entry.addresses.iter_mut().for_each(|address| address.purpose = Purpose::Download);
+            }
+        }
+    }
+    node::link_members(lock, &members, false, |member, request| {
+        resolve(&member.folder()[source.folder().len()..], &request.name)
+    });
+}
+
+fn place_by_key(package: &syntax::Entry) -> Placed<'_> {
+    let fields = &package.value;
+    let is_required = |peer: &Request| !fields.get("peerDependenciesMeta").get(&peer.name).get("optional").is_true();
+    let peers = requests_in(fields.get("peerDependencies"), Scope::Runtime)
+        .filter(is_required)
+        .filter(|peer| fields.get("devDependencies").entry(&peer.name).is_none());
+    let requests = node::requests(fields).chain(peers).collect();
+    Placed { folder: tree::join_folder("", &package.key), line: package.line, fields, requests }
+}
+
+/// Version 1 nests its entries as node_modules does, and does not say which edges are optional.
+fn place_nested<'a>(parent: &str, dependencies: &'a Node, placed: &mut Vec<Placed<'a>>) {
+    for package in dependencies.entries() {
+        let folder = format!("{parent}node_modules/{}/", package.key);
+        let fields = &package.value;
+        let requests = requests_in(fields.get("requires"), Scope::Unknown).collect();
+        placed.push(Placed { folder: folder.clone(), line: package.line, fields, requests });
+        place_nested(&folder, fields.get("dependencies"), placed);
+    }
+}
+
+fn installed_name(folder: &str) -> &str {
+    let name = folder.rsplit_once("node_modules/").map_or(tree::name_of(folder), |(_, name)| name);
+    name.trim_end_matches('/')
+}
+
+fn entry(lock_folder: &str, package: &Placed, asked_by_address: &HashSet<&str>) -> Entry {
+    let fields = package.fields;
+    let installed_as = installed_name(&package.folder);
+    let written = fields.get("version").str();
+    // Version 1 writes an alias or an address in place of the version.
+    let address = written.filter(|version| node::is_address(version));
+    let (name, version) = match written.and_then(node::alias_target) {
+        Some((name, version)) => (name, Some(version)),
+        None => (fields.get("name").str().unwrap_or(installed_as), written.filter(|_| address.is_none())),
+    };
+    let mut entry = Entry::new(name, version, package.line);
+    if !package.folder.contains("node_modules/") {
+        entry.set_path(lock_folder, &package.folder);
+    } else {
+        entry.install_folder = Some(tree::join_folder(lock_folder, &package.folder));
+        let resolved = fields.get("resolved").str().filter(|resolved| !matches!(*resolved, "" | "false"));
+        if let Some(resolved) = address.or(resolved) {
+            let by_address = address.is_some() || asked_by_address.contains(installed_as);
+            node::set_source(&mut entry, lock_folder, resolved, by_address);
+        } else if fields.get("inBundle").is_true() || fields.get("bundled").is_true() {
+            entry.origin = Origin::Bundled;
+        }
+    }
+    entry.hashes = Hash::sri_list(fields.get("integrity").str().unwrap_or_default());
+    let license = fields.get("license");
+    let licenses = license.one_or_many().iter().filter_map(|one| one.str().or(one.get("type").str()));
+    let stated = licenses.filter(|value| !value.to_ascii_uppercase().starts_with("SEE LICEN"));
+    entry.license = crate::db::expr::Expr::any(stated.filter_map(detect::declared_license));
+    entry.scope = if fields.get("dev").is_true() {
+        Scope::Dev
+    } else if fields.get("optional").is_true() || fields.get("devOptional").is_true() {
+        Scope::Optional
+    } else {
+        Scope::Runtime
+    };
+    entry
+}

@@ -1,0 +1,89 @@
+//! The scanned files, looked up by path.
+//!
+//! Paths that come from lockfiles and manifests are only ever looked up here, so they cannot lead
+//! outside what was scanned. A folder is spelt with its last `/`, and the top folder is empty.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::walk::{self, File};
+
+#[derive(Clone, Copy)]
+pub struct Tree<'a> {
+    /// Sorted by path.
+    pub files: &'a [File],
+}
+
+impl<'a> Tree<'a> {
+    pub fn position(self, path: &str) -> Option<usize> {
+        self.files.binary_search_by(|file| file.path.as_str().cmp(path)).ok()
+    }
+
+    pub fn has(self, path: &str) -> bool {
+        self.position(path).is_some()
+    }
+
+    /// The positions of the files whose path starts with `prefix`.
+    pub fn span(self, prefix: &str) -> Range<usize> {
+        let start = self.files.partition_point(|file| file.path.as_str() < prefix);
+        start..start + self.files[start..].partition_point(|file| file.path.starts_with(prefix))
+    }
+
+    pub fn under(self, prefix: &str) -> &'a [File] {
+        &self.files[self.span(prefix)]
+    }
+
+    /// The text of a scanned file. It is read again if the scan did not keep it.
+    pub fn text(self, path: &str) -> Option<Cow<'a, str>> {
+        let file = &self.files[self.position(path)?];
+        match &file.text {
+            Some(text) => Some(text.into()),
+            None => file.on_disk.then(|| read_plain_file(path))?.map(Cow::Owned),
+        }
+    }
+}
+
+/// The text of a file on disk that is neither a link nor a device.
+pub fn read_plain_file(path: &str) -> Option<String> {
+    std::fs::symlink_metadata(path).ok().filter(std::fs::Metadata::is_file)?;
+    Some(walk::decode_text(&std::fs::read(path).ok()?))
+}
+
+/// The last part of a file's or folder's path.
+pub fn name_of(path: &str) -> &str {
+    let path = path.strip_suffix('/').unwrap_or(path);
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+/// The folder that holds a file or folder.
+pub fn folder_of(path: &str) -> &str {
+    let path = path.strip_suffix('/').unwrap_or(path);
+    path.rfind('/').map_or("", |slash| &path[..=slash])
+}
+
+/// The folders that hold `path`, from the nearest to the top.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |folder| {
+        (!folder.is_empty()).then(|| folder_of(folder))
+    })
+}
+
+/// The path of a file that is given relative to `folder`.
+pub fn join(folder: &str, relative: &str) -> String {
+    let mut path = join_folder(folder, relative);
+    path.pop();
+    path
+}
+
+/// The path of a folder that is given relative to `folder`.
+pub fn join_folder(folder: &str, relative: &str) -> String {
+    let mut path = String::from(if relative.starts_with('/') { "/" } else { folder });
+    for part in relative.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." && !matches!(name_of(&path), "" | "..") {
+            path.truncate(folder_of(&path).len());
+        } else {
+            path.extend([part, "/"]);
+        }
+    }
+    path
+}
