@@ -44,6 +44,18 @@ impl Ecosystem {
         }
     }
 
+    /// One spelling for all the names that the ecosystem takes to be the same.
+    pub fn canonical_name(self, name: &str) -> String {
+        match self {
+            Self::PyPi => {
+                let words = name.split(['-', '_', '.']).filter(|word| !word.is_empty());
+                words.collect::<Vec<_>>().join("-").to_lowercase()
+            }
+            Self::Composer | Self::NuGet => name.to_lowercase(),
+            _ => name.into(),
+        }
+    }
+
     pub fn purl(self, name: &str, version: Option<&str>) -> Option<String> {
         let (namespace, name) =
             name.rsplit_once(if self == Self::Maven { ':' } else { '/' }).unwrap_or(("", name));

@@ -1,52 +1,212 @@
 //! Turns a scan into packages: their graph, their licences and their provenance.
+//!
+//! `installed` finds the copies of dependencies in the tree, `discover` reads the lockfiles outside them,
+//! and `matching` pairs the two. `examine` then hashes and scans what the caches hold, and `assemble`
+//! makes the packages and their problems.
 
+mod address;
+mod assemble;
+mod cache;
+mod contents;
+mod coverage;
 mod declared;
+mod discover;
+mod examine;
+mod graph;
+mod installed;
+mod integrity;
+mod licensing;
+mod lock;
+mod matching;
 mod model;
+mod nupkg;
+mod parallel;
+mod range;
 mod sbom;
+mod source;
+mod tree;
+mod vendor;
+mod verify;
+mod why;
 
-pub use declared::project;
-pub use model::{
+use foldhash::{HashMap, HashSet};
+
+pub use self::address::without_credentials;
+use self::assemble::Assembly;
+use self::contents::Contents;
+pub use self::declared::project;
+use self::examine::Examination;
+use self::installed::Installed;
+use self::lock::{Lock, Origin};
+use self::matching::EntryId;
+pub use self::model::{
     Integrity, Inventory, LegalFile, Located, Lockfile, Package, Problem, Project, Scope,
 };
-
+pub use self::source::registries;
+use self::tree::Tree;
+pub use self::why::why;
 use crate::digest::Algorithm;
 use crate::walk::Scan;
 
 /// Whether `build` needs the text of the file at this path.
 pub fn needs_text(path: &str) -> bool {
-    declared::needs_text(path)
+    let stages = [
+        contents::needs_text,
+        coverage::needs_text,
+        declared::needs_text,
+        discover::needs_text,
+        installed::needs_text,
+        source::needs_text,
+    ];
+    stages.iter().any(|needs_text| needs_text(path))
 }
 
 /// Reads package caches on `jobs` threads.
-pub fn build(scan: &mut Scan, _jobs: usize) -> Inventory {
+pub fn build(scan: &Scan, jobs: usize) -> Inventory {
+    let tree = Tree { files: &scan.files };
+    let installed = installed::find(tree, jobs);
+    let mut locks = discover::locks(tree, &installed.in_dependency, jobs);
+    let listed = matching::entries_of(&installed.copies, &locks);
+    let examination = examine::examine(tree, &locks, &installed, &listed, jobs);
+    let bundles = Bundles::of(&installed, &listed);
+
+    let companions: HashSet<String> =
+        locks.iter().flat_map(|lock| lock.companions.clone()).collect();
     let mut inventory = Inventory::default();
-    for file in &mut scan.files {
-        if sbom::read(file, &mut inventory) {
-            continue;
+    inventory.problems.extend(coverage::unlocked(
+        tree,
+        &installed.in_dependency,
+        &locks,
+        &scan.skipped,
+    ));
+    inventory.problems.extend(coverage::unread(&scan.skipped));
+    let mut assembly =
+        Assembly { tree, in_dependency: &installed.in_dependency, inventory, claims: Vec::new() };
+
+    // Files are taken in order, so that the packages come out by path.
+    let mut first_packages = vec![0; locks.len()];
+    let mut unlisted_packages: HashMap<usize, usize> = HashMap::default();
+    let mut holds_packages = vec![false; tree.files.len()];
+    for (at, file) in tree.files.iter().enumerate() {
+        let next_package = assembly.inventory.packages.len();
+        if let Ok(lock) = locks.binary_search_by(|lock| lock.path.cmp(&file.path)) {
+            first_packages[lock] = next_package;
+            holds_packages[at] = true;
+            let contents = contents_of(lock, &examination, &installed, &bundles);
+            scope_crates(&mut locks[lock], &contents);
+            assembly.add_lock(&locks[lock], &examination.entries[lock], &contents);
+        } else if let Some(copy) = installed.owners[at] {
+            if listed[bundles.outermost[copy]].is_empty() && !unlisted_packages.contains_key(&copy)
+            {
+                unlisted_packages.insert(copy, next_package);
+                let copy = &installed.copies[copy];
+                assembly.add_unlisted(copy, &vendor::inspect(tree, copy, None, &[]).changes);
+            }
+        } else if installed.in_dependency[at] {
+            holds_packages[at] = installed::is_record(&file.path);
+        } else if sbom::read(file, &mut assembly.inventory) {
+            holds_packages[at] = true;
+        } else if !companions.contains(&file.path) {
+            assembly.add_fragments(file, &HashSet::default());
         }
-        let located =
-            |finding| Located { path: file.path.clone(), finding, package: None, choice: None };
-        inventory.findings.extend(file.findings.drain(..).map(located));
     }
+    let Assembly { mut inventory, claims, .. } = assembly;
+    inventory.problems.extend(integrity::conflicts(&inventory, &claims));
+
+    let package_of = |copy: usize| match listed[bundles.outermost[copy]].first() {
+        Some(&(lock, entry)) => Some(first_packages[lock] + entry),
+        None => unlisted_packages.get(&copy).copied(),
+    };
+    let packages = installed.owners.iter().map(|owner| owner.and_then(package_of));
+    let files = tree
+        .files
+        .iter()
+        .zip(packages)
+        .zip(holds_packages)
+        .filter(|(_, holds_packages)| !holds_packages);
+    inventory.findings = files
+        .flat_map(|((file, package), _)| {
+            Located::all_in(file).map(move |located| Located { package, ..located })
+        })
+        .collect();
+    adopt_choices(&mut inventory);
     declared::apply(scan, &mut inventory.findings);
     inventory
 }
 
 /// The problems that depend on the policy's `integrity` key: `integrity-weak` and `source-untrusted`.
 pub fn check_sources(
-    _inventory: &Inventory,
-    _minimum: Algorithm,
-    _registries: Option<&[String]>,
+    inventory: &Inventory,
+    minimum: Algorithm,
+    registries: Option<&[String]>,
 ) -> Vec<Problem> {
-    Vec::new()
+    let mut problems = integrity::weak(inventory, minimum);
+    problems.extend(source::untrusted(inventory, registries));
+    problems
 }
 
-/// The hosts that the lockfiles fetch from, as `integrity.registries` would list them.
-pub fn registries(_inventory: &Inventory) -> Vec<String> {
-    Vec::new()
+/// A copy that no lockfile lists, inside one that is listed, came in that one's archive and is part of it.
+struct Bundles {
+    /// For each copy, the listed copy that it is part of, or itself.
+    outermost: Vec<usize>,
+    /// For each copy, the others that are part of it.
+    inner: Vec<Vec<usize>>,
 }
 
-/// What `licit why` prints: the chains that lead to a package given by name, `name@version` or purl.
-pub fn why(_inventory: &Inventory, package: &str) -> Result<String, String> {
-    Err(format!("no package is called {package}"))
+impl Bundles {
+    fn of(installed: &Installed, listed: &[Vec<EntryId>]) -> Self {
+        let mut bundles = Self { outermost: Vec::new(), inner: vec![Vec::new(); listed.len()] };
+        for (at, copy) in installed.copies.iter().enumerate() {
+            let holder = copy.parent.map(|parent| bundles.outermost[parent]);
+            let holder =
+                holder.filter(|&holder| listed[at].is_empty() && !listed[holder].is_empty());
+            holder.iter().for_each(|&holder| bundles.inner[holder].push(at));
+            bundles.outermost.push(holder.unwrap_or(at));
+        }
+        bundles
+    }
+}
+
+/// For each entry of a lock, all that was read of it.
+fn contents_of<'a>(
+    lock: usize,
+    examination: &'a Examination,
+    installed: &'a Installed,
+    bundles: &Bundles,
+) -> Vec<Vec<&'a Contents>> {
+    let of_entry = |examined: &examine::Examined| {
+        let copies = examined
+            .copies
+            .iter()
+            .chain(examined.copies.iter().flat_map(|&copy| &bundles.inner[copy]));
+        let cached = examined.cached.map(|at| &examination.cached[at]);
+        copies.map(|&copy| &installed.copies[copy].contents).chain(cached).collect()
+    };
+    examination.entries[lock].iter().map(of_entry).collect()
+}
+
+/// Only a crate's own manifest says which of its dependencies serve its build script.
+fn scope_crates(lock: &mut Lock, contents: &[Vec<&Contents>]) {
+    for (at, contents) in contents.iter().enumerate() {
+        let requests = contents.first().map_or(&[][..], |contents| &contents.crate_requests);
+        if !requests.is_empty() && !matches!(lock.entries[at].origin, Origin::Folder(Some(_))) {
+            lock::cargo::scope_edges(lock, at, requests);
+        }
+    }
+}
+
+/// Brings the findings in line with their packages' evidence. A member's files stay the project's own.
+fn adopt_choices(inventory: &mut Inventory) {
+    let evidence = inventory.packages.iter().flat_map(|package| &package.evidence);
+    let choices: HashMap<_, _> = evidence
+        .filter_map(|located| {
+            Some(((located.path.as_str(), located.finding.bytes.start), located.choice.as_ref()?))
+        })
+        .collect();
+    for located in inventory.findings.iter_mut().filter(|located| located.package.is_some()) {
+        located.package =
+            located.package.filter(|&package| !inventory.packages[package].first_party);
+        located.choice =
+            choices.get(&(located.path.as_str(), located.finding.bytes.start)).copied().cloned();
+    }
 }

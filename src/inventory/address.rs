@@ -61,7 +61,10 @@ impl Address {
             Some((_, rest)) => rest,
             None => self.url.contains("git@").then_some(self.url.as_str())?,
         };
-        let rest = rest.split_once("git@").filter(|(head, _)| !head.contains('/')).map_or(rest, |(_, rest)| rest);
+        let rest = rest
+            .split_once("git@")
+            .filter(|(head, _)| !head.contains('/'))
+            .map_or(rest, |(_, rest)| rest);
         let authority = authority(rest);
         match authority.rsplit_once(':') {
             Some((host, after)) if !is_port(after) && !after.ends_with(']') => {
@@ -73,7 +76,8 @@ impl Address {
 
     /// Whether a host or a URL prefix from a policy covers this address.
     pub fn is_within(&self, allowed: &str) -> bool {
-        let spelt = if allowed.contains("://") { allowed.into() } else { format!("https://{allowed}") };
+        let spelt =
+            if allowed.contains("://") { allowed.into() } else { format!("https://{allowed}") };
         let allowed = Self::new(&spelt, self.purpose);
         let (Some(host), Some(allowed_host)) = (self.host(), allowed.host()) else { return false };
         let any_port = host.rsplit_once(':').is_some_and(|(name, _)| name == allowed_host);

@@ -39,6 +39,8 @@ use crate::walk::File;
 pub struct Lock {
     pub path: String,
     pub format: Format,
+    /// Whether the folders around it can be opened. They cannot in an archive or a git revision.
+    pub on_disk: bool,
     pub entries: Vec<Entry>,
     /// What the project asks for, where the project is no entry itself.
     pub roots: Vec<Edge>,
@@ -59,6 +61,8 @@ pub struct Lock {
 pub struct Entry {
     pub name: String,
     pub version: Option<String>,
+    /// Other names under which it is installed, where a cache goes by those.
+    pub aliases: Vec<String>,
     /// Tells entries of one release apart: a gem's platform, or a patch.
     pub variant: Option<String>,
     pub line: u32,
@@ -85,7 +89,9 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     Registry,
-    Git { commit: Option<String> },
+    Git {
+        commit: Option<String>,
+    },
     Url,
     /// An archive on disk, by its path.
     Archive(String),
@@ -142,9 +148,10 @@ impl<'a> Source<'a> {
 }
 
 impl Lock {
-    pub fn new(path: &str, format: Format) -> Self {
+    fn new(file: &File, format: Format) -> Self {
         Self {
-            path: path.into(),
+            path: file.path.clone(),
+            on_disk: file.on_disk,
             format,
             entries: Vec::new(),
             roots: Vec::new(),
@@ -166,6 +173,12 @@ impl Lock {
         tree::folder_of(&self.path)
     }
 
+    /// The folder of the project that it locks, which is one up for requirements/base.txt.
+    pub fn project_folder(&self) -> &str {
+        let folder = self.folder();
+        if tree::name_of(folder) == "requirements" { tree::folder_of(folder) } else { folder }
+    }
+
     fn fail(&mut self, line: u32, cause: impl Into<String>) {
         self.fault.get_or_insert_with(|| (line.max(1), cause.into()));
     }
@@ -180,10 +193,15 @@ impl Lock {
 
     /// Fails unless the whole part of the format's version is one of `known`.
     fn expect_version(&mut self, version: &Node, known: &[u32]) {
-        let Some(written) = version.str() else { return self.fail(1, "it states no format version") };
+        let Some(written) = version.str() else {
+            return self.fail(1, "it states no format version");
+        };
         let major = written.split('.').next().and_then(|major| major.parse().ok());
         if !major.is_some_and(|major| known.contains(&major)) {
-            self.fail(version.line, format!("its format version, {written}, is not one that licit knows"));
+            self.fail(
+                version.line,
+                format!("its format version, {written}, is not one that licit knows"),
+            );
         }
     }
 
@@ -212,7 +230,8 @@ impl Lock {
         let message =
             format!("{manifest} asks for {}, which {} lacks", asked.trim_end(), self.path);
         let remedy = format!("Run `{}` and commit the lockfile.", self.format.lock_command());
-        self.problems.push(Problem::at(Rule::LockfileStale, manifest, *line, message).with_remedy(remedy));
+        self.problems
+            .push(Problem::at(Rule::LockfileStale, manifest, *line, message).with_remedy(remedy));
     }
 
     /// Makes the entries that a manifest asks for by name direct dependencies, and reports those that lack.
@@ -228,7 +247,10 @@ impl Lock {
     }
 
     /// Adds edges that name their target and nothing more. `needs` has the entry, the name and the scope.
-    fn link_by_name<'a>(&mut self, needs: impl IntoIterator<Item = (usize, &'a str, Scope)>) -> Names {
+    fn link_by_name<'a>(
+        &mut self,
+        needs: impl IntoIterator<Item = (usize, &'a str, Scope)>,
+    ) -> Names {
         let names = Names::of(self);
         for (from, name, scope) in needs {
             let edges = names.get(name).iter().map(|&to| Edge { to, scope });
@@ -247,10 +269,18 @@ impl Lock {
 }
 
 impl Entry {
+    /// What tells its release from others: the name and version in their canonical spelling.
+    pub fn release(&self, ecosystem: Ecosystem) -> Release {
+        release(ecosystem, &self.name, self.version.as_deref())
+    }
+
     pub fn new(name: &str, version: Option<&str>, line: u32) -> Self {
         Self {
             name: address::without_credentials(name),
-            version: version.filter(|version| !version.is_empty()).map(address::without_credentials),
+            version: version
+                .filter(|version| !version.is_empty())
+                .map(address::without_credentials),
+            aliases: Vec::new(),
             variant: None,
             line: line.max(1),
             origin: Origin::Registry,
@@ -287,13 +317,28 @@ impl Entry {
     /// A folder or an archive, given relative to `folder`.
     fn set_path(&mut self, folder: &str, path: &str) {
         let path = path.strip_prefix("file://").or(path.strip_prefix("file:")).unwrap_or(path);
-        let is_archive = [".tgz", ".tar.gz", ".tar", ".whl", ".zip"].iter().any(|end| path.ends_with(end));
+        let is_archive =
+            [".tgz", ".tar.gz", ".tar", ".whl", ".zip"].iter().any(|end| path.ends_with(end));
         self.origin = if is_archive {
             Origin::Archive(tree::join(folder, path))
         } else {
             Origin::Folder(Some(tree::join_folder(folder, path)))
         };
     }
+}
+
+pub type Release = (Ecosystem, String, Option<String>);
+
+pub fn release(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Release {
+    let canonical = |version: &str| {
+        let version = version.trim_start_matches(['v', '=']).to_ascii_lowercase();
+        match ecosystem {
+            Ecosystem::PyPi => version.trim_end_matches(".0").replace('_', "-"),
+            Ecosystem::Npm => version.split('+').next().unwrap_or_default().into(),
+            _ => version,
+        }
+    };
+    (ecosystem, ecosystem.canonical_name(name), version.map(canonical))
 }
 
 /// The entries of a lock, by name.

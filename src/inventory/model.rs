@@ -2,11 +2,13 @@
 
 use serde::Serialize;
 
+use super::source::Fetch;
 use crate::db::expr::Expr;
 use crate::detect::Finding;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use crate::rule::Rule;
+use crate::walk::File;
 
 #[derive(Default)]
 pub struct Inventory {
@@ -17,6 +19,8 @@ pub struct Inventory {
     pub lockfiles: Vec<Lockfile>,
     /// The faults that need no policy to be seen.
     pub problems: Vec<Problem>,
+    /// Where the packages come from, for the policy's list of registries.
+    pub fetches: Vec<Fetch>,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +32,15 @@ pub struct Located {
     pub package: Option<usize>,
     /// A declared choice that this finding is one side of. The choice is judged in its place.
     pub choice: Option<Expr>,
+}
+
+impl Located {
+    /// A file's findings, before they are given to a package.
+    pub fn all_in(file: &File) -> impl Iterator<Item = Self> {
+        let locate =
+            |finding| Self { path: file.path.clone(), finding, package: None, choice: None };
+        file.findings.iter().cloned().map(locate)
+    }
 }
 
 /// In the order in which a chain wins over another.
@@ -182,6 +195,17 @@ pub struct Problem {
     pub remedy: Option<String>,
 }
 
+impl Problem {
+    pub fn at(rule: Rule, path: &str, line: u32, message: String) -> Self {
+        let line = line.max(1);
+        Self { rule, path: path.into(), line, package: None, license: None, message, remedy: None }
+    }
+
+    pub fn with_remedy(self, remedy: String) -> Self {
+        Self { remedy: Some(remedy), ..self }
+    }
+}
+
 /// What the project's manifest or licence file says about the project.
 #[derive(Clone, Debug, Default)]
 pub struct Project {
@@ -193,6 +217,14 @@ pub struct Project {
 }
 
 impl Inventory {
+    /// A problem at a package's entry. `complaint` completes a sentence that starts with its label.
+    pub fn problem(&self, rule: Rule, package: usize, complaint: &str) -> Problem {
+        let about = &self.packages[package];
+        let subject = if about.name.is_some() { about.label() } else { "a lock entry".into() };
+        let problem = Problem::at(rule, &about.path, about.line, format!("{subject} {complaint}"));
+        Problem { package: Some(package), ..problem }
+    }
+
     /// The shortest chain from a direct dependency to the package, both included.
     pub fn chain(&self, package: usize) -> Vec<&Package> {
         let upward = std::iter::successors(Some(&self.packages[package]), |at| {

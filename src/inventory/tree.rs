@@ -46,7 +46,7 @@ impl<'a> Tree<'a> {
 /// The text of a file on disk that is neither a link nor a device.
 pub fn read_plain_file(path: &str) -> Option<String> {
     std::fs::symlink_metadata(path).ok().filter(std::fs::Metadata::is_file)?;
-    Some(walk::decode_text(&std::fs::read(path).ok()?))
+    walk::read_text(path.as_ref()).ok()
 }
 
 /// The last part of a file's or folder's path.
@@ -86,4 +86,9 @@ pub fn join_folder(folder: &str, relative: &str) -> String {
         }
     }
     path
+}
+
+/// How many folders and archives lie above a file.
+pub fn depth(path: &str) -> usize {
+    memchr::memchr_iter(b'/', path.as_bytes()).count()
 }

@@ -9,7 +9,8 @@ use crate::inventory::address::{self, Purpose};
 use crate::syntax::{self, Node};
 
 pub fn read(source: &Source, lock: &mut Lock) {
-    let documents = syntax::yaml(source.text).unwrap_or_else(|error| vec![lock.recover(Err(error))]);
+    let documents =
+        syntax::yaml(source.text).unwrap_or_else(|error| vec![lock.recover(Err(error))]);
     let Some(root) = documents.last() else { return };
     lock.expect_version(root.get("__metadata").get("version"), &[4, 5, 6, 7, 8, 9, 10]);
     let mut by_descriptor = HashMap::default();
@@ -30,17 +31,22 @@ pub fn read(source: &Source, lock: &mut Lock) {
     let resolve = |name: &str, range: &str| {
         by_descriptor.get(&(name, bare_range(range))).or_else(|| names.get(name).first()).copied()
     };
-    let by_resolution: HashMap<_, _> = tables.iter().enumerate().map(|(at, (resolution, _))| (*resolution, at)).collect();
+    let by_resolution: HashMap<_, _> =
+        tables.iter().enumerate().map(|(at, (resolution, _))| (*resolution, at)).collect();
     let mut members = Vec::new();
     for (from, (resolution, fields)) in tables.iter().enumerate() {
-        if let Some(&original) = patched_resolution(resolution).and_then(|original| by_resolution.get(original.as_str())) {
+        if let Some(&original) =
+            patched_resolution(resolution).and_then(|original| by_resolution.get(original.as_str()))
+        {
             // Requests name one of the two, and yarn needs both.
             lock.link(Some(original), from, Scope::Runtime);
             lock.link(Some(from), original, Scope::Runtime);
         }
         // The lock lists a workspace's dependencies without their scope, and its manifest has it.
         let mut is_scoped = true;
-        if let Origin::Folder(Some(folder)) = &lock.entries[from].origin && resolution.contains("@workspace:") {
+        if let Origin::Folder(Some(folder)) = &lock.entries[from].origin
+            && resolution.contains("@workspace:")
+        {
             is_scoped = false;
             if let Some(member) = node::Member::at(source, folder) {
                 lock.entries[from].version = member.manifest.get("version").str().map(String::from);
@@ -49,7 +55,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
         }
         for request in requests_in(fields.get("dependencies"), Scope::Runtime) {
             if let Some(to) = resolve(&request.name, &request.range) {
-                let scope = if is_scoped { edge_scope(fields, &request.name) } else { Scope::Unknown };
+                let scope =
+                    if is_scoped { edge_scope(fields, &request.name) } else { Scope::Unknown };
                 lock.link(Some(from), to, scope);
             }
         }
@@ -93,7 +100,9 @@ fn entry(folder: &str, resolution: &str, package: &syntax::Entry) -> Entry {
     }
     if let Some(written) = fields.get("checksum").str() {
         let hex = written.rsplit('/').next().unwrap_or(written);
-        entry.hashes.push(Hash { covers_archive: false, ..Hash::hex(written, Algorithm::Sha512, hex) });
+        entry
+            .hashes
+            .push(Hash { covers_archive: false, ..Hash::hex(written, Algorithm::Sha512, hex) });
     }
     entry.hash_optional = !fields.get("conditions").is_null();
     entry

@@ -21,23 +21,34 @@ pub fn read(source: &Source, lock: &mut Lock) {
         };
         let at = lock.add(entry(source.folder(), resolution, tuple, package.line));
         by_key.insert(package.key.as_str(), at);
-        tables.extend(tuple.iter().find(|item| item.is_map()).map(|table| (Some(at), package.key.as_str(), table)));
+        tables.extend(
+            tuple
+                .iter()
+                .find(|item| item.is_map())
+                .map(|table| (Some(at), package.key.as_str(), table)),
+        );
     }
     // A key is the chain of names under which a package is installed, so the nearest one wins.
     let resolve = |key: &str, name: &str| {
         let inside = format!("{key}/.");
-        let mut chains = tree::ancestors(&inside).filter(|chain| !tree::name_of(chain).starts_with('@'));
+        let mut chains =
+            tree::ancestors(&inside).filter(|chain| !tree::name_of(chain).starts_with('@'));
         chains.find_map(|chain| by_key.get(format!("{chain}{name}").as_str())).copied()
     };
     let mut members = Vec::new();
     for workspace in root.get("workspaces").entries() {
-        members.extend(node::Member::at(source, &tree::join_folder(source.folder(), &workspace.key)));
+        members
+            .extend(node::Member::at(source, &tree::join_folder(source.folder(), &workspace.key)));
         let name = workspace.value.get("name").str().filter(|_| !workspace.key.is_empty());
         tables.push((None, name.unwrap_or_default(), &workspace.value));
     }
     for (from, key, table) in tables {
         let is_required = |name: &str| {
-            !table.get("optionalPeers").strings().chain(keys(table.get("devDependencies"))).any(|peer| peer == name)
+            !table
+                .get("optionalPeers")
+                .strings()
+                .chain(keys(table.get("devDependencies")))
+                .any(|peer| peer == name)
         };
         let peers = requests_in(table.get("peerDependencies"), Scope::Runtime);
         for request in node::requests(table).chain(peers.filter(|peer| is_required(&peer.name))) {

@@ -19,7 +19,8 @@ const DEPENDENCY_TABLES: [(&str, Scope); 5] = [
 
 pub fn read(source: &Source, lock: &mut Lock) {
     let root = lock.recover(syntax::toml(source.text));
-    let packages: Vec<&Node> = root.get("root").one_or_many().iter().chain(root.get("package").items()).collect();
+    let packages: Vec<&Node> =
+        root.get("root").one_or_many().iter().chain(root.get("package").items()).collect();
     if !root.get("version").is_null() {
         lock.expect_version(root.get("version"), &[1, 2, 3, 4]);
     } else if packages.is_empty() {
@@ -67,7 +68,8 @@ fn describe(entry: &mut Entry, table: &Node, metadata: &Node) {
         entry.add_address(source, Purpose::Index);
     }
     let version = entry.version.as_deref().unwrap_or_default();
-    let in_metadata = || metadata.get(&format!("checksum {} {version} ({source})", entry.name)).str();
+    let in_metadata =
+        || metadata.get(&format!("checksum {} {version} ({source})", entry.name)).str();
     let checksum = table.get("checksum").str().or_else(in_metadata).filter(|hex| *hex != "<none>");
     entry.hashes.extend(checksum.map(|hex| Hash::hex(hex, Algorithm::Sha256, hex)));
 }
@@ -78,9 +80,10 @@ fn read_manifests(source: &Source, lock: &mut Lock, names: &Names) {
     let shared = top.get("workspace").get("dependencies");
     lock.configure_hosts(shared);
     lock.configure_hosts(top.get("patch"));
-    let below = source.own_files("Cargo.toml").map(|file| file.path.clone()).filter(|path| {
-        !source.tree.has(&tree::join(tree::folder_of(path), "Cargo.lock"))
-    });
+    let below = source
+        .own_files("Cargo.toml")
+        .map(|file| file.path.clone())
+        .filter(|path| !source.tree.has(&tree::join(tree::folder_of(path), "Cargo.lock")));
     // Path dependencies join the list as they are met, as they may lie beside the workspace.
     let mut pending: Vec<String> = below.collect();
     pending.sort_by_key(|path| std::cmp::Reverse(path.len()));
@@ -99,14 +102,21 @@ fn read_manifests(source: &Source, lock: &mut Lock, names: &Names) {
         let mut requests = Vec::new();
         for (dependency, scope) in dependencies(&manifest) {
             let is_inherited = dependency.value.get("workspace").is_true();
-            let (fields, base) = if is_inherited { (shared.get(&dependency.key), source.folder()) } else { (&dependency.value, folder) };
+            let (fields, base) = if is_inherited {
+                (shared.get(&dependency.key), source.folder())
+            } else {
+                (&dependency.value, folder)
+            };
             lock.configure_hosts(fields);
-            pending.extend(fields.get("path").str().map(|to| tree::join_folder(base, to) + "Cargo.toml"));
+            pending.extend(
+                fields.get("path").str().map(|to| tree::join_folder(base, to) + "Cargo.toml"),
+            );
             requests.push(request(dependency, fields, scope));
         }
         for request in scope_edges(lock, member, &requests) {
             // Cargo locks no optional or development dependency of a path dependency outside the workspace.
-            let is_certain = path == top_path || request.scope != Scope::Dev && !is_optional(&manifest, request);
+            let is_certain =
+                path == top_path || request.scope != Scope::Dev && !is_optional(&manifest, request);
             if is_certain {
                 lock.report_stale(&path, request);
             }
@@ -115,7 +125,9 @@ fn read_manifests(source: &Source, lock: &mut Lock, names: &Names) {
 }
 
 fn is_optional(manifest: &Node, request: &Request) -> bool {
-    dependencies(manifest).any(|(dependency, _)| dependency.line == request.line && dependency.value.get("optional").is_true())
+    dependencies(manifest).any(|(dependency, _)| {
+        dependency.line == request.line && dependency.value.get("optional").is_true()
+    })
 }
 
 fn dependencies(manifest: &Node) -> impl Iterator<Item = (&syntax::Entry, Scope)> {
@@ -139,7 +151,9 @@ fn request(dependency: &syntax::Entry, fields: &Node, scope: Scope) -> Request {
 /// What a Cargo.toml asks for, without what it inherits from a workspace.
 pub fn requests(manifest: &str) -> Vec<Request> {
     let manifest = lenient(syntax::toml(manifest));
-    dependencies(&manifest).map(|(dependency, scope)| request(dependency, &dependency.value, scope)).collect()
+    dependencies(&manifest)
+        .map(|(dependency, scope)| request(dependency, &dependency.value, scope))
+        .collect()
 }
 
 /// Gives a crate's edges the scopes that its manifest states. Returns the requests that no edge meets.
@@ -154,7 +168,8 @@ pub fn scope_edges<'a>(lock: &mut Lock, from: usize, requests: &'a [Request]) ->
         let target = &lock.entries[edge.to];
         let version = target.version.as_deref().unwrap_or_default();
         let named = by_name.get(target.name.as_str()).map_or(&[][..], Vec::as_slice);
-        let admits = |&&at: &&usize| range::may_admit(&requests[at].range, version, Bare::Compatible);
+        let admits =
+            |&&at: &&usize| range::may_admit(&requests[at].range, version, Bare::Compatible);
         let admitting: Vec<usize> = named.iter().filter(admits).copied().collect();
         admitting.iter().for_each(|&at| is_met[at] = true);
         let asking = if admitting.is_empty() { named } else { &admitting };

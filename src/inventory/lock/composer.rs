@@ -36,7 +36,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
         let requests: Vec<_> = runtime
             .chain(requests_in(manifest.get("require-dev"), Scope::Dev))
             .filter(|request| request.name.contains('/'))
-            .filter(|request| !provided.contains(request.name.as_str()) || !names.get(&request.name).is_empty())
+            .filter(|request| {
+                !provided.contains(request.name.as_str()) || !names.get(&request.name).is_empty()
+            })
             .collect();
         lock.link_requests(&path, &requests, &names);
     }
@@ -48,7 +50,8 @@ fn describe(entry: &mut Entry, folder: &str, table: &Node) {
         (Some(path), _) if dist.get("type").str() == Some("path") => entry.set_path(folder, path),
         (Some(url), _) => {
             entry.add_address(url, Purpose::Download);
-            if !dist.get("reference").str().is_some_and(address::is_commit) && repository.is_null() {
+            if !dist.get("reference").str().is_some_and(address::is_commit) && repository.is_null()
+            {
                 entry.origin = Origin::Url;
             }
         }

@@ -56,7 +56,7 @@ impl Format {
     pub fn read(self, source: &Source) -> Option<Lock> {
         let is_berry = || source.text.lines().any(|line| line.starts_with("__metadata:"));
         let format = if self == Self::Yarn && is_berry() { Self::Berry } else { self };
-        let mut lock = Lock::new(&source.file.path, format);
+        let mut lock = Lock::new(source.file, format);
         let read = match format {
             Self::Npm => npm::read,
             Self::Yarn => yarn::read,
@@ -83,7 +83,9 @@ impl Format {
     pub fn ecosystem(self) -> Ecosystem {
         match self {
             Self::Npm | Self::Yarn | Self::Berry | Self::Pnpm | Self::Bun => Ecosystem::Npm,
-            Self::Requirements | Self::Poetry | Self::Uv | Self::Pylock | Self::Pipfile => Ecosystem::PyPi,
+            Self::Requirements | Self::Poetry | Self::Uv | Self::Pylock | Self::Pipfile => {
+                Ecosystem::PyPi
+            }
             Self::Cargo => Ecosystem::Cargo,
             Self::Go => Ecosystem::Go,
             Self::Composer => Ecosystem::Composer,
@@ -120,7 +122,9 @@ impl Format {
             Self::Bun => ("bun install --frozen-lockfile --ignore-scripts", "bun install"),
             Self::Cargo => ("cargo fetch --locked", "cargo update --workspace"),
             Self::Go => ("go mod download", "go mod tidy"),
-            Self::Requirements => ("pip download --dest wheels -r requirements.txt", "pip-compile --generate-hashes"),
+            Self::Requirements => {
+                ("pip download --dest wheels -r requirements.txt", "pip-compile --generate-hashes")
+            }
             Self::Poetry => ("poetry install --no-root", "poetry lock"),
             Self::Uv => ("uv sync --frozen --all-extras --all-groups", "uv lock"),
             Self::Pylock => ("uv pip sync pylock.toml", "pip lock"),

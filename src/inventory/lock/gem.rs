@@ -3,11 +3,12 @@
 use foldhash::HashMap;
 
 use super::{Entry, Lock, Origin, Request, Source, numbered_lines};
-use crate::digest::{Algorithm, Hash};
+use crate::digest::Hash;
 use crate::inventory::Scope;
 use crate::inventory::address::{self, Purpose};
 
-const DEVELOPMENT_GROUPS: [&str; 7] = ["development", "dev", "test", "doc", "docs", "lint", "benchmark"];
+const DEVELOPMENT_GROUPS: [&str; 7] =
+    ["development", "dev", "test", "doc", "docs", "lint", "benchmark"];
 
 #[derive(Default)]
 struct Section<'a> {
@@ -36,10 +37,14 @@ pub fn read(source: &Source, lock: &mut Lock) {
             (2, ..) if name == "remote:" => section.remote = rest,
             (2, ..) if name == "revision:" => section.revision = Some(rest),
             (4, "GEM" | "GIT" | "PATH", Some((version, _))) => {
-                by_release.insert((name, version), lock.add(entry(source.folder(), &section, name, version, number)));
+                by_release.insert(
+                    (name, version),
+                    lock.add(entry(source.folder(), &section, name, version, number)),
+                );
             }
             (4, "GEM" | "GIT" | "PATH", None) => lock.fail(number, "a gem has no version"),
-            (6, ..) => needs.extend(lock.entries.len().checked_sub(1).map(|from| (from, name, Scope::Runtime))),
+            (6, ..) => needs
+                .extend(lock.entries.len().checked_sub(1).map(|from| (from, name, Scope::Runtime))),
             _ => {}
         }
     }
@@ -48,7 +53,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
     }
     for (release, hashes) in checksums {
         let Some(&at) = by_release.get(&release) else { continue };
-        lock.entries[at].hashes.extend(hashes.split([' ', ',']).filter(|hash| !hash.is_empty()).map(checksum));
+        lock.entries[at].hashes.extend(hashes.split([' ', ',']).filter_map(Hash::prefixed));
     }
     let names = lock.link_by_name(needs);
     let gemfile = source.beside("Gemfile").or_else(|| source.beside("gems.rb"));
@@ -59,7 +64,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
         lock.link_requests(&path, &certain, &names);
         requests.extend(certain.into_iter().chain(conditional));
     }
-    let scopes: HashMap<&str, Scope> = requests.iter().map(|request| (request.name.as_str(), request.scope)).collect();
+    let scopes: HashMap<&str, Scope> =
+        requests.iter().map(|request| (request.name.as_str(), request.scope)).collect();
     for name in direct {
         let scope = scopes.get(name).copied().unwrap_or(Scope::Unknown);
         names.get(name).iter().for_each(|&to| lock.link(None, to, scope));
@@ -67,7 +73,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
 }
 
 fn entry(folder: &str, section: &Section, name: &str, release: &str, line: u32) -> Entry {
-    let (version, platform) = release.split_once('-').map_or((release, None), |(version, platform)| (version, Some(platform)));
+    let (version, platform) = release
+        .split_once('-')
+        .map_or((release, None), |(version, platform)| (version, Some(platform)));
     let mut entry = Entry::new(name, Some(version), line);
     entry.variant = platform.map(String::from);
     match section.title {
@@ -77,17 +85,12 @@ fn entry(folder: &str, section: &Section, name: &str, release: &str, line: u32) 
         _ => entry.add_address(section.remote, Purpose::Index),
     }
     if let Origin::Git { commit: Some(commit) } = &entry.origin {
-        let repository = section.remote.rsplit('/').next().unwrap_or_default().trim_end_matches(".git");
-        entry.install_folder = Some(format!("{folder}vendor/cache/{repository}-{}/", &commit[..12]));
+        let repository =
+            section.remote.rsplit('/').next().unwrap_or_default().trim_end_matches(".git");
+        entry.install_folder =
+            Some(format!("{folder}vendor/cache/{repository}-{}/", &commit[..12]));
     }
     entry
-}
-
-fn checksum(written: &str) -> Hash {
-    match written.split_once('=').and_then(|(name, hex)| Some((Algorithm::named(name)?, hex))) {
-        Some((algorithm, hex)) => Hash::hex(written, algorithm, hex),
-        None => Hash::malformed(written, "it does not start with sha256=".into()),
-    }
 }
 
 /// The gems that a Gemfile always asks for, and those that it may ask for. It is Ruby, and is not run.
@@ -97,16 +100,25 @@ fn gemfile_requests(gemfile: &str) -> (Vec<Request>, Vec<Request>) {
     let mut blocks: Vec<Option<Scope>> = Vec::new();
     for (line, number) in numbered_lines(gemfile) {
         let code = line.split('#').next().unwrap_or(line);
-        let words: Vec<&str> = code.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c)).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = code
+            .split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c))
+            .filter(|word| !word.is_empty())
+            .collect();
         match words[..] {
             ["gem", name, ref options @ ..] => {
-                let own_groups = options.iter().position(|word| matches!(*word, "group" | "groups"));
+                let own_groups =
+                    options.iter().position(|word| matches!(*word, "group" | "groups"));
                 let own_scope = own_groups.map(|at| group_scope(&options[at + 1..]));
-                let scope = own_scope.or(blocks.iter().rev().find_map(|scope| *scope)).unwrap_or(Scope::Runtime);
+                let scope = own_scope
+                    .or(blocks.iter().rev().find_map(|scope| *scope))
+                    .unwrap_or(Scope::Runtime);
                 let is_certain = blocks.iter().all(Option::is_some)
                     && code.contains(['"', '\''])
-                    && !options.iter().any(|word| matches!(*word, "if" | "unless" | "platform" | "platforms"));
-                let request = Request { name: name.into(), range: String::new(), scope, line: number };
+                    && !options
+                        .iter()
+                        .any(|word| matches!(*word, "if" | "unless" | "platform" | "platforms"));
+                let request =
+                    Request { name: name.into(), range: String::new(), scope, line: number };
                 if is_certain { certain.push(request) } else { conditional.push(request) }
             }
             ["group", ref groups @ .., "do"] => blocks.push(Some(group_scope(groups))),
@@ -120,6 +132,9 @@ fn gemfile_requests(gemfile: &str) -> (Vec<Request>, Vec<Request>) {
 }
 
 fn group_scope(words: &[&str]) -> Scope {
-    let mut groups = words.iter().filter(|word| **word != "i").take_while(|word| !matches!(**word, "require" | "optional" | "platforms"));
+    let mut groups = words
+        .iter()
+        .filter(|word| **word != "i")
+        .take_while(|word| !matches!(**word, "require" | "optional" | "platforms"));
     if groups.all(|group| DEVELOPMENT_GROUPS.contains(group)) { Scope::Dev } else { Scope::Runtime }
 }

@@ -10,7 +10,8 @@ use crate::rule::Rule;
 /// From this minor version of Go on, go.mod lists every module that the build needs.
 const FIRST_COMPLETE_LIST: u32 = 17;
 
-const OTHER_DIRECTIVES: [&str; 6] = ["toolchain", "exclude", "retract", "godebug", "tool", "ignore"];
+const OTHER_DIRECTIVES: [&str; 6] =
+    ["toolchain", "exclude", "retract", "godebug", "tool", "ignore"];
 
 /// A module's path, with its version unless it is a folder or stands for every version.
 pub type Module<'a> = (&'a str, Option<&'a str>);
@@ -30,19 +31,27 @@ pub fn read(source: &Source, lock: &mut Lock) {
     let sums = parse_sums(&sum_path, &sum_text, lock);
     let vendor_list = source.beside("vendor/modules.txt").map(|(_, text)| text).unwrap_or_default();
 
-    let mut unlisted: Vec<Module> = vendored_modules(&vendor_list).map(|(module, _)| module).collect();
-    if unlisted.is_empty() && manifest.minor_version.is_some_and(|minor| minor < FIRST_COMPLETE_LIST) {
+    let mut unlisted: Vec<Module> =
+        vendored_modules(&vendor_list).map(|(module, _)| module).collect();
+    if unlisted.is_empty()
+        && manifest.minor_version.is_some_and(|minor| minor < FIRST_COMPLETE_LIST)
+    {
         // go.sum is sorted by version, and the build takes the highest.
-        let mut hashed: Vec<_> = sums.iter().filter(|((_, version), _)| !version.ends_with("/go.mod")).collect();
+        let mut hashed: Vec<_> =
+            sums.iter().filter(|((_, version), _)| !version.ends_with("/go.mod")).collect();
         hashed.sort_by_key(|(_, lines)| std::cmp::Reverse(lines[0].1));
         unlisted = hashed.into_iter().map(|((path, version), _)| (*path, Some(*version))).collect();
     }
     let replacements = manifest.replaced.values().map(|(path, _)| *path);
-    let mut seen: HashSet<&str> = manifest.required.iter().map(|((path, _), ..)| *path).chain(replacements).collect();
-    manifest.required.extend(unlisted.into_iter().filter(|(path, _)| seen.insert(path)).map(|module| (module, 1, false)));
+    let mut seen: HashSet<&str> =
+        manifest.required.iter().map(|((path, _), ..)| *path).chain(replacements).collect();
+    manifest.required.extend(
+        unlisted.into_iter().filter(|(path, _)| seen.insert(path)).map(|module| (module, 1, false)),
+    );
 
     for &(required, line, is_direct) in &manifest.required {
-        let replaced = manifest.replaced.get(&required).or(manifest.replaced.get(&(required.0, None)));
+        let replaced =
+            manifest.replaced.get(&required).or(manifest.replaced.get(&(required.0, None)));
         let mut entry = match replaced.copied().unwrap_or(required) {
             (path, Some(version)) => {
                 let mut entry = Entry::new(path, Some(version), line);
@@ -70,7 +79,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
         lock.companions.push(sum_path.clone());
     } else if lock.entries.iter().any(|entry| entry.origin == Origin::Registry) {
         lock.records_hashes = false;
-        let message = format!("{} has no go.sum beside it, so no module's hash can be checked", lock.path);
+        let message =
+            format!("{} has no go.sum beside it, so no module's hash can be checked", lock.path);
         let problem = Problem::at(Rule::NotCovered, &lock.path, 1, message);
         lock.problems.push(problem.with_remedy("Run `go mod tidy` and commit go.sum.".into()));
     }
@@ -108,16 +118,26 @@ fn parse<'a>(text: &'a str, lock: &mut Lock) -> GoMod<'a> {
             continue;
         }
         let words = code.split_whitespace().map(|word| word.trim_matches(['"', '`']));
-        let words: Vec<&str> = block.map(|(directive, _)| directive).into_iter().chain(words).collect();
+        let words: Vec<&str> =
+            block.map(|(directive, _)| directive).into_iter().chain(words).collect();
         match words[..] {
             _ if code.is_empty() || code.ends_with("()") || code.ends_with("( )") => {}
             [_, ")"] => block = None,
             ["module", _] => {}
-            ["go", version] => manifest.minor_version = version.split('.').nth(1).and_then(|minor| minor.parse().ok()),
-            ["require", path, version] => {
-                manifest.required.push(((path, Some(version)), number, !comment.trim().starts_with("indirect")));
+            ["go", version] => {
+                manifest.minor_version =
+                    version.split('.').nth(1).and_then(|minor| minor.parse().ok())
             }
-            ["replace", ref rest @ ..] if replacement(rest).is_some() => manifest.replaced.extend(replacement(rest)),
+            ["require", path, version] => {
+                manifest.required.push((
+                    (path, Some(version)),
+                    number,
+                    !comment.trim().starts_with("indirect"),
+                ));
+            }
+            ["replace", ref rest @ ..] if replacement(rest).is_some() => {
+                manifest.replaced.extend(replacement(rest))
+            }
             [directive, ..] if OTHER_DIRECTIVES.contains(&directive) => {}
             _ => lock.fail(number, "the line is not a directive of go.mod"),
         }
@@ -137,12 +157,16 @@ fn parse_sums<'a>(path: &str, text: &'a str, lock: &mut Lock) -> Sums<'a> {
     for (line, number) in numbered_lines(text) {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] => {}
-            [module, version, hash] => sums.entry((module, version)).or_default().push((hash, number)),
+            [module, version, hash] => {
+                sums.entry((module, version)).or_default().push((hash, number))
+            }
             _ => first_fault = first_fault.or(Some(number)),
         }
     }
     lock.problems.extend(first_fault.map(|line| {
-        let message = format!("{path} is not a valid lockfile: the line is not a module, a version and a hash");
+        let message = format!(
+            "{path} is not a valid lockfile: the line is not a module, a version and a hash"
+        );
         Problem::at(Rule::LockfileInvalid, path, line, message)
     }));
     sums
@@ -152,7 +176,8 @@ fn parse_sums<'a>(path: &str, text: &'a str, lock: &mut Lock) -> Sums<'a> {
 pub fn vendored_modules(list: &str) -> impl Iterator<Item = (Module<'_>, Module<'_>)> {
     list.lines().filter_map(|line| {
         let words: Vec<&str> = line.strip_prefix("# ")?.split_whitespace().collect();
-        let (listed, actual) = replacement(&words).or_else(|| module(&words).zip(module(&words)))?;
+        let (listed, actual) =
+            replacement(&words).or_else(|| module(&words).zip(module(&words)))?;
         listed.1.map(|_| (listed, if actual.1.is_some() { actual } else { listed }))
     })
 }

@@ -18,7 +18,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
         if line.is_empty() || line.starts_with('#') || line.starts_with("empty=") {
             continue;
         }
-        let release = line.split_once('=').and_then(|(release, uses)| Some((release.rsplit_once(':')?, uses)));
+        let release = line
+            .split_once('=')
+            .and_then(|(release, uses)| Some((release.rsplit_once(':')?, uses)));
         match release.filter(|((name, _), _)| name.contains(':')) {
             Some(((name, version), configurations)) => {
                 let scope = configurations.split(',').map(scope).min().unwrap_or(Scope::Unknown);
@@ -42,7 +44,10 @@ pub fn read(source: &Source, lock: &mut Lock) {
 
 fn scope(configuration: &str) -> Scope {
     let configuration = configuration.trim();
-    if configuration.starts_with("test") || configuration.contains("Test") || configuration.starts_with("debug") {
+    if configuration.starts_with("test")
+        || configuration.contains("Test")
+        || configuration.starts_with("debug")
+    {
         Scope::Dev
     } else if configuration.to_ascii_lowercase().contains("runtime") {
         Scope::Runtime
@@ -59,28 +64,40 @@ fn add_hashes(lock: &mut Lock, path: &str, metadata: &Node) {
         .get("components")
         .all("component")
         .map(|component| {
-            let name = format!("{}:{}", attribute(component, "@group"), attribute(component, "@name"));
+            let name =
+                format!("{}:{}", attribute(component, "@group"), attribute(component, "@name"));
             ((name, attribute(component, "@version")), component)
         })
         .collect();
     // With signatures or trusted artifacts, Gradle needs no hash for some releases.
     let configuration = metadata.get("configuration");
     lock.records_hashes = !configuration.get("verify-signatures").is_true();
-    let trusted: Vec<&Node> = configuration.get("trusted-artifacts").all("trust").filter(|trust| trust.get("@file").is_null()).collect();
+    let trusted: Vec<&Node> = configuration
+        .get("trusted-artifacts")
+        .all("trust")
+        .filter(|trust| trust.get("@file").is_null())
+        .collect();
     for entry in &mut lock.entries {
         let version = entry.version.as_deref().unwrap_or_default();
         let group = entry.name.split(':').next().unwrap_or_default();
         entry.hash_optional = version.ends_with("-SNAPSHOT")
-            || trusted.iter().any(|trust| trust.get("@regex").is_true() || [group, ""].contains(&attribute(trust, "@group")));
+            || trusted.iter().any(|trust| {
+                trust.get("@regex").is_true() || [group, ""].contains(&attribute(trust, "@group"))
+            });
         let Some(component) = components.get(&(entry.name.clone(), version)) else { continue };
         entry.hash_place = Some((path.into(), component.line));
         for artifact in component.all("artifact") {
             let known_before = entry.hashes.len();
             for checksum in artifact.entries() {
                 let Some(algorithm) = Algorithm::named(&checksum.key) else { continue };
-                for node in std::iter::once(&checksum.value).chain(checksum.value.all("also-trust")) {
+                for node in std::iter::once(&checksum.value).chain(checksum.value.all("also-trust"))
+                {
                     let hex = attribute(node, "@value");
-                    entry.hashes.push(Hash::hex(&format!("{}:{hex}", checksum.key), algorithm, hex));
+                    entry.hashes.push(Hash::hex(
+                        &format!("{}:{hex}", checksum.key),
+                        algorithm,
+                        hex,
+                    ));
                 }
             }
             if entry.hashes.len() > known_before {

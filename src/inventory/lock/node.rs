@@ -74,7 +74,9 @@ pub fn requests(package: &Node) -> impl Iterator<Item = Request> {
     DEPENDENCY_TABLES
         .into_iter()
         .flat_map(|(table, scope)| requests_in(package.get(table), scope))
-        .filter(|request| request.scope != Scope::Runtime || optional.entry(&request.name).is_none())
+        .filter(|request| {
+            request.scope != Scope::Runtime || optional.entry(&request.name).is_none()
+        })
 }
 
 /// Links each member's requests to the entries that `resolve` finds, and reports those that the lock lacks.
@@ -93,7 +95,9 @@ pub fn link_members(
         members.iter().filter_map(|member| member.manifest.get("name").str()).collect();
     for member in members {
         lock.companions.push(member.path.clone());
-        for key in ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"] {
+        for key in
+            ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"]
+        {
             lock.configure_hosts(member.manifest.get(key));
         }
         for request in requests(&member.manifest) {
@@ -106,7 +110,9 @@ pub fn link_members(
                     || range::may_admit(&request.range, version, Bare::Exact)
             });
             let is_linked = member_names.contains(request.name.as_str())
-                || ["workspace:", "link:"].iter().any(|protocol| request.range.starts_with(protocol));
+                || ["workspace:", "link:"]
+                    .iter()
+                    .any(|protocol| request.range.starts_with(protocol));
             if !is_met && !is_linked && request.scope != Scope::Optional {
                 lock.report_stale(&member.path, &request);
             }
@@ -138,7 +144,9 @@ pub fn is_address(range: &str) -> bool {
 /// Sets the origin from where the entry was resolved to. Unless it was `asked_by_address`, a download
 /// is taken to be a registry's, and has to look like one.
 pub fn set_source(entry: &mut Entry, folder: &str, resolved: &str, asked_by_address: bool) {
-    let local = ["file:", "link:", "portal:", "workspace:"].iter().find_map(|protocol| resolved.strip_prefix(protocol));
+    let local = ["file:", "link:", "portal:", "workspace:"]
+        .iter()
+        .find_map(|protocol| resolved.strip_prefix(protocol));
     if let Some(path) = local {
         entry.set_path(folder, path.split('#').next().unwrap_or(path));
     } else if address::is_git(resolved) {

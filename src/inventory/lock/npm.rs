@@ -52,17 +52,20 @@ pub fn read(source: &Source, lock: &mut Lock) {
     }
     for link in links {
         let target = link.fields.get("resolved").str().unwrap_or_default();
-        let at = installed.get(tree::join_folder("", target).as_str()).copied().unwrap_or_else(|| {
-            let mut entry = Entry::new(installed_name(&link.folder), None, link.line);
-            entry.set_path(source.folder(), target);
-            lock.add(entry)
-        });
+        let at =
+            installed.get(tree::join_folder("", target).as_str()).copied().unwrap_or_else(|| {
+                let mut entry = Entry::new(installed_name(&link.folder), None, link.line);
+                entry.set_path(source.folder(), target);
+                lock.add(entry)
+            });
         installed.insert(&link.folder, at);
     }
 
     let resolve = |folder: &str, name: &str| {
         let mut upward = std::iter::once(folder).chain(tree::ancestors(folder));
-        upward.find_map(|above| installed.get(format!("{above}node_modules/{name}/").as_str()).copied())
+        upward.find_map(|above| {
+            installed.get(format!("{above}node_modules/{name}/").as_str()).copied()
+        })
     };
     let members = node::members(source);
     for package in &placed {
@@ -87,7 +90,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
 
 fn place_by_key(package: &syntax::Entry) -> Placed<'_> {
     let fields = &package.value;
-    let is_required = |peer: &Request| !fields.get("peerDependenciesMeta").get(&peer.name).get("optional").is_true();
+    let is_required = |peer: &Request| {
+        !fields.get("peerDependenciesMeta").get(&peer.name).get("optional").is_true()
+    };
     let peers = requests_in(fields.get("peerDependencies"), Scope::Runtime)
         .filter(is_required)
         .filter(|peer| fields.get("devDependencies").entry(&peer.name).is_none());
@@ -119,14 +124,18 @@ fn entry(lock_folder: &str, package: &Placed, asked_by_address: &HashSet<&str>) 
     let address = written.filter(|version| node::is_address(version));
     let (name, version) = match written.and_then(node::alias_target) {
         Some((name, version)) => (name, Some(version)),
-        None => (fields.get("name").str().unwrap_or(installed_as), written.filter(|_| address.is_none())),
+        None => (
+            fields.get("name").str().unwrap_or(installed_as),
+            written.filter(|_| address.is_none()),
+        ),
     };
     let mut entry = Entry::new(name, version, package.line);
     if !package.folder.contains("node_modules/") {
         entry.set_path(lock_folder, &package.folder);
     } else {
         entry.install_folder = Some(tree::join_folder(lock_folder, &package.folder));
-        let resolved = fields.get("resolved").str().filter(|resolved| !matches!(*resolved, "" | "false"));
+        let resolved =
+            fields.get("resolved").str().filter(|resolved| !matches!(*resolved, "" | "false"));
         if let Some(resolved) = address.or(resolved) {
             let by_address = address.is_some() || asked_by_address.contains(installed_as);
             node::set_source(&mut entry, lock_folder, resolved, by_address);
@@ -136,7 +145,8 @@ fn entry(lock_folder: &str, package: &Placed, asked_by_address: &HashSet<&str>) 
     }
     entry.hashes = Hash::sri_list(fields.get("integrity").str().unwrap_or_default());
     let license = fields.get("license");
-    let licenses = license.one_or_many().iter().filter_map(|one| one.str().or(one.get("type").str()));
+    let licenses =
+        license.one_or_many().iter().filter_map(|one| one.str().or(one.get("type").str()));
     let stated = licenses.filter(|value| !value.to_ascii_uppercase().starts_with("SEE LICEN"));
     entry.license = crate::db::expr::Expr::any(stated.filter_map(detect::declared_license));
     entry.scope = if fields.get("dev").is_true() {

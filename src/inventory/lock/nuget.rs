@@ -11,7 +11,11 @@ pub fn read(source: &Source, lock: &mut Lock) {
     let root = lock.recover(syntax::json(source.text));
     lock.expect_version(root.get("version"), &[1, 2, 3]);
     let frameworks = root.get("dependencies").entries().iter().map(|framework| &framework.value);
-    let aliases = root.entries().iter().filter(|alias| alias.key != "dependencies").map(|alias| alias.value.get("dependencies"));
+    let aliases = root
+        .entries()
+        .iter()
+        .filter(|alias| alias.key != "dependencies")
+        .map(|alias| alias.value.get("dependencies"));
     // Each framework repeats the releases that it shares with the others.
     let mut releases = HashMap::default();
     let mut direct = Vec::new();
@@ -26,22 +30,32 @@ pub fn read(source: &Source, lock: &mut Lock) {
         }
         for package in packages.entries() {
             let from = by_name.get(&package.key.to_lowercase()).copied();
-            for &to in keys(package.value.get("dependencies")).filter_map(|name| by_name.get(&name.to_lowercase())) {
+            for &to in keys(package.value.get("dependencies"))
+                .filter_map(|name| by_name.get(&name.to_lowercase()))
+            {
                 lock.link(from, to, Scope::Runtime);
             }
         }
     }
     let names = Names::of(lock);
-    let projects: Vec<_> = source.tree.under(source.folder()).iter().filter(|file| {
-        file.path.ends_with("proj") && tree::folder_of(&file.path) == source.folder()
-    }).collect();
+    let projects: Vec<_> = source
+        .tree
+        .under(source.folder())
+        .iter()
+        .filter(|file| {
+            file.path.ends_with("proj") && tree::folder_of(&file.path) == source.folder()
+        })
+        .collect();
     // With several projects in a folder, it is not known whose lockfile this is.
     if let [project] = projects[..] {
         let manifest = lenient(syntax::xml(&source.tree.text(&project.path).unwrap_or_default()));
         lock.link_requests(&project.path, &requests(&manifest), &names);
     }
     let scoped: foldhash::HashSet<usize> = lock.roots.iter().map(|edge| edge.to).collect();
-    direct.into_iter().filter(|to| !scoped.contains(to)).for_each(|to| lock.link(None, to, Scope::Runtime));
+    direct
+        .into_iter()
+        .filter(|to| !scoped.contains(to))
+        .for_each(|to| lock.link(None, to, Scope::Runtime));
 }
 
 fn entry(package: &syntax::Entry) -> Entry {
@@ -50,7 +64,8 @@ fn entry(package: &syntax::Entry) -> Entry {
     if field("type") == Some("Project") {
         entry.origin = Origin::Folder(None);
     }
-    let hash = field("contentHash").map(|written| Hash::base64(written, Algorithm::Sha512, written));
+    let hash =
+        field("contentHash").map(|written| Hash::base64(written, Algorithm::Sha512, written));
     // The hash leaves out the signature that the published archive has.
     entry.hashes.extend(hash.map(|hash| Hash { covers_archive: false, ..hash }));
     entry
@@ -59,10 +74,14 @@ fn entry(package: &syntax::Entry) -> Entry {
 fn requests(project: &Node) -> Vec<Request> {
     let is_unconditional = |node: &&Node| node.get("@Condition").is_null();
     let groups = project.all("ItemGroup").filter(is_unconditional);
-    let references = groups.flat_map(|group| group.all("PackageReference")).filter(is_unconditional);
+    let references =
+        groups.flat_map(|group| group.all("PackageReference")).filter(is_unconditional);
     let request = |reference: &Node| {
-        let property = |name: &str| reference.get(name).str().or(reference.get(&format!("@{name}")).str()).map(String::from);
-        let is_private = property("PrivateAssets").is_some_and(|assets| assets.eq_ignore_ascii_case("all"));
+        let property = |name: &str| {
+            reference.get(name).str().or(reference.get(&format!("@{name}")).str()).map(String::from)
+        };
+        let is_private =
+            property("PrivateAssets").is_some_and(|assets| assets.eq_ignore_ascii_case("all"));
         Some(Request {
             name: property("Include").filter(|name| !name.contains("$("))?,
             range: property("Version").unwrap_or_default(),

@@ -28,7 +28,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
         let manifest = lenient(syntax::toml(&text));
         lock.configure_hosts(&manifest);
         let runtime = requests_in(manifest.get("packages"), Scope::Runtime);
-        let requests: Vec<_> = runtime.chain(requests_in(manifest.get("dev-packages"), Scope::Dev)).collect();
+        let requests: Vec<_> =
+            runtime.chain(requests_in(manifest.get("dev-packages"), Scope::Dev)).collect();
         lock.link_requests(&path, &requests, &Names::of(lock));
     }
 }
@@ -46,7 +47,9 @@ fn entry(folder: &str, package: &syntax::Entry, indexes: &Node) -> Entry {
         entry.set_path(folder, path);
     } else {
         let named = indexes.items().iter().find(|index| index.get("name").str() == field("index"));
-        if let Some(url) = named.or(indexes.items().first()).and_then(|index| index.get("url").str()) {
+        if let Some(url) =
+            named.or(indexes.items().first()).and_then(|index| index.get("url").str())
+        {
             entry.add_address(url, Purpose::Index);
         }
     }

@@ -8,7 +8,8 @@ use crate::inventory::{Scope, tree};
 use crate::syntax::{self, Node};
 
 pub fn read(source: &Source, lock: &mut Lock) {
-    let documents = syntax::yaml(source.text).unwrap_or_else(|error| vec![lock.recover(Err(error))]);
+    let documents =
+        syntax::yaml(source.text).unwrap_or_else(|error| vec![lock.recover(Err(error))]);
     let Some((project, tools)) = documents.split_last() else { return lock.fail(1, "it is empty") };
     // A document before the project's locks pnpm itself and its plugins.
     for document in tools {
@@ -71,7 +72,9 @@ fn read_packages<'a>(source: &Source, document: &'a Node, lock: &mut Lock) -> Ke
         let entry = entry(source.folder(), package, is_version_5);
         keys.0.insert(package.key.trim_start_matches('/'), lock.add(entry));
     }
-    for package in document.get("packages").entries().iter().chain(document.get("snapshots").entries()) {
+    for package in
+        document.get("packages").entries().iter().chain(document.get("snapshots").entries())
+    {
         let Some(from) = keys.get(&package.key) else { continue };
         for (table, scope) in node::DEPENDENCY_TABLES {
             for request in requests_in(package.value.get(table), scope) {
@@ -88,10 +91,13 @@ fn entry(folder: &str, package: &syntax::Entry, is_version_5: bool) -> Entry {
     let fields = &package.value;
     let key = without_peers(package.key.trim_start_matches('/'));
     let (name, reference) = match key.rsplit_once('/') {
-        Some((name, version)) if is_version_5 => (name, version.split('_').next().unwrap_or(version)),
+        Some((name, version)) if is_version_5 => {
+            (name, version.split('_').next().unwrap_or(version))
+        }
         _ => node::split_descriptor(key),
     };
-    let by_address = node::is_address(reference) || !fields.get("name").is_null() && !package.key.starts_with('/');
+    let by_address = node::is_address(reference)
+        || !fields.get("name").is_null() && !package.key.starts_with('/');
     let version = fields.get("version").str().or((!by_address).then_some(reference));
     let mut entry = Entry::new(fields.get("name").str().unwrap_or(name), version, package.line);
     let resolution = fields.get("resolution");

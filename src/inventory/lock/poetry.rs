@@ -17,11 +17,13 @@ pub fn read(source: &Source, lock: &mut Lock) {
     for table in root.get("package").items() {
         let Some(mut entry) = lock.named_entry(table) else { continue };
         set_source(&mut entry, source.folder(), table.get("source"));
-        let files = table.get("files").items().iter().chain(metadata.get("files").get(&entry.name).items());
+        let files =
+            table.get("files").items().iter().chain(metadata.get("files").get(&entry.name).items());
         files.for_each(|file| python::add_file(&mut entry, file));
         entry.scope = stated_scope(table);
         // An edge may belong to an extra that only one group asks for, so a stated scope stands.
-        let edge_scope = if entry.scope == Scope::Unknown { Scope::Runtime } else { Scope::Unknown };
+        let edge_scope =
+            if entry.scope == Scope::Unknown { Scope::Runtime } else { Scope::Unknown };
         let from = lock.add(entry);
         needs.extend(keys(table.get("dependencies")).map(|name| (from, name, edge_scope)));
     }
@@ -34,7 +36,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
 fn set_source(entry: &mut Entry, folder: &str, source: &Node) {
     let Some(url) = source.get("url").str() else { return };
     match source.get("type").str() {
-        Some("git") => entry.set_git(url, source.get("resolved_reference").str().or(source.get("reference").str())),
+        Some("git") => entry
+            .set_git(url, source.get("resolved_reference").str().or(source.get("reference").str())),
         Some("directory" | "file") => entry.set_path(folder, url),
         Some("url") => entry.set_url(url),
         _ => entry.add_address(url, Purpose::Index),
@@ -42,7 +45,8 @@ fn set_source(entry: &mut Entry, folder: &str, source: &Node) {
 }
 
 fn stated_scope(table: &Node) -> Scope {
-    let groups: Vec<&str> = table.get("groups").strings().chain(table.get("category").str()).collect();
+    let groups: Vec<&str> =
+        table.get("groups").strings().chain(table.get("category").str()).collect();
     if groups.is_empty() {
         Scope::Unknown
     } else if !groups.contains(&"main") {

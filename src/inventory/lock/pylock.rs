@@ -12,9 +12,14 @@ pub fn read(source: &Source, lock: &mut Lock) {
     for table in root.get("packages").items() {
         let Some(mut entry) = lock.named_entry(table) else { continue };
         describe(&mut entry, source.folder(), table);
-        entry.scope = scope(table.get("marker").str().unwrap_or_default(), root.get("default-groups"));
+        entry.scope =
+            scope(table.get("marker").str().unwrap_or_default(), root.get("default-groups"));
         let from = lock.add(entry);
-        let names = table.get("dependencies").items().iter().filter_map(|dependency| dependency.get("name").str());
+        let names = table
+            .get("dependencies")
+            .items()
+            .iter()
+            .filter_map(|dependency| dependency.get("name").str());
         needs.extend(names.map(|name| (from, name, Scope::Unknown)));
     }
     lock.records_edges = !needs.is_empty();
@@ -40,7 +45,9 @@ fn describe(entry: &mut Entry, folder: &str, table: &Node) {
     } else if let Some(url) = archive.get("url").str() {
         entry.addresses.clear();
         entry.set_url(url);
-    } else if let Some(path) = table.get("directory").get("path").str().or(archive.get("path").str()) {
+    } else if let Some(path) =
+        table.get("directory").get("path").str().or(archive.get("path").str())
+    {
         entry.set_path(folder, path);
     }
 }
@@ -52,7 +59,8 @@ fn scope(marker: &str, default_groups: &Node) -> Scope {
         [_, "in", "extras"] => Some(Scope::Optional),
         [group, "in", "dependency_groups"] => {
             let group = group.trim_matches(['\'', '"']);
-            let is_default = group != "dev" && default_groups.strings().any(|default| default == group);
+            let is_default =
+                group != "dev" && default_groups.strings().any(|default| default == group);
             Some(if is_default { Scope::Runtime } else { Scope::Dev })
         }
         _ => None,

@@ -25,8 +25,10 @@ pub fn parse_file_name(file_name: &str) -> Option<(&str, &str)> {
         let mut parts = stem.split('-');
         return parts.next().zip(parts.next());
     }
-    let stem = [".tar.gz", ".zip", ".tar.bz2"].iter().find_map(|end| file_name.strip_suffix(end))?;
-    stem.rsplit_once('-').filter(|(_, version)| version.starts_with(|first: char| first.is_ascii_digit()))
+    let stem =
+        [".tar.gz", ".zip", ".tar.bz2"].iter().find_map(|end| file_name.strip_suffix(end))?;
+    stem.rsplit_once('-')
+        .filter(|(_, version)| version.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 /// Adds one file of a release: its `url`, `path`, `file` or `name`, and its `hash` or `hashes`.
@@ -40,7 +42,11 @@ pub fn add_file(entry: &mut Entry, file: &Node) {
     entry.file_names.extend(name.map(|name| address::decoded(name).into_owned()));
     entry.hashes.extend(file.get("hash").str().and_then(Hash::prefixed));
     for hash in file.get("hashes").entries() {
-        entry.hashes.extend(Hash::prefixed(&format!("{}:{}", hash.key, hash.value.str().unwrap_or_default())));
+        entry.hashes.extend(Hash::prefixed(&format!(
+            "{}:{}",
+            hash.key,
+            hash.value.str().unwrap_or_default()
+        )));
     }
 }
 
@@ -58,7 +64,12 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
     for (list, scope) in lists {
         for item in list.items() {
             let Some((name, range)) = item.str().and_then(split_requirement) else { continue };
-            requests.push(Request { name: name.into(), range: range.into(), scope, line: item.line });
+            requests.push(Request {
+                name: name.into(),
+                range: range.into(),
+                scope,
+                line: item.line,
+            });
         }
     }
     let poetry = tool.get("poetry");
@@ -84,7 +95,12 @@ pub fn manifest(source: &Source) -> Option<(String, Node)> {
 pub fn link_manifest(lock: &mut Lock, path: &str, manifest: &Node, names: &Names) {
     let tool = manifest.get("tool");
     let project = manifest.get("project");
-    for sources in [tool.get("uv"), tool.get("poetry").get("source"), tool.get("poetry").get("dependencies"), project.get("dependencies")] {
+    for sources in [
+        tool.get("uv"),
+        tool.get("poetry").get("source"),
+        tool.get("poetry").get("dependencies"),
+        project.get("dependencies"),
+    ] {
         lock.configure_hosts(sources);
     }
     lock.link_requests(path, &requests(manifest), names);

@@ -14,7 +14,9 @@ pub fn is_named_so(path: &str) -> bool {
     let name = tree::name_of(path);
     let in_folder = || tree::name_of(tree::folder_of(path)) == "requirements";
     match name.rsplit_once('.') {
-        Some((stem, "txt" | "lock")) => stem.starts_with("requirements") || stem.ends_with("requirements") || in_folder(),
+        Some((stem, "txt" | "lock")) => {
+            stem.starts_with("requirements") || stem.ends_with("requirements") || in_folder()
+        }
         _ => false,
     }
 }
@@ -22,7 +24,9 @@ pub fn is_named_so(path: &str) -> bool {
 /// Documents are called "requirements" too, and few of their lines read as one.
 pub fn is_prose(source: &Source) -> bool {
     let statements = statements(source.text);
-    let is_readable = |statement: &&Statement| statement.text.starts_with('-') || requirement("", &statement.text, 1).is_some();
+    let is_readable = |statement: &&Statement| {
+        statement.text.starts_with('-') || requirement("", &statement.text, 1).is_some()
+    };
     statements.iter().filter(is_readable).count() * 2 < statements.len()
 }
 
@@ -37,7 +41,9 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
     let mut statements: Vec<Statement> = Vec::new();
     let (mut continues, mut in_via) = (false, false);
     for (line, number) in numbered_lines(text) {
-        let starts_comment = |&(at, _): &(usize, &str)| line[..at].chars().next_back().is_none_or(char::is_whitespace);
+        let starts_comment = |&(at, _): &(usize, &str)| {
+            line[..at].chars().next_back().is_none_or(char::is_whitespace)
+        };
         let hash = line.match_indices('#').find(starts_comment).map_or(line.len(), |(at, _)| at);
         let (code, comment) = (line[..hash].trim(), line[hash..].trim_start_matches('#'));
         let content = code.trim_end_matches('\\');
@@ -47,7 +53,10 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
             _ => statements.push(Statement { text: content.into(), line: number, via: Vec::new() }),
         }
         continues = code.ends_with('\\');
-        let opened = comment.trim_start().strip_prefix("via").filter(|rest| rest.is_empty() || rest.starts_with(' '));
+        let opened = comment
+            .trim_start()
+            .strip_prefix("via")
+            .filter(|rest| rest.is_empty() || rest.starts_with(' '));
         let names = opened.or((in_via && comment.starts_with("  ")).then_some(comment));
         in_via = names.is_some();
         if let (Some(last), Some(names)) = (statements.last_mut(), names) {
@@ -60,7 +69,8 @@ fn statements(text: &str) -> Vec<Statement<'_>> {
 pub fn read(source: &Source, lock: &mut Lock) {
     let mut words = tree::name_of(&source.file.path).split(['-', '_', '.']);
     let folder_name = tree::name_of(source.folder());
-    let is_development = words.any(|word| DEVELOPMENT_WORDS.contains(&word)) || ["docs", "doc", "tests", "test"].contains(&folder_name);
+    let is_development = words.any(|word| DEVELOPMENT_WORDS.contains(&word))
+        || ["docs", "doc", "tests", "test"].contains(&folder_name);
     let scope = if is_development { Scope::Dev } else { Scope::Runtime };
     let statements = statements(source.text);
     let mut indexes = Vec::new();
@@ -70,24 +80,36 @@ pub fn read(source: &Source, lock: &mut Lock) {
         match option {
             "" | "-e" | "--editable" => match requirement(source.folder(), value, statement.line) {
                 Some(entry) => vias.push((lock.add(Entry { scope, ..entry }), &statement.via)),
-                None => lock.fail(statement.line, "the line is neither a requirement nor an option"),
+                None => {
+                    lock.fail(statement.line, "the line is neither a requirement nor an option")
+                }
             },
             "-r" | "--requirement" => include(source, lock, value, statement.line),
-            "-i" | "--index-url" | "--extra-index-url" | "-f" | "--find-links" if value.contains("://") => indexes.push(value),
+            "-i" | "--index-url" | "--extra-index-url" | "-f" | "--find-links"
+                if value.contains("://") =>
+            {
+                indexes.push(value)
+            }
             _ => {}
         }
     }
     // The file is its own manifest, so each address in it is the project's choice.
-    lock.configured_hosts.extend(statements.iter().flat_map(|statement| address::hosts_in(&statement.text)));
+    lock.configured_hosts
+        .extend(statements.iter().flat_map(|statement| address::hosts_in(&statement.text)));
     for entry in lock.entries.iter_mut().filter(|entry| entry.origin == Origin::Registry) {
         indexes.iter().for_each(|url| entry.add_address(url, Purpose::Index));
     }
-    lock.records_hashes = lock.entries.iter().any(|entry| entry.origin == Origin::Registry && !entry.hashes.is_empty());
+    lock.records_hashes = lock
+        .entries
+        .iter()
+        .any(|entry| entry.origin == Origin::Registry && !entry.hashes.is_empty());
     lock.records_edges = vias.iter().any(|(_, via)| !via.is_empty());
     let names = Names::of(lock);
     for (to, via) in vias {
         // Anything in a `via` that is not a package is the file or project that asked.
-        if via.is_empty() || via.iter().any(|name| names.get(name).is_empty() && !name.starts_with("-c")) {
+        if via.is_empty()
+            || via.iter().any(|name| names.get(name).is_empty() && !name.starts_with("-c"))
+        {
             lock.roots.push(Edge { to, scope });
         }
         for &from in via.iter().flat_map(|name| names.get(name)) {
@@ -115,37 +137,51 @@ fn include(source: &Source, lock: &mut Lock, file: &str, line: u32) {
         lock.includes.push(path);
     } else {
         let file = address::without_credentials(file);
-        let message = format!("{} includes {file}, which is not among the audited files", lock.path);
+        let message =
+            format!("{} includes {file}, which is not among the audited files", lock.path);
         lock.problems.push(Problem::at(Rule::NotCovered, &lock.path, line, message));
     }
 }
 
 fn report_unpinned(lock: &mut Lock) {
-    let mut unpinned = lock.entries.iter().filter(|entry| entry.origin == Origin::Registry && entry.version.is_none());
+    let mut unpinned = lock
+        .entries
+        .iter()
+        .filter(|entry| entry.origin == Origin::Registry && entry.version.is_none());
     let Some(first) = unpinned.next() else { return };
     let others = match unpinned.count() {
         0 => String::new(),
         count => format!(" and {count} more"),
     };
-    let message = format!("{} pins no version of {}{others}, so what gets installed is not known", lock.path, first.name);
+    let message = format!(
+        "{} pins no version of {}{others}, so what gets installed is not known",
+        lock.path, first.name
+    );
     let remedy = format!("Pin every package, for example with `{}`.", lock.format.lock_command());
-    lock.problems.push(Problem::at(Rule::NotCovered, &lock.path, first.line, message).with_remedy(remedy));
+    lock.problems
+        .push(Problem::at(Rule::NotCovered, &lock.path, first.line, message).with_remedy(remedy));
 }
 
 fn requirement(folder: &str, statement: &str, line: u32) -> Option<Entry> {
-    let (wanted, options) = statement.split_at(statement.find(" --").or(statement.find("\t--")).unwrap_or(statement.len()));
-    let is_file = wanted.split_whitespace().next().and_then(python::parse_file_name).is_some() && !wanted.contains('@');
+    let (wanted, options) = statement
+        .split_at(statement.find(" --").or(statement.find("\t--")).unwrap_or(statement.len()));
+    let is_file = wanted.split_whitespace().next().and_then(python::parse_file_name).is_some()
+        && !wanted.contains('@');
     let mut entry = match python::split_requirement(wanted).filter(|_| !is_file) {
         Some((name, rest)) => match rest.strip_prefix('@') {
             Some(place) => located(folder, Some(name), place.trim(), line),
             None => {
-                let pinned = rest.trim_matches(['(', ')']).strip_prefix("==").map(|version| version.trim_start_matches('=').trim());
+                let pinned = rest
+                    .trim_matches(['(', ')'])
+                    .strip_prefix("==")
+                    .map(|version| version.trim_start_matches('=').trim());
                 Entry::new(name, pinned.filter(|version| !version.contains(['*', ','])), line)
             }
         },
         None => {
             let place = wanted.split([';', '[']).next()?.trim();
-            let is_place = is_file || place.starts_with('.') || place.contains('/') && !place.contains(' ');
+            let is_place =
+                is_file || place.starts_with('.') || place.contains('/') && !place.contains(' ');
             is_place.then(|| located(folder, None, place, line))?
         }
     };
@@ -167,13 +203,17 @@ fn located(folder: &str, name: Option<&str>, place: &str, line: u32) -> Entry {
     let repository = last_part.split('@').next().unwrap_or(last_part).trim_end_matches(".git");
     let name = name.or(egg).or(release.map(|(name, _)| name)).unwrap_or(repository);
     let mut entry = Entry::new(name, release.map(|(_, version)| version), line);
-    if address::is_git(target) || ["hg+", "svn+", "bzr+"].iter().any(|system| target.starts_with(system)) {
+    if address::is_git(target)
+        || ["hg+", "svn+", "bzr+"].iter().any(|system| target.starts_with(system))
+    {
         entry.set_git(target, None);
     } else if target.contains("://") && !target.starts_with("file:") {
         entry.set_url(target);
     } else {
         entry.set_path(folder, target);
     }
-    entry.hashes.extend(parameter("sha256=").and_then(|hex| Hash::prefixed(&format!("sha256:{hex}"))));
+    entry
+        .hashes
+        .extend(parameter("sha256=").and_then(|hex| Hash::prefixed(&format!("sha256:{hex}"))));
     entry
 }

@@ -30,7 +30,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
         for (list, scope) in lists {
             for dependency in list.items() {
                 entry.needs.extend(graph.targets(dependency).map(|to| Edge { to, scope }));
-                entry.activates.extend(graph.activated(dependency).into_iter().map(|to| Edge { to, scope }));
+                entry
+                    .activates
+                    .extend(graph.activated(dependency).into_iter().map(|to| Edge { to, scope }));
             }
         }
     }
@@ -38,7 +40,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
         python::link_manifest(lock, &path, &manifest, &graph.names);
     }
     let members = lock.entries.iter().filter_map(|entry| match &entry.origin {
-        Origin::Folder(Some(folder)) if folder != source.folder() => Some(format!("{folder}pyproject.toml")),
+        Origin::Folder(Some(folder)) if folder != source.folder() => {
+            Some(format!("{folder}pyproject.toml"))
+        }
         _ => None,
     });
     let is_listed: HashSet<&str> = root.get("manifest").get("members").strings().collect();
@@ -62,7 +66,10 @@ impl Graph<'_> {
     fn targets(&self, dependency: &Node) -> impl Iterator<Item = usize> {
         let version = dependency.get("version").str();
         let named = self.names.get(dependency.get("name").str().unwrap_or_default());
-        named.iter().copied().filter(move |&to| version.is_none() || self.tables[to].get("version").str() == version)
+        named
+            .iter()
+            .copied()
+            .filter(move |&to| version.is_none() || self.tables[to].get("version").str() == version)
     }
 
     /// The packages that the extras of a dependency bring in, and those that theirs do.

@@ -29,7 +29,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
             lock.fail(block.line, "an entry has no version");
         }
         let at = lock.add(entry(source.folder(), block));
-        by_descriptor.extend(block.descriptors.iter().map(|descriptor| (node::split_descriptor(descriptor), at)));
+        by_descriptor.extend(
+            block.descriptors.iter().map(|descriptor| (node::split_descriptor(descriptor), at)),
+        );
     }
     let names = Names::of(lock);
     let resolve = |name: &str, range: &str| {
@@ -42,7 +44,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
             }
         }
     }
-    node::link_members(lock, &node::members(source), false, |_, request| resolve(&request.name, &request.range));
+    node::link_members(lock, &node::members(source), false, |_, request| {
+        resolve(&request.name, &request.range)
+    });
 }
 
 fn blocks<'a>(text: &'a str, lock: &mut Lock) -> Vec<Block<'a>> {
@@ -52,8 +56,13 @@ fn blocks<'a>(text: &'a str, lock: &mut Lock) -> Vec<Block<'a>> {
     for (line, number) in numbered_lines(text) {
         let content = line.trim_start();
         let indent = line.len() - content.len();
-        if let Some(version) = content.strip_prefix("# yarn lockfile v").filter(|version| *version != "1") {
-            lock.fail(number, format!("its format version, {version}, is not one that licit knows"));
+        if let Some(version) =
+            content.strip_prefix("# yarn lockfile v").filter(|version| *version != "1")
+        {
+            lock.fail(
+                number,
+                format!("its format version, {version}, is not one that licit knows"),
+            );
         }
         if content.is_empty() || content.starts_with('#') {
             continue;
@@ -77,7 +86,9 @@ fn blocks<'a>(text: &'a str, lock: &mut Lock) -> Vec<Block<'a>> {
                     None => block.fields.push((key, value)),
                 }
             }
-            _ => lock.fail(number, "the line is neither the head of an entry nor one of its fields"),
+            _ => {
+                lock.fail(number, "the line is neither the head of an entry nor one of its fields")
+            }
         }
     }
     blocks
@@ -90,8 +101,14 @@ fn unquoted(text: &str) -> &str {
 fn entry(folder: &str, block: &Block) -> Entry {
     let (installed_as, range) = node::split_descriptor(block.descriptors.first().unwrap_or(&""));
     let name = node::alias_target(range).map_or(installed_as, |(name, _)| name);
-    let mut entry = Entry::new(block.field("name").unwrap_or(name), block.field("version"), block.line);
-    let by_address = block.descriptors.iter().any(|descriptor| node::is_address(node::split_descriptor(descriptor).1));
+    let mut entry =
+        Entry::new(block.field("name").unwrap_or(name), block.field("version"), block.line);
+    let names = block.descriptors.iter().map(|descriptor| node::split_descriptor(descriptor).0);
+    entry.aliases = names.filter(|alias| *alias != name).map(String::from).collect();
+    let by_address = block
+        .descriptors
+        .iter()
+        .any(|descriptor| node::is_address(node::split_descriptor(descriptor).1));
     let resolved = block.field("resolved");
     if let Some(resolved) = resolved.or(by_address.then_some(range)) {
         let is_path = by_address && !resolved.contains(':');
@@ -99,7 +116,8 @@ fn entry(folder: &str, block: &Block) -> Entry {
         node::set_source(&mut entry, folder, &resolved, by_address);
     }
     entry.hashes = Hash::sri_list(block.field("integrity").unwrap_or_default());
-    let fragment = resolved.and_then(|resolved| resolved.rsplit_once('#')).map(|(_, fragment)| fragment);
+    let fragment =
+        resolved.and_then(|resolved| resolved.rsplit_once('#')).map(|(_, fragment)| fragment);
     if let Some(sha1) = fragment.filter(|_| entry.hashes.is_empty())
         && !matches!(entry.origin, Origin::Git { .. })
         && (entry.origin == Origin::Registry || address::is_commit(sha1))

@@ -1,0 +1,68 @@
+//! Finds and reads the project's lockfiles.
+
+use foldhash::{HashMap, HashSet};
+
+use super::lock::{Format, Lock, Release, Source};
+use super::parallel;
+use super::tree::{self, Tree};
+use crate::digest::Hash;
+
+/// Files that lockfiles are read together with, other than manifests.
+const COMPANIONS: [&str; 5] = [
+    "go.sum",
+    "verification-metadata.xml",
+    ".package-lock.json",
+    ".pnpm/lock.yaml",
+    ".cargo-checksum.json",
+];
+
+pub fn needs_text(path: &str) -> bool {
+    Format::of(path).is_some() || COMPANIONS.iter().any(|name| path.ends_with(name))
+}
+
+/// Every lockfile that is not part of a dependency, by path.
+pub fn locks(tree: Tree, in_dependency: &[bool], jobs: usize) -> Vec<Lock> {
+    let named = tree.files.iter().zip(in_dependency).filter(|(_, in_dependency)| !**in_dependency);
+    let mut pending: Vec<(String, Format)> = named
+        .filter_map(|(file, _)| Format::of(&file.path).map(|format| (file.path.clone(), format)))
+        .collect();
+    let mut seen: HashSet<String> = pending.iter().map(|(path, _)| path.clone()).collect();
+    let mut locks = Vec::new();
+    while !pending.is_empty() {
+        let read = parallel::map(&pending, jobs, |(), (path, format)| {
+            read(tree, in_dependency, path, *format)
+        });
+        let included = read
+            .iter()
+            .flatten()
+            .flat_map(|lock| lock.includes.iter().map(|path| (path.clone(), lock.format)));
+        pending = included.filter(|(path, _)| seen.insert(path.clone())).collect();
+        locks.extend(read.into_iter().flatten());
+    }
+    locks.sort_by(|a, b| a.path.cmp(&b.path));
+    locks
+}
+
+fn read(tree: Tree, in_dependency: &[bool], path: &str, format: Format) -> Option<Lock> {
+    let file = &tree.files[tree.position(path)?];
+    format.read(&Source { tree, in_dependency, file, text: &tree.text(path)? })
+}
+
+/// What an installer noted about the archives that it unpacked.
+pub struct InstallerRecord {
+    pub path: String,
+    pub hashes: HashMap<Release, Vec<Hash>>,
+}
+
+pub fn installer_record(
+    tree: Tree,
+    in_dependency: &[bool],
+    lock: &Lock,
+) -> Option<InstallerRecord> {
+    let path = tree::join(lock.folder(), lock.format.installer_record()?);
+    let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
+    for entry in read(tree, in_dependency, &path, lock.format)?.entries {
+        hashes.entry(entry.release(lock.ecosystem())).or_default().extend(entry.hashes);
+    }
+    Some(InstallerRecord { path, hashes })
+}

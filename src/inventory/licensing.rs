@@ -1,0 +1,189 @@
+//! What a package's manifest and files together say about its licence.
+
+use foldhash::HashSet;
+
+use super::contents::Contents;
+use super::{Inventory, Located, Package, Problem, tree};
+use crate::db::expr::{Expr, Term};
+use crate::db::facts::{self, Category};
+use crate::db::ids;
+use crate::detect::{Finding, Kind};
+use crate::rule::Rule;
+
+/// Folders whose files a package ships without being made of them.
+const ASIDE_FOLDERS: [&str; 12] = [
+    "test",
+    "tests",
+    "__tests__",
+    "testdata",
+    "fixtures",
+    "spec",
+    "example",
+    "examples",
+    "doc",
+    "docs",
+    "bench",
+    "benches",
+];
+
+/// Fills in a package's licence fields. `locked` is the lockfile's word, and the first copy's manifest counts.
+pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies: &[&Contents]) {
+    let manifest = copies.first().map(|copy| &copy.manifest);
+    package.declared_license =
+        manifest.and_then(|manifest| manifest.license.clone()).or(locked.cloned());
+    package.supplier = manifest.and_then(|manifest| manifest.supplier.clone());
+    package.at_hand = !copies.is_empty();
+    let mut texts = HashSet::default();
+    let legal_files = copies.iter().flat_map(|copy| &copy.legal_files);
+    package.legal_files =
+        legal_files.filter(|file| texts.insert(file.text.as_str())).cloned().collect();
+    let evidence = copies.iter().flat_map(|copy| &copy.evidence);
+    package.evidence =
+        evidence.map(|located| Located { package: Some(at), ..located.clone() }).collect();
+
+    // With no manifest to say so, a licence file may state the choice among the texts beside it.
+    let stated = package.declared_license.clone().or_else(|| {
+        let top =
+            copies.first()?.evidence.iter().map(|located| tree::depth(&located.path)).min()?;
+        let at_top = package.evidence.iter().filter(|located| tree::depth(&located.path) == top);
+        at_top
+            .map(|located| &located.finding.license)
+            .find(|license| matches!(license, Expr::Or(_)))
+            .cloned()
+    });
+    let mut further = Vec::new();
+    for located in &mut package.evidence {
+        match &stated {
+            Some(stated) if accounts_for(stated, &located.finding) => {
+                let speaks_for_itself =
+                    located.finding.license == *stated || located.finding.is_modified();
+                located.choice = (!speaks_for_itself).then(|| stated.clone());
+            }
+            _ => further.push(located.finding.license.clone()),
+        }
+    }
+    further.sort();
+    further.dedup();
+    let locked = locked.filter(|locked| {
+        locked
+            .terms()
+            .iter()
+            .any(|term| !stated.as_ref().is_some_and(|stated| covers(stated, term)))
+    });
+    package.license = Expr::all(stated.into_iter().chain(locked.cloned()).chain(further));
+}
+
+/// Whether a finding says nothing that the declared licence does not.
+fn accounts_for(declared: &Expr, finding: &Finding) -> bool {
+    let is_declared = |id: &str| declared.terms().iter().any(|term| term.id == id);
+    let is_covered = |term: &&Term| {
+        covers(declared, term)
+            || declared.terms().iter().any(|own| builds_on(own, term, finding.kind))
+    };
+    match &finding.license {
+        Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
+        license => {
+            license.terms().iter().all(is_covered)
+                || finding.alternatives.iter().any(|id| is_declared(id))
+        }
+    }
+}
+
+fn covers(declared: &Expr, term: &Term) -> bool {
+    declared.terms().iter().any(|own| own.text_id() == term.text_id())
+}
+
+/// The LGPL is a set of permissions on top of the GPL, and asks that its text be shipped too.
+fn builds_on(declared: &Term, found: &Term, kind: Kind) -> bool {
+    kind == Kind::Text
+        && declared.text_id().starts_with("LGPL-")
+        && found.text_id().starts_with("GPL-")
+}
+
+/// `license-mismatch`, once for each licence that the manifest leaves out and that a user would want to know of.
+pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
+    let package = &inventory.packages[at];
+    let Some(declared) =
+        package.declared_license.as_ref().filter(|declared| !declared.names(ids::UNKNOWN))
+    else {
+        return Vec::new();
+    };
+    let top = package
+        .legal_files
+        .iter()
+        .find(|file| !file.is_notice)
+        .map(|file| tree::folder_of(&file.path));
+    let own_files: HashSet<&str> = package
+        .legal_files
+        .iter()
+        .filter(|file| !file.is_notice && Some(tree::folder_of(&file.path)) == top)
+        .map(|file| file.path.as_str())
+        .collect();
+    let root = common_folder(&package.evidence);
+    let in_own_file = |located: &Located| {
+        own_files.contains(located.path.as_str()) && is_near_top(&located.path, root)
+    };
+    let is_confirmed = package
+        .evidence
+        .iter()
+        .any(|located| in_own_file(located) && accounts_for(declared, &located.finding));
+    let matters = |located: &&Located| {
+        let finding = &located.finding;
+        if accounts_for(declared, finding) || finding.license.names(ids::UNKNOWN) {
+            false
+        } else if asks_only_for_credit(&finding.license) {
+            // Nearly every package carries a permissive snippet. It matters in place of the declared text.
+            in_own_file(located) && !is_confirmed && finding.kind != Kind::Notice
+        } else {
+            in_own_file(located) || !is_aside(&located.path[root.len()..], finding)
+        }
+    };
+    let mut reported = HashSet::default();
+    let undeclared = package
+        .evidence
+        .iter()
+        .filter(matters)
+        .filter(|located| reported.insert(&located.finding.license));
+    let problem = |located: &Located| {
+        let license = &located.finding.license;
+        let complaint =
+            format!("declares {declared}, but {} carries {license}", tree::name_of(&located.path));
+        Problem {
+            path: located.path.clone(),
+            line: located.finding.start_line,
+            license: Some(license.clone()),
+            ..inventory.problem(Rule::LicenseMismatch, at, &complaint)
+        }
+    };
+    undeclared.map(problem).collect()
+}
+
+/// The deepest folder that holds all the evidence.
+fn common_folder(evidence: &[Located]) -> &str {
+    let first = evidence.first().map_or("", |located| &located.path);
+    let holds_all = |folder: &&str| evidence.iter().all(|located| located.path.starts_with(folder));
+    tree::ancestors(first).find(holds_all).unwrap_or_default()
+}
+
+/// Whether a licence file is the package's own, and not that of something bundled further down.
+fn is_near_top(path: &str, root: &str) -> bool {
+    let inside = path.strip_prefix(root).unwrap_or(path);
+    !inside.contains('/') || inside.contains(".dist-info/") || inside.starts_with("data.tar.gz!/")
+}
+
+fn asks_only_for_credit(license: &Expr) -> bool {
+    match license {
+        Expr::Term(term) => {
+            matches!(facts::category(&term.id), Some(Category::Permissive | Category::PublicDomain))
+        }
+        Expr::And(parts) => parts.iter().all(asks_only_for_credit),
+        Expr::Or(parts) => parts.iter().any(asks_only_for_credit),
+    }
+}
+
+/// Whether a finding is in test data or documentation, or is a passing remark in prose.
+fn is_aside(path_in_package: &str, finding: &Finding) -> bool {
+    let is_prose = [".md", ".rst", "/METADATA"].iter().any(|end| path_in_package.ends_with(end));
+    is_prose && finding.kind == Kind::Notice
+        || tree::folder_of(path_in_package).split('/').any(|folder| ASIDE_FOLDERS.contains(&folder))
+}
