@@ -35,7 +35,7 @@ def validate_spdx3(path: Path) -> None:
     objects = spdx3.SHACLObjectSet()
     with path.open("rb") as file:
         spdx3.JSONLDDeserializer().read(file, objects)
-    expect_same(f"{path.name}: dangling links", objects.link() - set(spdx3.NAMED_INDIVIDUALS), set())
+    expect_same(f"{path.name}: dangling links", objects.link() - spdx3.model.NAMED_INDIVIDUALS, set())
     # Required properties are checked on the way out.
     spdx3.JSONLDSerializer().serialize_data(objects)
 
