@@ -61,7 +61,7 @@ impl<W: Write> Page<'_, W> {
         let columns = columns(section, self.width);
         let rule = if self.style.terminal_width.is_some() { "─" } else { "-" };
         self.paragraph(0, &section.title, Look::Strong(Tone::Plain))?;
-        self.cells(&columns, section.headers.iter().map(|&header| (header, Look::Faint)))?;
+        self.draw(0, &columns, section.headers.iter().map(|&header| (header, Look::Faint)))?;
         self.paragraph(0, &rule.repeat(self.width), Look::Faint)?;
         for row in &section.rows {
             self.row(&columns, row)?;
@@ -81,7 +81,7 @@ impl<W: Write> Page<'_, W> {
         };
         let (beside, below) =
             row.cells.split_at(row.cells.len() - usize::from(!row.cells.last().is_none_or(fits)));
-        self.cells(columns, beside.iter().map(String::as_str).zip(looks))?;
+        self.draw(0, columns, beside.iter().map(String::as_str).zip(looks))?;
         for line in below.iter().chain(&row.details) {
             self.paragraph(INDENT, line, Look::Plain)?;
         }
@@ -91,7 +91,7 @@ impl<W: Write> Page<'_, W> {
         if let Some(waiver) = &row.waiver {
             self.paragraph(INDENT, "Or add this under `waivers:` in the policy:", Look::Advice)?;
             // Never wrapped, as that would break the YAML.
-            waiver.lines().try_for_each(|line| writeln!(self.out, "  {}", printable(line)))?;
+            waiver.lines().try_for_each(|line| self.line(2, &printable(line)))?;
         }
         Ok(())
     }
@@ -102,14 +102,6 @@ impl<W: Write> Page<'_, W> {
             self.width.checked_sub(longest_word(text)).map_or(indent, |spare| indent.min(spare));
         let column = Column { width: self.width - indent, alignment: CellAlignment::Left };
         self.draw(indent, &[column], [(text, look)])
-    }
-
-    fn cells<'t>(
-        &mut self,
-        columns: &[Column],
-        cells: impl IntoIterator<Item = (&'t str, Look)>,
-    ) -> io::Result<()> {
-        self.draw(0, columns, cells)
     }
 
     fn draw<'t>(
@@ -130,7 +122,16 @@ impl<W: Write> Page<'_, W> {
             let width = Width::Fixed((column.width + GAP) as u16);
             drawn.set_padding((0, GAP as u16)).set_constraint(ColumnConstraint::Absolute(width));
         }
-        table.lines().try_for_each(|line| writeln!(self.out, "{:indent$}{}", "", line.trim_end()))
+        table.lines().try_for_each(|line| self.line(indent, line.trim_end()))
+    }
+
+    /// CI runners obey `::` at the start of a log line and `##[` anywhere, so a word joiner parts them.
+    fn line(&mut self, indent: usize, text: &str) -> io::Result<()> {
+        let mut text = text.replace("##[", "##\u{2060}[");
+        if text.trim_start().starts_with("::") {
+            text = text.replacen("::", ":\u{2060}:", 1);
+        }
+        writeln!(self.out, "{:indent$}{text}", "")
     }
 }
 
