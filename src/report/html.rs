@@ -31,7 +31,8 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
             "style-hash" => out.write_all(hash(STYLE).as_bytes())?,
             "script" => out.write_all(SCRIPT.as_bytes())?,
             "script-hash" => out.write_all(hash(SCRIPT).as_bytes())?,
-            "data" => data::Page::new(audit).serialize(&mut serde_json::Serializer::with_formatter(&mut *out, InScript))?,
+            "data" => data::Page::new(audit)
+                .serialize(&mut serde_json::Serializer::with_formatter(&mut *out, InScript))?,
             unknown => return Err(io::Error::other(format!("the page has no slot `{unknown}`"))),
         }
     }
@@ -59,9 +60,15 @@ fn hash(source: &str) -> String {
 struct InScript;
 
 impl serde_json::ser::Formatter for InScript {
-    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
         let mut written = 0;
-        for (at, special) in text.match_indices(|each| matches!(each, '<' | '>' | '&') || is_deceptive(each)) {
+        for (at, special) in
+            text.match_indices(|each| matches!(each, '<' | '>' | '&') || is_deceptive(each))
+        {
             out.write_all(&text.as_bytes()[written..at])?;
             match special.as_bytes() {
                 [ascii] => write!(out, "\\u{ascii:04x}")?,

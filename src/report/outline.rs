@@ -87,18 +87,18 @@ impl Row {
 
 /// The sections that have something to say, most urgent first.
 pub fn sections(audit: &Audit, style: Style) -> Vec<Section> {
-    let sections = [
+    let mut sections = vec![
         coverage::failures(audit, style),
         violations::open(audit, style),
         violations::waived(audit, style),
         violations::existing(audit, style),
         changes::section(audit, style),
         findings::section(audit, style),
-        packages::section(&component::packages(audit), style),
-        coverage::lockfiles(audit, style),
-        coverage::skipped(audit, style),
     ];
-    sections.into_iter().filter(|section| !section.rows.is_empty()).collect()
+    sections.extend(packages::sections(&component::packages(audit), style));
+    sections.extend([coverage::lockfiles(audit, style), coverage::skipped(audit, style)]);
+    sections.retain(|section| !section.rows.is_empty());
+    sections
 }
 
 /// The lines that come just before the verdict.

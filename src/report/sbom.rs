@@ -80,8 +80,8 @@ impl<'a> Sbom<'a> {
             .failures
             .iter()
             .map(|each| format!("Not audited: {}: {}", each.path, each.message));
-        let gaps =
-            component::gaps(self.audit).map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
+        let gaps = component::gaps(self.audit)
+            .map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
         let lines =
             [outline::verdict(self.audit)].into_iter().chain(self.audit.notes.iter().cloned());
         lines.chain(unread).chain(gaps).collect::<Vec<_>>().join("\n")

@@ -11,7 +11,18 @@ use serde_json::Value;
 use crate::sandbox::Sandbox;
 
 const FORMATS: [&str; 12] = [
-    "table", "json", "csv", "markdown", "html", "sarif", "github", "gitlab", "spdx-2.3", "spdx-3.0", "cyclonedx-1.6", "notices",
+    "table",
+    "json",
+    "csv",
+    "markdown",
+    "html",
+    "sarif",
+    "github",
+    "gitlab",
+    "spdx-2.3",
+    "spdx-3.0",
+    "cyclonedx-1.6",
+    "notices",
 ];
 
 /// A small project with one of everything. `.ci/documents` validates its documents.

@@ -80,7 +80,11 @@ impl<'a> Page<'a> {
             unchecked: unchecked(audit),
             changes: json!(audit.changes),
             components: components.iter().map(|each| component_row(each, &mut excerpts)).collect(),
-            entries: inventory.packages.iter().map(|package| (package.label(), package.parent)).collect(),
+            entries: inventory
+                .packages
+                .iter()
+                .map(|package| (package.label(), package.parent))
+                .collect(),
             excerpts,
         }
     }
@@ -107,7 +111,8 @@ impl<'a> Evidence<'a> {
 fn component_row<'a>(component: &Component<'a>, excerpts: &mut Excerpts<'a>) -> Value {
     let mut evidence = component.evidence();
     evidence.sort_by_key(|located| !located.finding.is_modified());
-    let evidence: Vec<_> = evidence.into_iter().map(|each| Evidence::new(each, None, excerpts)).collect();
+    let evidence: Vec<_> =
+        evidence.into_iter().map(|each| Evidence::new(each, None, excerpts)).collect();
     let hashes = component.packages().flat_map(|package| &package.hashes).map(|hash| &hash.written);
     json!({
         "label": component.label(),
@@ -145,7 +150,9 @@ fn violations(audit: &Audit) -> Vec<Value> {
     };
     let open = audit.violations.iter().map(|each| row(each, each.severity.name(), None));
     let waived = audit.waived.iter().map(|each| row(&each.violation, "waived", Some(&each.reason)));
-    open.chain(waived).chain(audit.existing.iter().map(|each| row(each, "existing", None))).collect()
+    open.chain(waived)
+        .chain(audit.existing.iter().map(|each| row(each, "existing", None)))
+        .collect()
 }
 
 fn unchecked(audit: &Audit) -> Vec<Value> {
@@ -165,13 +172,15 @@ struct Use<'a> {
 }
 
 fn uses<'a>(audit: &'a Audit, components: &'a [Component]) -> Vec<Use<'a>> {
-    let third_party = components.iter().filter(|each| each.origin() != component::Origin::Workspace);
+    let third_party =
+        components.iter().filter(|each| each.origin() != component::Origin::Workspace);
     let components = third_party.map(|component| Use {
         license: component.chosen_license(),
         decision: component.ruling.map(|ruling| ruling.decision),
         scope: Some(component.scope()),
     });
-    let own = component::own_findings(audit).filter(|(located, _)| component::vendored_name(located).is_none());
+    let own = component::own_findings(audit)
+        .filter(|(located, _)| component::vendored_name(located).is_none());
     let findings = own.map(|(located, ruling)| Use {
         license: Some(ruling.chosen.as_ref().unwrap_or(&located.finding.license)),
         decision: Some(ruling.decision),
@@ -189,7 +198,8 @@ fn categories(uses: &[Use]) -> Vec<Value> {
     for each in uses {
         // The strictest of several licences, and an unknown one above all.
         let categories = each.license.iter().flat_map(|license| license.terms());
-        let ranked = categories.map(|term| facts::category(&term.id)).map(|known| (known.is_none(), known));
+        let ranked =
+            categories.map(|term| facts::category(&term.id)).map(|known| (known.is_none(), known));
         let sides = tallies.entry(ranked.max().unwrap_or((true, None))).or_default();
         let decision = each.decision.map_or("unknown", Decision::name);
         *sides[usize::from(each.scope.is_none())].entry(decision).or_default() += 1;

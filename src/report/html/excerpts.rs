@@ -32,7 +32,10 @@ impl<'a> Excerpts<'a> {
     /// The position of the finding's excerpt in the list.
     pub fn add(&mut self, finding: &'a Finding) -> usize {
         *self.positions.entry((&finding.excerpt, &finding.license)).or_insert_with(|| {
-            self.list.push(Excerpt { text: clipped(&finding.excerpt, LONGEST_EXCERPT), diff: diff(finding) });
+            self.list.push(Excerpt {
+                text: clipped(&finding.excerpt, LONGEST_EXCERPT),
+                diff: diff(finding),
+            });
             self.list.len() - 1
         })
     }

@@ -1,7 +1,8 @@
 //! The packages: each one, or grouped by licence.
 
 use super::{Row, SHORT_LIST, Section, groups};
-use crate::inventory::Scope;
+use crate::inventory::{Integrity, Scope};
+use crate::policy::Decision;
 use crate::report::Style;
 use crate::report::component::{Component, Origin};
 use crate::report::text::{number, place, some_of};
@@ -9,11 +10,35 @@ use crate::report::text::{number, place, some_of};
 /// The characters that a group's examples may take.
 const EXAMPLES_ROOM: usize = 26;
 
-pub fn section(packages: &[Component], style: Style) -> Section {
-    if style.all || packages.len() <= SHORT_LIST {
-        let headers = &["Decision", "Package", "Licence", "Scope", "Integrity", "Place"];
-        return Section::new("Packages", headers, packages.iter().map(row).collect());
-    }
+pub fn sections(packages: &[Component], style: Style) -> Vec<Section> {
+    let (fragments, locked): (Vec<_>, Vec<_>) =
+        packages.iter().partition(|package| package.origin() == Origin::Fragment);
+    let mut sections = if style.all || locked.len() <= SHORT_LIST {
+        listed(locked)
+    } else {
+        vec![grouped(locked)]
+    };
+    let (headers, rows) =
+        (&["Decision", "Package", "Integrity", "Place"], fragments.into_iter().map(fragment));
+    sections
+        .push(Section::new("Lock fragments", headers, rows.collect()).limited(SHORT_LIST, style));
+    sections
+}
+
+/// A section for each lockfile. A package that several list stands under the first.
+fn listed(packages: Vec<&Component>) -> Vec<Section> {
+    let mut lockfiles =
+        groups::by(packages, |package| package.places().next().map(|(path, _)| path));
+    lockfiles.sort_by_key(|&(path, _)| path);
+    let headers = &["Decision", "Package", "Licence", "Scope", "Integrity"];
+    let sections = lockfiles.into_iter().map(|(path, members)| {
+        let title = format!("Packages in {}", path.unwrap_or_default());
+        Section::new(title, headers, members.into_iter().map(row).collect())
+    });
+    sections.collect()
+}
+
+fn grouped(packages: Vec<&Component>) -> Section {
     let mut licenses = groups::by(packages, |package| (decision(package), license(package)));
     let rest = groups::keep_notable(&mut licenses, "package");
     let rows = licenses.into_iter().map(|((decision, license), mut members)| {
@@ -29,7 +54,7 @@ pub fn section(packages: &[Component], style: Style) -> Section {
     Section { footer: Some(footer), ..Section::new("Packages", headers, rows.collect()) }
 }
 
-fn decision(package: &Component) -> Option<crate::policy::Decision> {
+fn decision(package: &Component) -> Option<Decision> {
     package.ruling.map(|ruling| ruling.decision)
 }
 
@@ -38,38 +63,50 @@ fn license(package: &Component) -> String {
     match (&package.license, package.origin()) {
         (Some(license), _) => license.to_string(),
         (None, Origin::Workspace) => "(own code)".into(),
-        (None, Origin::Fragment) => "(not known)".into(),
         (None, _) if package.packages().any(|entry| entry.at_hand) => "(none stated)".into(),
         (None, _) => "(not at hand)".into(),
     }
 }
 
+fn integrity(package: &Component) -> &'static str {
+    package.integrity().map_or("", Integrity::name)
+}
+
 fn row(package: &Component) -> Row {
-    let places: Vec<_> = package.places().map(|(path, line)| place(path, line)).collect();
     let cells = [
         package.label(),
         license(package),
         package.scope().name().into(),
-        package.integrity().map_or("", |status| status.name()).into(),
-        some_of(places.iter(), 2),
+        integrity(package).into(),
     ];
-    let mut facts = Vec::new();
-    if package.origin() == Origin::Fragment {
-        facts.push(fragment(package));
-    }
     let declared =
         package.declared_license().filter(|&declared| Some(declared) != package.license.as_ref());
-    facts.extend(declared.map(|declared| format!("declares {declared}")));
     let chosen = package.ruling.and_then(|ruling| ruling.chosen.as_ref());
-    facts.extend(chosen.map(|chosen| format!("chose {chosen}")));
-    Row::decided(decision(package), cells).detail(facts.join("; "))
+    let facts = [
+        declared.map(|declared| format!("declares {declared}")),
+        chosen.map(|chosen| format!("chose {chosen}")),
+        other_places(package),
+    ];
+    Row::decided(decision(package), cells)
+        .detail(facts.into_iter().flatten().collect::<Vec<_>>().join("; "))
 }
 
-fn fragment(package: &Component) -> String {
+fn fragment(package: &Component) -> Row {
     let hashes = package.packages().flat_map(|entry| &entry.hashes);
     let strongest = hashes.filter_map(|hash| Some(hash.digest.as_ref().ok()?.algorithm)).max();
-    match strongest {
-        Some(algorithm) => format!("lock fragment with a well-formed {}", algorithm.name()),
-        None => "lock fragment".into(),
-    }
+    let status = match (package.integrity(), strongest) {
+        (Some(Integrity::Recorded | Integrity::Verified), Some(algorithm)) => {
+            format!("{} {}", algorithm.name(), integrity(package))
+        }
+        _ => integrity(package).into(),
+    };
+    let first_place = package.places().next().map(|(path, line)| place(path, line));
+    Row::decided(decision(package), [package.label(), status, first_place.unwrap_or_default()])
+        .detail(package.license.as_ref().map(ToString::to_string).unwrap_or_default())
+        .detail(other_places(package).unwrap_or_default())
+}
+
+fn other_places(package: &Component) -> Option<String> {
+    let others: Vec<_> = package.places().skip(1).map(|(path, line)| place(path, line)).collect();
+    (!others.is_empty()).then(|| format!("also at {}", some_of(others.iter(), 2)))
 }

@@ -21,10 +21,15 @@ fn places_start_at_the_root_of_the_repository() {
     sandbox.git(&["init", "-q"]);
     let from_lib = |format| {
         let mut command = sandbox.command(&["audit", "deep", "--format", format]);
-        String::from_utf8(command.current_dir(sandbox.tree().join("lib")).output().unwrap().stdout).unwrap()
+        String::from_utf8(command.current_dir(sandbox.tree().join("lib")).output().unwrap().stdout)
+            .unwrap()
     };
-    assert!(from_lib("github").starts_with("::error file=lib/deep/a b.c,line=2,title=license-denied::"));
-    assert!(from_lib("gitlab").contains(r#""location":{"path":"lib/deep/a b.c","lines":{"begin":2}}"#));
+    assert!(
+        from_lib("github").starts_with("::error file=lib/deep/a b.c,line=2,title=license-denied::")
+    );
+    assert!(
+        from_lib("gitlab").contains(r#""location":{"path":"lib/deep/a b.c","lines":{"begin":2}}"#)
+    );
     assert!(from_lib("sarif").contains(r#""uri": "lib/deep/a%20b.c""#));
 }
 
@@ -51,9 +56,19 @@ fn sarif_has_a_result_and_a_rule_for_each_violation() {
     let audit = sandbox.audit(&[]);
     assert_eq!(items(&run["results"]).len(), audit.rules().len());
     for (result, violation) in items(&run["results"]).iter().zip(audit.rows("violations")) {
-        assert_eq!((&result["ruleId"], &result["level"]), (&violation["rule"], &violation["severity"]));
-        assert_eq!(result["locations"][0]["physicalLocation"]["region"]["startLine"], violation["line"]);
-        assert!(items(&run["tool"]["driver"]["rules"]).iter().any(|rule| rule["id"] == result["ruleId"]));
+        assert_eq!(
+            (&result["ruleId"], &result["level"]),
+            (&violation["rule"], &violation["severity"])
+        );
+        assert_eq!(
+            result["locations"][0]["physicalLocation"]["region"]["startLine"],
+            violation["line"]
+        );
+        assert!(
+            items(&run["tool"]["driver"]["rules"])
+                .iter()
+                .any(|rule| rule["id"] == result["ruleId"])
+        );
     }
 }
 

@@ -11,7 +11,9 @@ fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
 #[test]
 fn aliases_name_the_same_formats() {
     let sandbox = shop();
-    for (alias, name) in [("spdx", "spdx-2.3"), ("spdx3", "spdx-3.0"), ("cyclonedx", "cyclonedx-1.6")] {
+    for (alias, name) in
+        [("spdx", "spdx-2.3"), ("spdx3", "spdx-3.0"), ("cyclonedx", "cyclonedx-1.6")]
+    {
         assert_eq!(document(&sandbox, alias, &[]), document(&sandbox, name, &[]));
     }
 }
@@ -23,8 +25,15 @@ fn cyclonedx_describes_packages_blocks_and_fragments() {
     assert_eq!(metadata["timestamp"], "2023-11-14T22:13:20Z");
     assert_eq!(metadata["authors"][0]["name"], "Ada");
     let root = &metadata["component"];
-    assert_eq!([&root["name"], &root["version"], &root["supplier"]["name"]], ["shop", "2.1.0", "Example Ltd"]);
-    assert!(items(&root["evidence"]["occurrences"]).iter().any(|at| at["location"] == "src/codec.c" && at["line"] == 1));
+    assert_eq!(
+        [&root["name"], &root["version"], &root["supplier"]["name"]],
+        ["shop", "2.1.0", "Example Ltd"]
+    );
+    assert!(
+        items(&root["evidence"]["occurrences"])
+            .iter()
+            .any(|at| at["location"] == "src/codec.c" && at["line"] == 1)
+    );
 
     let basket = named(components, "basket");
     assert_eq!(basket["hashes"][0]["alg"], "SHA-512");
@@ -34,15 +43,22 @@ fn cyclonedx_describes_packages_blocks_and_fragments() {
     let edge = json!({"ref": "pkg:npm/basket@1.0.0", "dependsOn": ["pkg:npm/money@1.0.0"]});
     assert!(items(&bom["dependencies"]).contains(&edge));
     assert_eq!(named(components, "linter")["scope"], "excluded");
-    assert_eq!(named(components, "example.com/zoe/intern")["licenses"], json!([stated("concluded")]));
+    assert_eq!(
+        named(components, "example.com/zoe/intern")["licenses"],
+        json!([stated("concluded")])
+    );
     assert!(named(components, "unidentified-notes/pasted.txt:1")["hashes"].is_array());
 }
 
 #[test]
 fn spdx_keeps_licences_apart_and_marks_the_unknown() {
     let bom = document(&shop(), "spdx", &[]);
-    let (remote, intern) = (named(&bom["packages"], "remote"), named(&bom["packages"], "example.com/zoe/intern"));
-    assert_eq!([&remote["licenseConcluded"], &remote["supplier"], &remote["copyrightText"]], ["NOASSERTION"; 3]);
+    let (remote, intern) =
+        (named(&bom["packages"], "remote"), named(&bom["packages"], "example.com/zoe/intern"));
+    assert_eq!(
+        [&remote["licenseConcluded"], &remote["supplier"], &remote["copyrightText"]],
+        ["NOASSERTION"; 3]
+    );
     assert_eq!([&intern["licenseDeclared"], &intern["licenseConcluded"]], ["NOASSERTION", "MIT"]);
     let custom = named(&bom["hasExtractedLicensingInfos"], "Foundry");
     assert!(custom["extractedText"].as_str().unwrap().starts_with("Foundry terms"));
@@ -57,19 +73,27 @@ fn spdx3_links_packages_to_licences_and_scopes() {
     let graph = items(&bom["@graph"]);
     let id = |name| &named(&bom["@graph"], name)["spdxId"];
     let concluded = |name| {
-        let link = graph.iter().find(|node| node["from"] == *id(name) && node["relationshipType"] == "hasConcludedLicense");
+        let link = graph.iter().find(|node| {
+            node["from"] == *id(name) && node["relationshipType"] == "hasConcludedLicense"
+        });
         &link.unwrap()["to"][0]
     };
     let license = graph.iter().find(|node| node["spdxId"] == *concluded("dual")).unwrap();
     assert_eq!(license["simplelicensing_licenseExpression"], "MIT OR GPL-3.0-only");
     assert_eq!(concluded("remote"), "expandedlicensing_NoAssertionLicense");
-    assert!(graph.iter().any(|node| node["to"][0] == *id("linter") && node["scope"] == "development"));
+    assert!(
+        graph.iter().any(|node| node["to"][0] == *id("linter") && node["scope"] == "development")
+    );
 }
 
 #[test]
 fn a_go_tree_hash_is_no_archive_hash() {
     let sandbox = shop();
-    for (format, list, hashes) in [("cyclonedx", "components", "hashes"), ("spdx", "packages", "checksums"), ("spdx3", "@graph", "verifiedUsing")] {
+    for (format, list, hashes) in [
+        ("cyclonedx", "components", "hashes"),
+        ("spdx", "packages", "checksums"),
+        ("spdx3", "@graph", "verifiedUsing"),
+    ] {
         let bom = document(&sandbox, format, &[]);
         assert!(named(&bom[list], "basket").get(hashes).is_some(), "{format}");
         assert!(named(&bom[list], "example.com/queue").get(hashes).is_none(), "{format}");
@@ -79,9 +103,13 @@ fn a_go_tree_hash_is_no_archive_hash() {
 #[test]
 fn a_release_in_two_lockfiles_is_one_component() {
     let sandbox = shop();
-    sandbox.write("copy/package-lock.json", sandbox.read("package-lock.json").replace(", \"dev\": true", ""));
+    sandbox.write(
+        "copy/package-lock.json",
+        sandbox.read("package-lock.json").replace(", \"dev\": true", ""),
+    );
     let bom = document(&sandbox, "cyclonedx", &[]);
-    let count = |name: &str| items(&bom["components"]).iter().filter(|each| each["name"] == name).count();
+    let count =
+        |name: &str| items(&bom["components"]).iter().filter(|each| each["name"] == name).count();
     assert_eq!((count("basket"), count("money")), (1, 2));
     assert_eq!(items(&named(&bom["components"], "basket")["evidence"]["occurrences"]).len(), 2);
 }
@@ -95,7 +123,11 @@ fn other_content_gets_another_serial_number() {
 
 #[test]
 fn a_bad_source_date_is_refused() {
-    let output = shop().command(&["audit", "--format", "spdx"]).env("SOURCE_DATE_EPOCH", "today").output().unwrap();
+    let output = shop()
+        .command(&["audit", "--format", "spdx"])
+        .env("SOURCE_DATE_EPOCH", "today")
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("SOURCE_DATE_EPOCH is `today`"));
 }
@@ -104,9 +136,11 @@ fn a_bad_source_date_is_refused() {
 fn an_export_audits_like_its_project() {
     let sandbox = shop();
     let packages = |path: &str| {
-        let fields = ["purl", "name", "version", "scope", "license", "declared_license", "decision"];
+        let fields =
+            ["purl", "name", "version", "scope", "license", "declared_license", "decision"];
         let audit = sandbox.audit(&[path]);
-        let rows = audit.rows("packages").iter().map(|row| fields.map(|field| row[field].to_string()));
+        let rows =
+            audit.rows("packages").iter().map(|row| fields.map(|field| row[field].to_string()));
         rows.collect::<std::collections::BTreeSet<_>>()
     };
     let direct = packages(".");

@@ -42,7 +42,10 @@ fn a_rare_denied_licence_is_not_crowded_out() {
         sandbox.write(format!("{at}.c"), tag(&format!("MIT OR LicenseRef-{}", at % 25)));
     }
     let table = table(&sandbox, &[]);
-    assert!(table.lines().any(|line| line.starts_with("deny") && line.contains("AGPL-3.0-only")), "{table}");
+    assert!(
+        table.lines().any(|line| line.starts_with("deny") && line.contains("AGPL-3.0-only")),
+        "{table}"
+    );
     assert!(table.contains("Not shown: 32 findings under 8 rarer licences (32 allow)."), "{table}");
 }
 
@@ -67,7 +70,8 @@ fn a_path_stays_whole_while_it_fits_the_screen() {
         })
         .collect();
     for path in &paths {
-        sandbox.write(path, tag("GPL-3.0-only AND (BSD-3-Clause OR Apache-2.0 WITH LLVM-exception)"));
+        sandbox
+            .write(path, tag("GPL-3.0-only AND (BSD-3-Clause OR Apache-2.0 WITH LLVM-exception)"));
     }
     let table = table(&sandbox, &[]);
     for place in paths.iter().map(|path| format!("{path}:1")) {
@@ -86,7 +90,10 @@ fn the_waivers_that_it_shows_can_be_pasted() {
     let waivers = waivers.collect::<Vec<_>>().join("\n");
     sandbox.write("policy.yaml", format!("licit: 1\nextends: default\nwaivers:\n{waivers}\n"));
     let waived = report(&sandbox, "table", &[]);
-    assert!(waived.contains("Waived\n") && waived.contains("PASS: 0 errors, 0 warnings"), "{waived}");
+    assert!(
+        waived.contains("Waived\n") && waived.contains("PASS: 0 errors, 0 warnings"),
+        "{waived}"
+    );
 }
 
 #[test]

@@ -38,7 +38,12 @@ fn credentials_reach_no_format() {
 
 #[test]
 fn csv_holds_no_formula() {
-    for (name, cell) in [("=1+1", ",'=1+1,"), ("@a/b", ",'@a/b,"), ("a;-2", ",\"a;'-2\","), ("a\"b", ",\"a\"\"b\",")] {
+    for (name, cell) in [
+        ("=1+1", ",'=1+1,"),
+        ("@a/b", ",'@a/b,"),
+        ("a;-2", ",\"a;'-2\","),
+        ("a\"b", ",\"a\"\"b\","),
+    ] {
         let csv = report(&with_package(name), "csv", &[]);
         assert!(csv.contains(cell), "{csv}");
     }
@@ -46,16 +51,21 @@ fn csv_holds_no_formula() {
 
 #[test]
 fn a_name_adds_no_workflow_command() {
-    let [plain, odd] = ["a", "a%0A\n::add-mask::x"].map(|name| report(&with_package(name), "github", &[]));
+    let [plain, odd] =
+        ["a", "a%0A\n::add-mask::x"].map(|name| report(&with_package(name), "github", &[]));
     assert_eq!(odd.lines().count(), plain.lines().count());
     assert!(odd.contains("a%250A ::add-mask::x"), "{odd}");
     let table = report(&with_package("a ##[error]x ::warning::y"), "table", &[]);
-    assert!(!table.contains("##[") && !table.lines().any(|line| line.trim_start().starts_with("::")), "{table}");
+    assert!(
+        !table.contains("##[") && !table.lines().any(|line| line.trim_start().starts_with("::")),
+        "{table}"
+    );
 }
 
 #[test]
 fn markdown_holds_no_markup_link_or_mention() {
-    let markdown = report(&with_package("<b>|*a* [x](http://example.com) @team `"), "markdown", &[]);
+    let markdown =
+        report(&with_package("<b>|*a* [x](http://example.com) @team `"), "markdown", &[]);
     let expected = r"&lt;b&gt;\|\*a\* \[x\]\(http\://example\.com) `@team` \`";
     assert!(markdown.contains(expected) && !markdown.contains("<b>"), "{markdown}");
 }
