@@ -91,22 +91,18 @@ fn escaped(text: &str) -> String {
 fn escaped_word(word: &str) -> String {
     let would_link = word.contains(['@', '#']) || word.contains("://") || word.contains("www.");
     let (name, stop) = word.split_at(word.trim_end_matches(['.', ',', ':']).len());
-    if would_link && suits_code_span(name) {
+    if (would_link || word.contains('_')) && suits_code_span(name) {
         return format!("`{name}`{stop}");
     }
     let mut escaped = String::with_capacity(word.len());
     for (at, character) in word.char_indices() {
-        let (before, after) = (&word[..at], &word[at + character.len_utf8()..]);
-        let is_inside =
-            before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric);
         match character {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
             // GitHub finds mentions after it has undone escapes, so a word joiner has to part them.
             '@' | '#' => escaped.extend(["\\", &word[at..=at], "&#8288;"]),
-            '_' if is_inside => escaped.push('_'),
-            '(' if before.ends_with(']') => escaped.push_str("\\("),
+            '(' if word[..at].ends_with(']') => escaped.push_str("\\("),
             ':' | '.' if would_link => escaped.extend(['\\', character]),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => {
                 escaped.extend(['\\', character])

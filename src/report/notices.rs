@@ -2,7 +2,7 @@
 
 mod texts;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use self::texts::Text;
@@ -79,10 +79,15 @@ fn introduction(audit: &Audit, components: usize, out: &mut impl Write) -> io::R
     writeln!(out, "\nIt includes {} from others.", counted(components, "component"))?;
     writeln!(out, "Those that only its development needs are left out.")?;
     line(&format!("Choices between licences follow the policy: {}.", audit.policy), out)?;
-    if !audit.failures.is_empty() {
-        writeln!(out, "\nINCOMPLETE: these could not be read, so components may be missing.")?;
+    let unread = audit.failures.iter().map(|failure| &failure.path);
+    let gaps: BTreeSet<_> = unread.chain(component::gaps(audit).map(|gap| &gap.path)).collect();
+    if !gaps.is_empty() {
+        writeln!(
+            out,
+            "\nINCOMPLETE: these could not be fully audited, so components may be missing."
+        )?;
     }
-    audit.failures.iter().try_for_each(|failure| line(&format!("  {}", failure.path), out))
+    gaps.iter().try_for_each(|path| line(&format!("  {path}"), out))
 }
 
 fn beyond_attribution(components: &[Component], out: &mut impl Write) -> io::Result<()> {

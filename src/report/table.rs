@@ -188,11 +188,10 @@ fn columns(section: &Section, page: usize) -> Vec<Column> {
     let typical_word = last_words[last_words.len() / 2];
     let has_last = total(&floors) + typical_word <= page;
     let room = if has_last {
-        // The last column gets what its usual cell needs, as far as the others' words allow.
-        let mut lengths: Vec<_> = texts(last).map(|text| text.chars().count()).collect();
-        lengths.sort_unstable();
-        let usual = lengths[lengths.len() * 3 / 4].min(page / 2).max(typical_word);
-        (page - usual).max(total(&floors))
+        // The last column gets up to half the page, as far as the others' words allow.
+        let lengths = texts(last).map(|text| text.chars().count());
+        let wanted = lengths.filter(|&length| length <= page / 2).fold(typical_word, usize::max);
+        (page - wanted).max(total(&floors))
     } else {
         page + GAP
     };

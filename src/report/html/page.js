@@ -106,7 +106,8 @@ function showChart(title, side) {
     const bar = Object.assign(element("div.bar", segments), { role: "img", ariaLabel: split, title: split });
     return [element("span", category.name), bar, element("span.number", count(category.total))];
   });
-  const caption = element("figcaption", title, element("span", DECISIONS.toReversed().map(badge)));
+  const legend = DECISIONS.filter((decision) => bars.some((category) => category[side][decision]));
+  const caption = element("figcaption", title, element("span", legend.map(badge)));
   byId("charts").append(element("figure.card", caption, element("div.chart", rows.flat())));
 }
 
@@ -262,8 +263,8 @@ function showNavigation() {
 
 showVerdict();
 showFigures();
-showChart("Packages by licence category", "components");
-showChart("The project's own findings by category", "findings");
+showChart("Dependencies by category", "components");
+showChart("Own files' findings by category", "findings");
 showViolations();
 showChanges();
 showObligations();

@@ -62,5 +62,6 @@ pub fn skipped(audit: &Audit, style: Style) -> Section {
         let folders = groups::folders(&paths, "", SKIPPED_ROOM);
         Row::new(Tone::Plain, [reason.into(), number(paths.len()), folders])
     });
-    Section::new("Skipped", &["Reason", "Count", "Mostly in"], rows.collect())
+    let footer = Some("--all lists every path.".into());
+    Section { footer, ..Section::new("Skipped", &["Reason", "Count", "Mostly in"], rows.collect()) }
 }

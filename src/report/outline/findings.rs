@@ -46,8 +46,9 @@ fn row(located: &Located, ruling: &Ruling) -> Row {
 
 fn grouped(findings: Vec<(&Located, &Ruling)>) -> Section {
     let root = groups::common_folder(findings.iter().map(|(located, _)| located.path.as_str()));
-    let mut licenses =
-        groups::by(findings, |(located, ruling)| (Some(ruling.decision), &located.finding.license));
+    let mut licenses = groups::by(findings, |(located, ruling)| {
+        (Some(ruling.decision), groups::ordered(&located.finding.license))
+    });
     let footer = groups::keep_notable(&mut licenses, "finding");
     let rows = licenses.into_iter().map(|((decision, license), members)| {
         let mut files: Vec<_> = members.iter().map(|(located, _)| located.path.as_str()).collect();

@@ -5,6 +5,7 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::db::expr::Expr;
 use crate::policy::Decision;
 use crate::report::text::{counted, number};
 
@@ -81,15 +82,22 @@ pub fn folders(paths: &[&str], root: &str, room: usize) -> String {
 
 /// As many of the names as fit in `room` characters, and at least one.
 pub fn fitting(names: impl IntoIterator<Item = String>, room: usize) -> String {
-    const MORE: &str = ", ...";
-    let mut names = names.into_iter().peekable();
+    let mut names = names.into_iter();
     let mut list = names.next().unwrap_or_default();
-    while let Some(name) = names.next() {
-        let reserved = if names.peek().is_some() { MORE.len() } else { 0 };
-        if list.len() + ", ".len() + name.len() + reserved > room {
-            return list + MORE;
+    for name in names {
+        if list.len() + ", ".len() + name.len() > room {
+            break;
         }
         list = format!("{list}, {name}");
     }
     list
+}
+
+/// The expression with its parts in order, so that `A OR B` and `B OR A` fall into one group.
+pub fn ordered(license: &Expr) -> Expr {
+    let mut license = license.clone();
+    if let Expr::And(parts) | Expr::Or(parts) = &mut license {
+        parts.sort();
+    }
+    license
 }

@@ -1,5 +1,7 @@
 //! The packages: each one, or grouped by licence.
 
+use std::collections::HashSet;
+
 use super::{Row, SHORT_LIST, Section, groups};
 use crate::inventory::{Integrity, Scope};
 use crate::policy::Decision;
@@ -46,7 +48,9 @@ fn grouped(packages: Vec<&Component>) -> Section {
         members.sort_by_key(|package| !package.packages().any(|entry| entry.direct));
         let names =
             members.iter().map(|package| package.name.map_or_else(|| package.label(), Into::into));
-        let examples = groups::fitting(names, EXAMPLES_ROOM);
+        let mut seen = HashSet::new();
+        let examples =
+            groups::fitting(names.filter(|name| seen.insert(name.clone())), EXAMPLES_ROOM);
         Row::decided(decision, [license, number(members.len()), number(dev), examples])
     });
     let headers = &["Decision", "Licence", "Count", "Dev", "Such as"];
@@ -61,7 +65,7 @@ fn decision(package: &Component) -> Option<Decision> {
 /// The licence, or why there is none.
 fn license(package: &Component) -> String {
     match (&package.license, package.origin()) {
-        (Some(license), _) => license.to_string(),
+        (Some(license), _) => groups::ordered(license).to_string(),
         (None, Origin::Workspace) => "(own code)".into(),
         (None, _) if package.packages().any(|entry| entry.at_hand) => "(none stated)".into(),
         (None, _) => "(not at hand)".into(),

@@ -102,7 +102,7 @@ fn fold(audit: &Audit, members: &[&Violation]) -> Row {
     let licenses = groups::by(members.iter().copied(), |each| each.license.as_ref());
     for (license, members) in licenses.iter().take(MOST_LICENSES) {
         let license = license.map_or_else(String::new, |license| format!(" {license}"));
-        let start = format!("{}{license} in ", number(members.len()));
+        let start = format!("{}{license}, e.g. in ", number(members.len()));
         let room = LINE_ROOM.saturating_sub(start.len());
         let packages: Option<Vec<_>> = members.iter().map(|each| each.package).collect();
         let paths: Vec<_> = members.iter().map(|each| each.path.as_str()).collect();
