@@ -16,6 +16,7 @@ use std::sync::{Mutex, PoisonError};
 pub use decode::decode_text;
 pub use paths::RepositoryPaths;
 pub use revision::{Revision, scan_revision};
+pub use tree::has_dependency_name;
 
 use crate::detect::{Detector, Finding, lock};
 use content::Reader;

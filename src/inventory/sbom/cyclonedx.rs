@@ -1,0 +1,82 @@
+//! CycloneDX in JSON.
+
+use super::{Component, Document};
+use crate::db::expr::Expr;
+use crate::detect::manifest::{field_license, named_license};
+use crate::inventory::Scope;
+use crate::syntax::Node;
+
+pub fn read(root: &Node) -> Document<'_> {
+    let mut document = Document::default();
+    let product = root.get("metadata").get("component");
+    document.components.push(Component { is_package: false, ..component(product) });
+    add_parts(product, &mut document);
+    add_parts(root, &mut document);
+    for needs in root.get("dependencies").items() {
+        let from = needs.get("ref").str().unwrap_or("");
+        document
+            .edges
+            .extend(needs.get("dependsOn").strings().map(|to| (from, to, Scope::Runtime)));
+    }
+    document
+}
+
+fn add_parts<'a>(whole: &'a Node, document: &mut Document<'a>) {
+    for part in whole.get("components").items() {
+        document.components.push(component(part));
+        add_parts(part, document);
+    }
+}
+
+fn component(node: &Node) -> Component<'_> {
+    let text = |key| node.get(key).str().filter(|text| !text.is_empty());
+    let pairs = |list, first, second| {
+        let items = node.get(list).items().iter();
+        items.filter_map(move |item| item.get(first).str().zip(item.get(second).str()))
+    };
+    let has_identity = text("purl").or(text("version")).is_some();
+    let mut addresses = pairs("externalReferences", "type", "url");
+    let mut component = Component {
+        id: text("bom-ref").unwrap_or(""),
+        line: node.line,
+        // Trivy lists each lockfile as an application, and syft as a file.
+        is_package: has_identity || !matches!(text("type"), Some("application" | "file")),
+        name: text("name")
+            .map(|name| text("group").map_or(name.into(), |group| format!("{group}/{name}"))),
+        version: text("version").filter(|version| *version != "UNKNOWN"),
+        purl: text("purl"),
+        supplier: node.get("supplier").get("name").str().or(text("publisher")),
+        source: addresses.find(|(kind, _)| *kind == "distribution").map(|(_, url)| url),
+        scope: match text("scope") {
+            Some("required") => Some(Scope::Runtime),
+            Some("optional") => Some(Scope::Optional),
+            Some("excluded") => Some(Scope::Dev),
+            _ => None,
+        },
+        hashes: pairs("hashes", "alg", "content").collect(),
+        declared: licenses(node, |how| how != Some("concluded")),
+        concluded: licenses(node, |how| how == Some("concluded")),
+        properties: pairs("properties", "name", "value").collect(),
+    };
+    if component.property("cdx:npm:package:development") == Some("true") {
+        component.scope = Some(Scope::Dev);
+    }
+    if let Some(declared) = component.property("licit:declared-license") {
+        component.declared = field_license(declared);
+    }
+    if component.is_package && component.license().is_none() {
+        component.concluded = licenses(node.get("evidence"), |_| true);
+    }
+    component
+}
+
+/// The format does not say how several licences combine, so all are taken to apply.
+fn licenses(holder: &Node, is_wanted: fn(Option<&str>) -> bool) -> Option<Expr> {
+    Expr::all(holder.get("licenses").items().iter().filter_map(|entry| {
+        let entry = Some(entry.get("license")).filter(|single| single.is_map()).unwrap_or(entry);
+        let name = ["expression", "id", "name"].into_iter().find_map(|key| entry.get(key).str());
+        is_wanted(entry.get("acknowledgement").str()).then(|| {
+            named_license(name, entry.get("url").str().filter(|_| entry.get("id").is_null()))
+        })?
+    }))
+}

@@ -1,0 +1,100 @@
+//! SPDX 2 in JSON.
+
+use std::collections::HashSet;
+
+use super::{Component, Document};
+use crate::db::expr::Expr;
+use crate::detect::manifest::field_license;
+use crate::inventory::Scope;
+use crate::syntax::Node;
+
+pub fn read(root: &Node) -> Document<'_> {
+    let mut document = Document::default();
+    let mut described: HashSet<&str> = root.get("documentDescribes").strings().collect();
+    for relationship in root.get("relationships").items() {
+        let text = |key| relationship.get(key).str().unwrap_or("");
+        let (element, related) = (text("spdxElementId"), text("relatedSpdxElement"));
+        let needed_by_related = |scope| Some((related, element, scope));
+        document.edges.extend(match text("relationshipType") {
+            "DEPENDS_ON" | "CONTAINS" | "STATIC_LINK" | "DYNAMIC_LINK" => {
+                Some((element, related, Scope::Runtime))
+            }
+            "DEPENDENCY_OF" | "RUNTIME_DEPENDENCY_OF" | "CONTAINED_BY" => {
+                needed_by_related(Scope::Runtime)
+            }
+            "OPTIONAL_DEPENDENCY_OF" => needed_by_related(Scope::Optional),
+            "BUILD_DEPENDENCY_OF" | "BUILD_TOOL_OF" => needed_by_related(Scope::Build),
+            "DEV_DEPENDENCY_OF" | "DEV_TOOL_OF" | "TEST_DEPENDENCY_OF" => {
+                needed_by_related(Scope::Dev)
+            }
+            "DESCRIBES" => {
+                described.insert(related);
+                None
+            }
+            _ => None,
+        });
+    }
+    let has_parts: HashSet<&str> = document.edges.iter().map(|(from, ..)| *from).collect();
+    for node in root.get("packages").items() {
+        let mut package = package(node);
+        let purpose = node.get("primaryPackagePurpose").str();
+        let is_whole = matches!(purpose, Some("APPLICATION" | "SOURCE" | "FILE" | "CONTAINER"));
+        let is_product =
+            described.contains(package.id) && (is_whole || has_parts.contains(package.id));
+        // Trivy lists each lockfile as an application.
+        let is_grouping = is_whole && package.version.is_none();
+        package.is_package = package.purl.is_some() || !(is_product || is_grouping);
+        document.components.push(package);
+    }
+    document.components.extend(root.get("files").items().iter().map(|file| Component {
+        line: file.line,
+        name: stated(file.get("fileName")).map(Into::into),
+        declared: license(file.get("licenseInfoInFiles")),
+        concluded: license(file.get("licenseConcluded")),
+        ..Component::default()
+    }));
+    document
+}
+
+fn is_stated(text: &&str) -> bool {
+    !matches!(*text, "" | "NOASSERTION" | "NONE" | "UNKNOWN")
+}
+
+fn stated(node: &Node) -> Option<&str> {
+    node.str().filter(is_stated)
+}
+
+fn license(node: &Node) -> Option<Expr> {
+    Expr::all(node.strings().filter(is_stated).filter_map(field_license))
+}
+
+fn package(node: &Node) -> Component<'_> {
+    let text = |key| stated(node.get(key));
+    let mut references = node.get("externalRefs").items().iter();
+    let purl = references.find(|reference| reference.get("referenceType").str() == Some("purl"));
+    let checksums = node.get("checksums").items().iter();
+    let declared = license(node.get("licenseDeclared"));
+    let from_files = || license(node.get("licenseInfoFromFiles")).filter(|_| declared.is_none());
+    Component {
+        id: text("SPDXID").unwrap_or(""),
+        line: node.line,
+        name: text("name").map(Into::into),
+        version: text("versionInfo"),
+        purl: purl.and_then(|reference| reference.get("referenceLocator").str()),
+        supplier: text("supplier").and_then(|actor| Some(actor.split_once(':')?.1.trim())),
+        source: text("downloadLocation"),
+        hashes: checksums
+            .filter_map(|checksum| {
+                checksum.get("algorithm").str().zip(checksum.get("checksumValue").str())
+            })
+            .collect(),
+        concluded: license(node.get("licenseConcluded")).or_else(from_files),
+        declared,
+        properties: text("comment")
+            .unwrap_or("")
+            .lines()
+            .filter_map(|line| line.split_once('='))
+            .collect(),
+        ..Component::default()
+    }
+}
