@@ -62,6 +62,11 @@ pub struct Error {
     pub partial: Node,
 }
 
+/// The whole document, or what a broken one says in spite of its fault.
+pub fn readable(parsed: Result<Node, Error>) -> Node {
+    parsed.unwrap_or_else(|error| error.partial)
+}
+
 static ABSENT: Node = Node { line: 0, value: Value::Null };
 
 impl Node {

@@ -17,6 +17,14 @@ use crate::walk::{self, File, Scan};
 /// The folder in which REUSE keeps the text of each licence that the files name.
 const TEXTS_FOLDER: &str = "LICENSES";
 
+const LICENSE_WORDS: [&str; 5] = ["license", "licence", "copying", "copyright", "unlicense"];
+
+/// Endings of code, of data and of side files, which may have such a word in their name too.
+const NOT_TEXTS: [&str; 25] = [
+    "c", "cc", "cjs", "cpp", "cs", "go", "h", "java", "js", "json", "license", "map", "mjs", "php",
+    "py", "pyi", "rb", "rs", "sh", "svg", "toml", "ts", "xml", "yaml", "yml",
+];
+
 pub fn needs_text(path: &str) -> bool {
     manifest::is_manifest(path)
 }
@@ -55,7 +63,7 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
     let manifest = manifest::read(&file.path, text)?;
     let target = join(folder_of(&file.path), manifest.license_file.as_ref()?);
     let is_resolved = match tree.position(&target) {
-        Some(at) => states_terms(&tree.files[at]),
+        Some(at) => !tree.files[at].findings.is_empty(),
         // Only the manifest was named, so the file is no part of this audit.
         None => file.named && std::path::Path::new(&target).is_file(),
     };
@@ -65,10 +73,6 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
         Finding::new(Kind::Manifest, Expr::of(ids::UNKNOWN), text.as_bytes(), place, line);
     let located = Located { path: file.path.clone(), finding, package: None, choice: None };
     (!is_resolved && manifest.license.is_none()).then_some(located)
-}
-
-fn states_terms(file: &File) -> bool {
-    !file.findings.is_empty()
 }
 
 /// A licence's text that stands beside a declared choice of that licence is one side of the choice.
@@ -152,18 +156,14 @@ fn owner_of_texts(path: &str) -> Option<&str> {
 }
 
 /// `LICENSE`, `COPYING.LESSER`, `MIT-LICENSE.txt` and the like, but no source file.
-fn is_license_file(path: &str) -> bool {
+pub fn is_license_file(path: &str) -> bool {
     let name = name_of(path);
-    let is_one_of =
-        |word: &str, words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
-    let legal = ["license", "licence", "copying", "copyright", "unlicense"];
-    let code =
-        ["c", "h", "cc", "cpp", "cs", "go", "java", "js", "ts", "php", "py", "rb", "rs", "sh"];
-    let data = ["json", "yaml", "yml", "toml", "xml", "license"];
-    let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-    name.split(['-', '.', '_']).any(|word| is_one_of(word, &legal))
-        && !code.contains(&extension)
-        && !data.contains(&extension)
+    let is_legal = |word: &str| {
+        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
+        LICENSE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(singular))
+    };
+    name.split(['-', '.', '_']).any(is_legal)
+        && !name.rsplit_once('.').is_some_and(|(_, extension)| NOT_TEXTS.contains(&extension))
 }
 
 fn is_about_folder(path: &str) -> bool {

@@ -57,8 +57,9 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
         Ok(root) => (root, None),
         Err(error) => (error.partial, Some((error.line, error.cause))),
     };
-    let mut report = |rule, line, message, remedy| {
-        inventory.problems.push(problem(rule, &file.path, line, None, message, remedy));
+    let mut report = |rule, line, message, remedy: &str| {
+        let problem = Problem::at(rule, &file.path, line, message);
+        inventory.problems.push(problem.with_remedy(remedy.into()));
     };
     let document = if root.get("bomFormat").str() == Some("CycloneDX") {
         cyclonedx::read(&root)
@@ -80,18 +81,6 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
     true
 }
 
-fn problem(
-    rule: Rule,
-    path: &str,
-    line: u32,
-    package: Option<usize>,
-    message: String,
-    remedy: &str,
-) -> Problem {
-    let remedy = Some(remedy.into());
-    Problem { rule, path: path.into(), line, package, license: None, message, remedy }
-}
-
 fn add(document: &Document, path: &str, inventory: &mut Inventory) {
     let first = inventory.packages.len();
     let mut positions = HashMap::new();
@@ -109,19 +98,20 @@ fn add(document: &Document, path: &str, inventory: &mut Inventory) {
         }
         let at = inventory.packages.len();
         let package = component.package(path, at);
-        let mut report = |rule, message, remedy| {
-            inventory.problems.push(problem(rule, path, package.line, Some(at), message, remedy));
-        };
-        if package.license.is_none() && !package.first_party && package.name.is_some() {
-            let message = format!("the SBOM states no licence for {}", package.label());
-            report(Rule::LicenseMissing, message, "Ask the supplier for this package's licence.");
-        }
-        if let Some(cause) = package.hashes.iter().find_map(|hash| hash.digest.as_ref().err()) {
-            let message = format!("a hash of {} is malformed: {cause}", package.label());
-            report(Rule::IntegrityMalformed, message, "Ask the supplier for a corrected SBOM.");
-        }
+        let is_silent = package.license.is_none() && !package.first_party && package.name.is_some();
+        let missing =
+            is_silent.then(|| (Rule::LicenseMissing, "has no licence in the SBOM".into()));
+        let cause = package.hashes.iter().find_map(|hash| hash.digest.as_ref().err());
+        let malformed =
+            cause.map(|cause| (Rule::IntegrityMalformed, format!("has a malformed hash: {cause}")));
         positions.insert(component.id, at);
         inventory.packages.push(package);
+        for (rule, complaint) in missing.into_iter().chain(malformed) {
+            let problem = inventory.problem(rule, at, &complaint);
+            inventory
+                .problems
+                .push(problem.with_remedy("Ask the supplier to mend the SBOM.".into()));
+        }
     }
     link(document, &positions, &mut inventory.packages);
     let added = || inventory.packages[first..].iter().filter(|package| !package.first_party);
@@ -201,25 +191,26 @@ impl Component<'_> {
         Some(Located { path: path.into(), finding, package, choice: None })
     }
 
+    /// Tools split a name in different ways, and only the purl surely has all of it.
+    fn full_name(&self, purl: Option<&PackageUrl>) -> Option<String> {
+        let joined = purl.and_then(|purl| {
+            let separator = if purl.ty() == Ecosystem::Maven.name() { ':' } else { '/' };
+            Some(format!("{}{separator}{}", purl.namespace()?, purl.name()))
+        });
+        match (&self.name, joined) {
+            _ if self.property("licit:nameless").is_some() => None,
+            // A purl may have lost the name's capitals.
+            (Some(name), Some(joined)) if name.eq_ignore_ascii_case(&joined) => Some(name.clone()),
+            (name, joined) => joined.or_else(|| name.as_deref().map(without_credentials)),
+        }
+    }
+
     fn package(&self, path: &str, at: usize) -> Package {
         let purl = self.purl.and_then(|purl| PackageUrl::from_str(purl).ok());
         let kind = purl.as_ref().map(PackageUrl::ty).or(self.property("licit:ecosystem"));
         let ecosystem = Ecosystem::ALL.into_iter().find(|known| kind == Some(known.name()));
         let ecosystem = ecosystem.unwrap_or(Ecosystem::Generic);
-        // Tools split a name in different ways, and only the purl surely has all of it.
-        let full_name =
-            purl.as_ref().filter(|_| ecosystem != Ecosystem::Generic).and_then(|purl| {
-                let separator = if ecosystem == Ecosystem::Maven { ':' } else { '/' };
-                let full = format!("{}{separator}{}", purl.namespace()?, purl.name());
-                self.name
-                    .as_ref()
-                    .is_none_or(|name| {
-                        name.len() <= full.len() && !name.eq_ignore_ascii_case(&full)
-                    })
-                    .then_some(full)
-            });
-        let name =
-            full_name.or(self.name.clone()).filter(|_| self.property("licit:nameless").is_none());
+        let name = self.full_name(purl.as_ref().filter(|_| ecosystem != Ecosystem::Generic));
         let version = self.version.or(purl.as_ref().and_then(PackageUrl::version));
         let hashes = self.hashes.iter().filter_map(|(algorithm, digest)| {
             let algorithm = Algorithm::named(&algorithm.replace('-', "").to_lowercase())?;
@@ -229,7 +220,7 @@ impl Component<'_> {
         let origin = self.property("licit:origin");
         Package {
             name,
-            version: version.map(Into::into),
+            version: version.map(without_credentials),
             purl: self.purl.filter(|_| purl.is_some()).map(without_addresses),
             scope: self.stated_scope().unwrap_or(Scope::Unknown),
             source: self.source.or(self.property("licit:source")).map(without_credentials),

@@ -1,10 +1,10 @@
 //! pyproject.toml, setup.cfg and the metadata of built packages.
 
 use super::fields::{Field, Style, groups};
-use super::structured::{first_person, readable};
+use super::structured::first_person;
 use super::{Manifest, extent, families, field_license, is_known};
 use crate::db::expr::Expr;
-use crate::syntax;
+use crate::syntax::{self, readable};
 
 /// A value with its first and last line.
 type Placed<'a> = (&'a str, (u32, u32));

@@ -2,12 +2,7 @@
 
 use super::{Manifest, Statement, extent, field_license, named_license, pointed_file};
 use crate::db::expr::Expr;
-use crate::syntax::{self, Node};
-
-/// A broken manifest still says what comes before the fault.
-pub fn readable(parsed: Result<Node, syntax::Error>) -> Node {
-    parsed.unwrap_or_else(|error| error.partial)
-}
+use crate::syntax::{self, Node, readable};
 
 /// The first of a list of people, each a string or a map with a name.
 pub fn first_person(people: &Node) -> Option<&str> {

@@ -93,5 +93,5 @@ fn nesting_and_swelling_stop_at_their_limits() {
     header.set_size(4 << 30);
     header.set_cksum();
     assert_refused("huge.tgz", &gzip(header.as_bytes()), "limit of 512 MiB");
-    assert_refused("zeros.gz", &gzip(&vec![0; 1 << 20]).repeat(600), "limit of 512 MiB");
+    assert_refused("zeros.gz", &gzip(&vec![0; 1 << 20]).repeat(600), "unpacks to more");
 }

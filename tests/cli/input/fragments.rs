@@ -112,8 +112,9 @@ fn a_lockfile_cut_at_any_line_never_gives_a_hash_to_a_neighbour() {
                 match package[field].as_str() {
                     Some(value) => assert!(value.ends_with(&own), "{package} in\n{text}"),
                     None => {
-                        let is_cut =
-                            !text.contains(entry(shape, number, "").lines().next().unwrap().trim());
+                        let own_entry = entry(shape, number, "HASH");
+                        let naming = own_entry.lines().find(|line| line.contains("lib")).unwrap();
+                        let is_cut = !text.contains(naming.split("HASH").next().unwrap().trim());
                         assert!(is_cut, "{package} in\n{text}");
                     }
                 }
