@@ -55,6 +55,10 @@ def swelling_tar(folder: Path) -> None:
     swelling_gzip(folder, member.tobuf())
 
 
+def repeated_tags(folder: Path) -> None:
+    (folder / "a.gz").write_bytes(gzip.compress(TAG.encode() * (MIB // len(TAG))) * 500)
+
+
 def nested_zips(folder: Path) -> None:
     content = b"a" * MIB
     for _ in range(5):
@@ -79,6 +83,7 @@ CASES: list[tuple[str, Writer, str]] = [
     ("A zip with a 4 GiB member", swelling_zip, REFUSED),
     ("A tgz with a 4 GiB member", swelling_tar, REFUSED),
     ("A gzip of 4 GiB", swelling_gzip, REFUSED),
+    ("A gzip of 16 million licence tags", repeated_tags, REFUSED),
     ("Nested zips of 1 TiB", nested_zips, REFUSED),
     ("JSON nested 10 million deep", repeated("package-lock.json", "[", 10), INVALID),
     ("YAML aliases that swell without end", yaml_aliases, INVALID),

@@ -12,6 +12,7 @@ use super::paths::{escaped, file_name};
 
 const MAX_DEPTH: usize = 5;
 const MAX_MEMBERS: usize = 500_000;
+const MAX_FINDINGS: usize = 1_000_000;
 const MAX_NAME: usize = 4096;
 
 /// An archive and those inside it may unpack to this many times its size, within the two bounds.
@@ -88,10 +89,12 @@ fn is_tar(head: &[u8]) -> bool {
 }
 
 /// What an archive and all those inside it may unpack to.
+#[derive(Default)]
 pub struct Allowance {
     limit: u64,
     bytes: Cell<u64>,
     members: Cell<usize>,
+    findings: Cell<usize>,
     /// The first limit that was passed.
     exceeded: OnceCell<String>,
 }
@@ -103,7 +106,7 @@ impl Allowance {
             Source::Stream(_) => u64::MAX,
         };
         let limit = size.saturating_mul(MAX_SWELLING).clamp(LEAST_ALLOWANCE, MOST_ALLOWANCE);
-        Self { limit, bytes: Cell::new(0), members: Cell::new(0), exceeded: OnceCell::new() }
+        Self { limit, ..Self::default() }
     }
 
     fn exceed(&self, cause: String) -> io::Error {
@@ -123,13 +126,19 @@ impl Allowance {
         self.admit(0)
     }
 
-    fn count_member(&self, name: &[u8]) -> io::Result<()> {
-        self.members.set(self.members.get() + 1);
-        if self.members.get() > MAX_MEMBERS {
-            return Err(self.exceed(format!("it has more than the limit of {MAX_MEMBERS} members")));
-        }
-        if name.len() > MAX_NAME {
-            return Err(self.exceed(format!("a name in it is over the limit of {MAX_NAME} bytes")));
+    fn count_members(&self, count: usize) -> io::Result<()> {
+        self.count(&self.members, count, MAX_MEMBERS, "members")
+    }
+
+    /// Findings take memory, and a small archive can repeat a statement without end.
+    pub fn count_findings(&self, count: usize) -> io::Result<()> {
+        self.count(&self.findings, count, MAX_FINDINGS, "findings")
+    }
+
+    fn count(&self, total: &Cell<usize>, more: usize, limit: usize, what: &str) -> io::Result<()> {
+        total.set(total.get().saturating_add(more));
+        if total.get() > limit {
+            return Err(self.exceed(format!("it has more than the limit of {limit} {what}")));
         }
         Ok(())
     }
@@ -226,6 +235,7 @@ impl Reader<'_> {
         for entry in tar::Archive::new(source).entries()? {
             let mut entry = entry?;
             let (kind, name) = (entry.header().entry_type(), entry.path_bytes().into_owned());
+            archive.allowance.count_members(1)?;
             archive.allowance.admit(entry.size())?;
             if kind.is_gnu_sparse() {
                 archive.allowance.spend(entry.size())?;
@@ -255,11 +265,12 @@ impl Reader<'_> {
         self.read_zip(io::Cursor::new(bytes), archive)
     }
 
-    /// A zip's members are independent, so the rest is still read after one that fails.
+    /// A zip's members are independent, so the rest is still read after one that is corrupt.
     fn read_zip(&mut self, source: impl Read + Seek, archive: Archive) -> io::Result<()> {
         let mut zip = zip::ZipArchive::new(source)?;
         let mut outcome = Ok(());
-        for index in 0..zip.len().min(MAX_MEMBERS + 1) {
+        for index in 0..zip.len() {
+            archive.allowance.count_members(1)?;
             let read = zip.by_index(index).map_err(io::Error::from).and_then(|entry| {
                 let name = entry.name_raw().to_vec();
                 archive.allowance.admit(entry.size())?;
@@ -273,17 +284,18 @@ impl Reader<'_> {
                 }
             });
             outcome = outcome.and(read);
-            archive.allowance.admit(0)?;
-        }
-        if zip.len() > MAX_MEMBERS {
-            archive.allowance.members.set(zip.len());
-            archive.allowance.count_member(b"")?;
+            if archive.allowance.exceeded.get().is_some() {
+                break;
+            }
         }
         outcome
     }
 
     fn read_member(&mut self, name: &[u8], member: Member, archive: Archive) -> io::Result<()> {
-        archive.allowance.count_member(name)?;
+        if name.len() > MAX_NAME {
+            let cause = format!("a name in it is over the limit of {MAX_NAME} bytes");
+            return Err(archive.allowance.exceed(cause));
+        }
         let name = escaped(name);
         let parts: Vec<_> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let path = match archive.path {

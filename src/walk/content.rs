@@ -161,7 +161,8 @@ impl<'a> Reader<'a> {
 
 /// Puts together what overlapping windows of one text show. Each finding belongs to the window in
 /// whose own part it starts, and the margins let that window see all of it.
-struct Windows {
+struct Windows<'a> {
+    allowance: Option<&'a Allowance>,
     file: File,
     kept: Option<Vec<u8>>,
     /// The bytes and lines of the text that lie before the window.
@@ -171,8 +172,8 @@ struct Windows {
     own_start: usize,
 }
 
-impl Windows {
-    fn new(origin: Origin, keep_text: bool) -> Self {
+impl<'a> Windows<'a> {
+    fn new(origin: Origin<'a>, keep_text: bool) -> Self {
         let file = File {
             path: origin.path.into(),
             on_disk: origin.on_disk,
@@ -182,6 +183,7 @@ impl Windows {
             text: None,
         };
         Self {
+            allowance: origin.allowance,
             file,
             kept: keep_text.then(Vec::new),
             bytes_before: 0,
@@ -208,6 +210,9 @@ impl Windows {
         }
 
         let mut found = detector.scan(&self.file.path, text);
+        if let Some(allowance) = self.allowance {
+            allowance.count_findings(found.findings.len() + found.lock_entries.len())?;
+        }
         if is_first && last {
             found.findings.shrink_to_fit();
             (self.file.findings, self.file.lock_entries) = (found.findings, found.lock_entries);

@@ -27,7 +27,7 @@ pub fn has_repository(folder: &Path) -> bool {
 
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
-    git.arg("-C").arg(folder).args(["--no-pager", "--literal-pathspecs"]);
+    git.arg("-C").arg(folder).arg("--no-pager");
     git.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
     git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")]);
     // An older git fetches missing objects all the same, unless no protocol is allowed.

@@ -21,19 +21,19 @@ pub fn checksum(line: &Line, value: &str) -> Option<Entry> {
         Some(unquoted(value)).filter(|digest| value.starts_with('"') && !digest.is_empty())?;
     let mut above = line.above().peekable();
     // Cargo writes these right before the checksum, always in this order.
-    let [source, version, name] = ["source", "version", "name"].map(|key| {
-        above.next_if(|line| line.field().0 == key).map(|line| unquoted(line.field().1))
-    });
-    let header = above.next().filter(|line| line.body == HEADER && name.is_some());
-    let source = source.and_then(registry);
+    let [source, version, name] =
+        ["source", "version", "name"].map(|key| above.next_if(|line| line.field().0 == key));
+    let has_header = above.next().is_some_and(|line| line.body == HEADER);
+    let text = |line: Line| unquoted(line.field().1).to_owned();
+    let source = source.and_then(|line| registry(&text(line)));
     let is_entry = source.is_some()
-        || header.is_some() && version.is_some()
+        || has_header && name.is_some() && version.is_some()
         || is_hex(digest) && stands_alone(line, digest);
     is_entry.then(|| Entry {
-        name: name.map(Into::into),
-        version: version.map(Into::into),
+        name: name.map(text),
+        version: version.map(text),
         source,
-        line: header.map_or(line.number, |header| header.number),
+        line: name.unwrap_or(*line).number,
         ..entry(line, digest)
     })
 }

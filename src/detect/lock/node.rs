@@ -88,7 +88,7 @@ fn plain_version(version: &str) -> Option<String> {
 /// Records the address. A registry's tarball also names a package whose header was cut off.
 fn with_source(mut entry: Entry, url: Option<&str>) -> Entry {
     entry.source = url.map(Into::into);
-    let named = url.filter(|_| entry.name.is_none()).and_then(|url| {
+    let named = url.and_then(|url| {
         let url = percent_decode_str(url).decode_utf8_lossy();
         let (package, file) = url.split(['#', '?']).next()?.rsplit_once("/-/")?;
         let (before, name) = package.rsplit_once('/')?;
@@ -97,7 +97,11 @@ fn with_source(mut entry: Entry, url: Option<&str>) -> Entry {
         let name = scope.map_or(name.into(), |scope| format!("{scope}/{name}"));
         Some((name, plain_version(version.strip_suffix(".tgz")?)?))
     });
-    if let Some((name, version)) = named {
+    // On the first line, the cut may have taken the start of the name.
+    let completes = |(name, _): &(String, String)| {
+        entry.name.as_ref().is_none_or(|shown| entry.line == 1 && name.ends_with(shown))
+    };
+    if let Some((name, version)) = named.filter(completes) {
         entry.name = Some(name);
         entry.version.get_or_insert(version);
     }

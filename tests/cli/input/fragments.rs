@@ -145,6 +145,15 @@ fn a_hash_after_a_gap_or_another_hash_has_no_package() {
 }
 
 #[test]
+fn a_name_cut_in_the_middle_is_completed_from_the_address() {
+    let whole = entry(SHAPES[0].1, 2, &hash("yarn", 2));
+    assert_eq!(
+        packages(&whole[whole.find("b2@~").unwrap()..].replacen('"', "", 1)),
+        ["1 @scope/lib2 1.2.0"]
+    );
+}
+
+#[test]
 fn each_side_of_a_diff_keeps_its_own_version() {
     let side = |sign, seed| {
         format!("{sign}  version \"{seed}.0.0\"\n{sign}  integrity {}\n", hash("yarn", seed))
