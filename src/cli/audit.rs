@@ -61,7 +61,7 @@ pub struct Arguments {
 
     /// Show the waiver that would cover each violation, ready to paste into the policy
     #[arg(long, help_heading = "Output")]
-    show_waivers: bool,
+    waivers: bool,
 
     #[command(flatten)]
     identity: Identity,
@@ -133,7 +133,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     arguments.identity.apply(&mut audit);
 
     let mut exit = arguments.fail_on.exit(&audit);
-    let plain = Style { all: arguments.all, waivers: arguments.show_waivers, ..Style::default() };
+    let plain = Style { all: arguments.all, waivers: arguments.waivers, ..Style::default() };
     for Destination { format, file } in destinations {
         let written = match file {
             Some(file) => output::save(&file, |out| report::write(&audit, format, plain, out)),
