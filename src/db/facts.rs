@@ -1,6 +1,10 @@
 //! What a policy needs to know about a licence.
 
+pub mod compatibility;
+
 use serde::Serialize;
+
+include!(concat!(env!("OUT_DIR"), "/facts.rs"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -18,6 +22,8 @@ pub enum Category {
 }
 
 impl Category {
+    pub const ALL: [Self; 10] = [Self::PublicDomain, Self::Permissive, Self::WeakCopyleft, Self::ShareAlike, Self::Other, Self::StrongCopyleft, Self::NetworkCopyleft, Self::SourceAvailable, Self::Restricted, Self::Proprietary];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::PublicDomain => "public-domain",
@@ -43,11 +49,45 @@ pub struct Obligations {
     pub beyond_attribution: &'static [&'static str],
 }
 
-/// `None` for unknown terms and for a `LicenseRef-` that licit did not coin.
-pub fn category(_id: &str) -> Option<Category> {
-    None
+fn look_up<T>(table: &'static [(&str, T)], id: &str) -> Option<&'static T> {
+    table.binary_search_by(|(key, _)| (*key).cmp(id)).ok().map(|at| &table[at].1)
 }
 
-pub fn obligations(_id: &str) -> Option<&'static Obligations> {
-    None
+/// `None` for unknown terms and for a `LicenseRef-` that licit did not coin.
+pub fn category(id: &str) -> Option<Category> {
+    look_up(CATEGORIES, id).copied()
+}
+
+/// Every identifier that has a category: SPDX's, and licit's own.
+pub fn categorised() -> impl Iterator<Item = &'static str> {
+    CATEGORIES.iter().map(|(id, _)| *id)
+}
+
+pub fn obligations(id: &str) -> Option<&'static Obligations> {
+    look_up(OBLIGATIONS, id)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::db::ids;
+
+    #[test]
+    fn every_license_has_a_category() {
+        let coined = [ids::PROPRIETARY, ids::RESTRICTED, ids::PUBLIC_DOMAIN];
+        let missing: Vec<_> =
+            ids::LICENSES.iter().chain(&coined).filter(|id| category(id).is_none()).collect();
+        assert!(missing.is_empty(), "{missing:?}");
+        assert_eq!(category(ids::UNKNOWN), None);
+    }
+
+    #[test]
+    fn copyleft_asks_for_more_than_a_notice() {
+        let copyleft = [Category::WeakCopyleft, Category::StrongCopyleft, Category::NetworkCopyleft];
+        for (id, summary) in OBLIGATIONS {
+            if category(id).is_some_and(|category| copyleft.contains(&category)) {
+                assert!(!summary.beyond_attribution.is_empty(), "{id}");
+            }
+        }
+    }
 }
