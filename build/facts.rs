@@ -82,11 +82,15 @@ fn obligations(categories: &Categories) -> String {
     let conditions: Wordings = file.attribution.into_iter().chain(file.duties.clone()).collect();
     let spell = |names: &[String], wordings: &Wordings| -> Vec<String> {
         let missing = |name| reject(FILE, format!("`{name}` has no wording in its section"));
-        names.iter().map(|name| wordings.get(name).unwrap_or_else(|| missing(name)).clone()).collect()
+        names
+            .iter()
+            .map(|name| wordings.get(name).unwrap_or_else(|| missing(name)).clone())
+            .collect()
     };
     let mut rows = BTreeMap::new();
     for summary in &file.licenses {
-        let duties: Vec<_> = summary.conditions.iter().filter_map(|name| file.duties.get(name)).collect();
+        let duties: Vec<_> =
+            summary.conditions.iter().filter_map(|name| file.duties.get(name)).collect();
         let value = format!(
             "Obligations {{ permissions: &{:?}, conditions: &{:?}, limits: &{:?}, beyond_attribution: &{duties:?} }}",
             spell(&summary.permissions, &file.permissions),
@@ -95,7 +99,8 @@ fn obligations(categories: &Categories) -> String {
         );
         for name in &summary.ids {
             let spellings = ["", "-only", "-or-later"].map(|suffix| format!("{name}{suffix}"));
-            let known: Vec<_> = spellings.into_iter().filter(|id| categories.contains_key(id)).collect();
+            let known: Vec<_> =
+                spellings.into_iter().filter(|id| categories.contains_key(id)).collect();
             if known.is_empty() {
                 reject(FILE, format!("{name} is not a current SPDX identifier"));
             }
@@ -135,7 +140,9 @@ struct Pair {
 fn compatibility(categories: &Categories) -> String {
     let file: CompatibilityFile = read(COMPATIBILITY);
     let exceptions = ids::exceptions();
-    if let Some(name) = file.linking_exceptions.iter().find(|name| !exceptions.contains(&name.as_str())) {
+    if let Some(name) =
+        file.linking_exceptions.iter().find(|name| !exceptions.contains(&name.as_str()))
+    {
         reject(COMPATIBILITY, format!("{name} is not a current SPDX exception"));
     }
     let built_on: Vec<_> = file.built_on.iter().collect();
@@ -154,7 +161,10 @@ fn compatibility(categories: &Categories) -> String {
             (Some(_), None, None) => "Fits".to_owned(),
             (None, Some(_), None) => "Unknown".to_owned(),
             (None, None, Some(reason)) => format!("Conflict({reason:?})"),
-            _ => reject(COMPATIBILITY, format!("{:?} needs one of fits, review and conflict", pair.code)),
+            _ => reject(
+                COMPATIBILITY,
+                format!("{:?} needs one of fits, review and conflict", pair.code),
+            ),
         };
         let (code, into) = (selectors(&pair.code), selectors(&pair.into));
         let _ = writeln!(pairs, "Pair {{ code: &[{code}], into: &[{into}], fit: Fit::{fit} }},");

@@ -1,54 +1,118 @@
 //! The pipeline: walk, detect, inventory, policy.
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use crate::policy::{self, Audit};
-use crate::{inventory, walk};
+use crate::inventory;
+use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
+use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
 
 pub struct Request {
     pub paths: Vec<PathBuf>,
+    pub policy: Policy,
     pub no_ignore: bool,
     pub jobs: usize,
     pub since: Option<String>,
     pub baseline: Option<PathBuf>,
-    /// The files that this run writes.
-    pub reports: Vec<PathBuf>,
+    /// The files that this run writes, and why each is not audited.
+    pub outputs: Vec<(PathBuf, SkipReason)>,
 }
 
-impl Request {
-    pub fn new(paths: Vec<PathBuf>, no_ignore: bool, jobs: Option<NonZeroUsize>) -> Self {
-        let jobs = jobs.or_else(|| std::thread::available_parallelism().ok());
-        Self {
-            paths: if paths.is_empty() { vec![".".into()] } else { paths },
-            no_ignore,
-            jobs: jobs.map_or(1, NonZeroUsize::get),
-            since: None,
-            baseline: None,
-            reports: Vec::new(),
-        }
-    }
-}
-
-pub fn run(request: &Request, progress: &(dyn Fn(usize) + Sync)) -> Result<Audit, String> {
+/// Returns the audit, and lines for standard error.
+pub fn run(
+    request: &Request,
+    progress: &(dyn Fn(usize) + Sync),
+) -> Result<(Audit, Vec<String>), String> {
+    let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?;
+    let places = Places::new(&request.paths);
+    let own_files = request.own_files();
     let options = walk::Options {
         no_ignore: request.no_ignore,
         jobs: request.jobs,
-        leave_out: &|_, _| None,
+        leave_out: &|_, path| {
+            let own = own_files.iter().find(|(place, _)| places.is(path, place));
+            let excluded =
+                || request.policy.excludes(&places, path).then_some(SkipReason::Excluded);
+            own.map(|(_, reason)| reason.clone()).or_else(excluded)
+        },
         keep_text: inventory::needs_text,
         progress,
     };
-    let mut scan = walk::scan(&request.paths, &options);
-    let mut audit = Audit {
-        policy: "built-in".into(),
-        project: inventory::project(Path::new(".")),
-        files_read: scan.files.len(),
-        inventory: inventory::build(&mut scan, request.jobs),
-        skipped: scan.skipped,
-        failures: scan.failures,
-        repository_paths: walk::RepositoryPaths::new(&request.paths),
-        ..Audit::default()
-    };
-    policy::judge(&mut audit);
-    Ok(audit)
+    let scan = walk::scan(&request.paths, &options);
+    let mut audit = request.survey(&scan, &places);
+    match &request.since {
+        None => policy::judge(&request.policy, &mut audit),
+        Some(reference) => {
+            let revision = walk::scan_revision(reference, &request.paths, &options, &scan)?;
+            request.judge_change(&mut audit, reference, revision);
+        }
+    }
+    baseline.into_iter().for_each(|baseline| baseline.set_aside(&mut audit));
+    Ok((audit, scan.notes))
+}
+
+impl Request {
+    /// The files that speak of licences only because licit reads or writes them.
+    fn own_files(&self) -> Vec<(Place, SkipReason)> {
+        let policies = self.policy.files.iter().map(|file| (file, SkipReason::Policy));
+        let baseline = self.baseline.iter().map(|file| (file, SkipReason::Baseline));
+        let outputs = self.outputs.iter().map(|(file, reason)| (file, reason.clone()));
+        policies
+            .chain(baseline)
+            .chain(outputs)
+            .map(|(file, reason)| (Place::resolve(file), reason))
+            .collect()
+    }
+
+    /// An audit that is yet to be judged.
+    fn survey(&self, scan: &Scan, places: &Places) -> Audit {
+        let policy = &self.policy;
+        let project = policy.describe(inventory::project(Path::new(".")));
+        let taken = project.license.as_ref().filter(|_| policy.stated_license().is_none());
+        let note = taken.map(|(license, from)| {
+            format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
+        });
+        Audit {
+            policy: policy.name.clone(),
+            policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
+            author: policy.author(),
+            notes: note.into_iter().collect(),
+            project,
+            files_read: scan.files.len(),
+            inventory: inventory::build(scan, self.jobs),
+            skipped: scan.skipped.clone(),
+            failures: scan.failures.clone(),
+            repository_paths: RepositoryPaths::new(&self.paths),
+            places: places.clone(),
+            ..Audit::default()
+        }
+    }
+
+    /// Judges both sides of a change by today's policy, and sets aside what the old side had too.
+    fn judge_change(&self, audit: &mut Audit, reference: &str, mut revision: Revision) {
+        let differs = |path: &Path| revision.differs(path);
+        let policy_changed = self.policy.files.iter().any(|file| differs(file));
+        let edited_baseline = self.baseline.as_deref().filter(|file| differs(file));
+        audit.notes.extend(
+            edited_baseline
+                .map(|file| format!("This change edits the baseline, {}.", file.display())),
+        );
+        let still_skipped = audit.skipped.iter().filter(|skipped| match skipped.reason {
+            SkipReason::UnreadArchive(_) => {
+                !differs(Path::new(skipped.path.split("!/").next().unwrap_or_default()))
+            }
+            SkipReason::EmptySubmodule => !differs(Path::new(".gitmodules")),
+            _ => true,
+        });
+        let still_skipped: Vec<_> = still_skipped.cloned().collect();
+        revision.scan.skipped.extend(still_skipped);
+        revision.scan.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+
+        let mut old = self.survey(&revision.scan, &audit.places);
+        since::reconcile(&mut old.inventory, &mut audit.inventory, reference);
+        policy::judge(&self.policy, &mut old);
+        policy::judge(&self.policy, audit);
+        Baseline::of(&old).set_aside(audit);
+        let packages = since::package_changes(&old.inventory, &audit.inventory);
+        audit.changes = Some(Changes { since: reference.into(), policy_changed, packages });
+    }
 }

@@ -1,7 +1,10 @@
 //! The command line. Only this module prints or decides an exit code.
 
 mod audit;
+mod baseline;
 mod completions;
+mod explain;
+mod init;
 mod input;
 mod man;
 mod output;
@@ -33,6 +36,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Audit(audit::Arguments),
+    Init(init::Arguments),
+    Baseline(baseline::Arguments),
+    Explain(explain::Arguments),
     Why(why::Arguments),
     Completions(completions::Arguments),
     Man(man::Arguments),
@@ -70,6 +76,9 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Audit(arguments) => audit::run(arguments),
+            Self::Init(arguments) => init::run(arguments),
+            Self::Baseline(arguments) => baseline::run(arguments),
+            Self::Explain(arguments) => explain::run(arguments),
             Self::Why(arguments) => why::run(arguments),
             Self::Completions(arguments) => completions::run(arguments),
             Self::Man(arguments) => man::run(arguments),

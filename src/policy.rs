@@ -1,89 +1,130 @@
 //! Reads a policy and applies it to an inventory.
 
+mod baseline;
+mod clarify;
+mod decide;
+mod identity;
+mod judge;
+mod lists;
+mod load;
 mod outcome;
+mod place;
+mod read;
+pub mod since;
+mod spelling;
+mod waiver;
+mod yaml;
 
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use baseline::Baseline;
+pub use clarify::evidence_hash;
+pub use judge::{judge, rule_on};
+pub use load::{DEFAULT_FILE, PRESETS};
 pub use outcome::{
     Audit, Changes, Decision, PackageChange, Release, Ruling, Verdict, Violation, Waived,
 };
+pub use place::{Place, Places};
+pub use spelling::{did_you_mean, did_you_mean_license};
+pub use yaml::scalar;
 
 use crate::db::expr::Expr;
+use crate::digest::Algorithm;
+use crate::inventory::{Project, Scope};
 use crate::rule::{Rule, Severity};
+use lists::Lists;
+use place::PathGlob;
 
-fn decide(license: &Expr) -> Decision {
-    match license {
-        Expr::Term(term) if term.id.starts_with("GPL") || term.id.starts_with("AGPL") => {
-            Decision::Deny
+/// A policy that has been checked, with all that it extends merged in.
+#[derive(Default)]
+pub struct Policy {
+    /// `built-in`, a preset's name or the file's path.
+    pub name: String,
+    /// The policy's file and those that it extends. Empty for a preset.
+    pub files: Vec<PathBuf>,
+    project: ProjectKeys,
+    licenses: Lists,
+    scopes: BTreeMap<Scope, Lists>,
+    paths: Vec<PathEntry>,
+    minimum: Option<Algorithm>,
+    registries: Option<Vec<String>>,
+    /// `None` is `off`.
+    rules: BTreeMap<Rule, Option<Severity>>,
+    exclude: Vec<PathGlob>,
+    waivers: Vec<waiver::Waiver>,
+    clarifications: Vec<clarify::Clarification>,
+}
+
+#[derive(Default)]
+struct ProjectKeys {
+    name: Option<String>,
+    version: Option<String>,
+    supplier: Option<String>,
+    author: Option<String>,
+    license: Option<(Expr, Origin)>,
+}
+
+struct PathEntry {
+    glob: PathGlob,
+    scope: Option<Scope>,
+    licenses: Lists,
+}
+
+/// Where in which policy something is written.
+#[derive(Clone)]
+struct Origin {
+    /// A file's path or a preset's name.
+    source: Arc<str>,
+    line: u32,
+    is_preset: bool,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_preset {
+            write!(out, "the {} preset", self.source)
+        } else {
+            write!(out, "{}:{}", self.source, self.line)
         }
-        Expr::Term(term) if term.id.starts_with("LGPL") || term.id.starts_with("MPL") => {
-            Decision::Review
-        }
-        Expr::Term(_) => Decision::Allow,
-        Expr::And(parts) => parts.iter().map(decide).max().unwrap_or(Decision::Allow),
-        Expr::Or(parts) => parts.iter().map(decide).min().unwrap_or(Decision::Allow),
     }
 }
 
-/// Fills in the rulings and violations of an audit.
-pub fn judge(audit: &mut Audit) {
-    let rule = |license: &Expr| Ruling {
-        decision: decide(license),
-        chosen: None,
-        because: "built-in".into(),
-    };
-    let inventory = &audit.inventory;
-    audit.finding_rulings =
-        inventory.findings.iter().map(|found| rule(&found.finding.license)).collect();
-    audit.package_rulings =
-        inventory.packages.iter().map(|package| package.license.as_ref().map(rule)).collect();
-    let files = inventory.findings.iter().enumerate().filter(|(_, found)| found.package.is_none());
-    let files = files.map(|(at, found)| {
-        (&found.path, found.finding.start_line, None, Some(at), Some(&found.finding.license))
-    });
-    let packages = inventory.packages.iter().enumerate();
-    let packages = packages.map(|(at, package)| {
-        (&package.path, package.line, Some(at), None, package.license.as_ref())
-    });
-    for (path, line, package, finding, license) in files.chain(packages) {
-        let Some(license) = license else { continue };
-        let rule = match decide(license) {
-            Decision::Allow => continue,
-            Decision::Review => Rule::LicenseReview,
-            Decision::Deny => Rule::LicenseDenied,
-        };
-        let message = format!("{license} is not allowed by the policy");
-        let (path, license) = (path.clone(), Some(license.clone()));
-        audit.violations.push(Violation {
-            rule,
-            severity: rule.severity(),
-            path,
-            line,
-            package,
-            finding,
-            license,
-            message,
-            remedy: None,
-        });
+impl Policy {
+    pub fn excludes(&self, places: &Places, path: &str) -> bool {
+        !self.exclude.is_empty() && {
+            let place = places.absolute(path);
+            self.exclude.iter().any(|glob| glob.matches_or_contains(&place))
+        }
     }
-    let sources =
-        crate::inventory::check_sources(inventory, crate::digest::Algorithm::Sha256, None);
-    for problem in inventory.problems.iter().cloned().chain(sources) {
-        let crate::inventory::Problem { rule, path, line, package, license, message, remedy } =
-            problem;
-        let severity =
-            if rule == Rule::SourceUntrusted { Severity::Warning } else { rule.severity() };
-        audit.violations.push(Violation {
-            rule,
-            severity,
-            path,
-            line,
-            package,
-            finding: None,
-            license,
-            message,
-            remedy,
-        });
+
+    /// `None` if the rule is off.
+    pub fn severity(&self, rule: Rule) -> Option<Severity> {
+        let unlisted_host = rule == Rule::SourceUntrusted && self.registries.is_none();
+        let default = if unlisted_host { Severity::Warning } else { rule.severity() };
+        self.rules.get(&rule).copied().unwrap_or(Some(default))
     }
-    audit
-        .violations
-        .sort_by(|a, b| (a.severity, &a.path, a.line).cmp(&(b.severity, &b.path, b.line)));
+
+    /// The project's licence, if a policy file states it.
+    pub fn stated_license(&self) -> Option<&Expr> {
+        self.project.license.as_ref().filter(|_| !self.files.is_empty()).map(|(license, _)| license)
+    }
+
+    /// What the policy says about the project, over what its manifest says.
+    pub fn describe(&self, found: Project) -> Project {
+        let keys = &self.project;
+        let stated = keys.license.as_ref().map(|(license, at)| (license.clone(), at.to_string()));
+        Project {
+            name: keys.name.clone().or(found.name),
+            version: keys.version.clone().or(found.version),
+            supplier: keys.supplier.clone().or(found.supplier),
+            license: if self.files.is_empty() { found.license.or(stated) } else { stated },
+        }
+    }
+
+    pub fn author(&self) -> Option<String> {
+        self.project.author.clone()
+    }
 }

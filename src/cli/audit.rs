@@ -6,9 +6,11 @@ use clap::ValueEnum;
 
 use super::input::Input;
 use super::{Exit, Outcome, output};
-use crate::policy::Audit;
+use crate::audit::Request;
+use crate::policy::{Audit, Place};
 use crate::report::{self, Format, Style};
 use crate::rule::Severity;
+use crate::walk::SkipReason;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -128,7 +130,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let mut request = arguments.input.request(arguments.paths)?;
     request.since = arguments.since;
     request.baseline = arguments.baseline;
-    request.reports = destinations.iter().filter_map(|to| to.file.clone()).collect();
+    request.outputs =
+        destinations.iter().filter_map(|to| Some((to.file.clone()?, SkipReason::Report))).collect();
+    check_outputs(&request)?;
     let mut audit = super::input::audit(&request)?;
     arguments.identity.apply(&mut audit);
 
@@ -151,6 +155,31 @@ pub fn run(arguments: Arguments) -> Outcome {
     // The process is about to end, and freeing a large audit piece by piece would only delay that.
     std::mem::forget(audit);
     Ok(exit)
+}
+
+/// A report must not replace what the run reads, or another report.
+fn check_outputs(request: &Request) -> Result<(), String> {
+    let inputs = request.paths.iter().chain(&request.policy.files).chain(&request.baseline);
+    let files =
+        request.outputs.iter().map(|(file, _)| file).filter(|file| !output::is_stream(file));
+    let mut written = Vec::new();
+    for file in files {
+        let place = Place::resolve(file);
+        if written.contains(&place) {
+            return Err(format!(
+                "two reports would go to {}; give each its own file",
+                file.display()
+            ));
+        }
+        if inputs.clone().any(|input| Place::resolve(input) == place) {
+            return Err(format!(
+                "the report would replace {}, which this run reads; name another file",
+                file.display()
+            ));
+        }
+        written.push(place);
+    }
+    Ok(())
 }
 
 impl Identity {

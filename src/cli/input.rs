@@ -6,7 +6,10 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::{Exit, output};
 use crate::audit::Request;
-use crate::policy::Audit;
+use crate::policy::{Audit, Policy};
+
+/// More threads than this would only cost memory.
+const MAX_JOBS: usize = 256;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -26,7 +29,21 @@ pub struct Input {
 
 impl Input {
     pub fn request(self, paths: Vec<PathBuf>) -> Result<Request, String> {
-        Ok(Request::new(paths, self.no_ignore, self.jobs))
+        let policy = Policy::find(self.policy.as_deref(), output::complain)?;
+        Ok(Request { no_ignore: self.no_ignore, ..request(paths, policy, self.jobs) })
+    }
+}
+
+pub fn request(paths: Vec<PathBuf>, policy: Policy, jobs: Option<NonZeroUsize>) -> Request {
+    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok());
+    Request {
+        paths: if paths.is_empty() { vec![".".into()] } else { paths },
+        policy,
+        no_ignore: false,
+        jobs: jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS),
+        since: None,
+        baseline: None,
+        outputs: Vec::new(),
     }
 }
 
@@ -35,7 +52,8 @@ pub fn audit(request: &Request) -> Result<Audit, String> {
     let progress = Progress::start();
     let audit = crate::audit::run(request, &|files| progress.show(files));
     drop(progress);
-    let audit = audit?;
+    let (audit, notes) = audit?;
+    notes.iter().for_each(|note| output::complain(note));
     for failure in &audit.failures {
         output::complain(&format!("{}: {}", failure.path, failure.message));
     }

@@ -32,6 +32,11 @@ pub fn print(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(
         .map_err(|error| format!("cannot write to standard output: {error}"))
 }
 
+/// Prints lines that may hold text from audited files.
+pub fn print_lines(lines: &[String]) -> Result<(), String> {
+    print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
+}
+
 /// Writes a file whole or not at all. A device or a pipe cannot be replaced, so it is written in place.
 pub fn save(
     path: &Path,

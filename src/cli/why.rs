@@ -1,11 +1,12 @@
 //! `licit why`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use super::input::{self, Input};
 use super::{Exit, Outcome, output};
-use crate::inventory;
-use crate::report::printable;
+use crate::inventory::{self, Inventory};
+use crate::policy::evidence_hash;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,6 +25,10 @@ pub struct Arguments {
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 
+    /// Also print the hash of the package's licence evidence, which a clarification is pinned to
+    #[arg(long)]
+    evidence: bool,
+
     #[command(flatten)]
     input: Input,
 }
@@ -31,6 +36,19 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Outcome {
     let audit = input::audit(&arguments.input.request(arguments.paths)?)?;
     let chains = inventory::why(&audit.inventory, &arguments.package)?;
-    output::print(|out| chains.lines().try_for_each(|line| writeln!(out, "{}", printable(line))))?;
+    let mut lines: Vec<_> = chains.lines().map(str::to_owned).collect();
+    if arguments.evidence {
+        lines.extend(evidence(&audit.inventory, &arguments.package));
+    }
+    output::print_lines(&lines)?;
     Ok(Exit::of(&audit))
+}
+
+fn evidence(inventory: &Inventory, wanted: &str) -> BTreeSet<String> {
+    let named = inventory.packages.iter().filter(|package| inventory::is_called(package, wanted));
+    let line = |package: &inventory::Package| {
+        let hash = evidence_hash(&package.evidence, &package.legal_files);
+        format!("Evidence of {}: {hash}", package.purl.clone().unwrap_or_else(|| package.label()))
+    };
+    named.map(line).collect()
 }

@@ -22,7 +22,18 @@ pub enum Category {
 }
 
 impl Category {
-    pub const ALL: [Self; 10] = [Self::PublicDomain, Self::Permissive, Self::WeakCopyleft, Self::ShareAlike, Self::Other, Self::StrongCopyleft, Self::NetworkCopyleft, Self::SourceAvailable, Self::Restricted, Self::Proprietary];
+    pub const ALL: [Self; 10] = [
+        Self::PublicDomain,
+        Self::Permissive,
+        Self::WeakCopyleft,
+        Self::ShareAlike,
+        Self::Other,
+        Self::StrongCopyleft,
+        Self::NetworkCopyleft,
+        Self::SourceAvailable,
+        Self::Restricted,
+        Self::Proprietary,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -83,7 +94,8 @@ mod tests {
 
     #[test]
     fn copyleft_asks_for_more_than_a_notice() {
-        let copyleft = [Category::WeakCopyleft, Category::StrongCopyleft, Category::NetworkCopyleft];
+        let copyleft =
+            [Category::WeakCopyleft, Category::StrongCopyleft, Category::NetworkCopyleft];
         for (id, summary) in OBLIGATIONS {
             if category(id).is_some_and(|category| copyleft.contains(&category)) {
                 assert!(!summary.beyond_attribution.is_empty(), "{id}");

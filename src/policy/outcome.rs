@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::Policy;
+use super::place::{Place, Places};
 use crate::db::expr::Expr;
-use crate::inventory::{Inventory, Project};
+use crate::inventory::{Inventory, Located, Project};
 use crate::rule::{Rule, Severity};
 use crate::walk::{Failure, RepositoryPaths, Skipped};
 
@@ -32,6 +34,9 @@ pub struct Audit {
     pub skipped: Vec<Skipped>,
     pub failures: Vec<Failure>,
     pub repository_paths: RepositoryPaths,
+    pub places: Places,
+    /// What the policy's globs are relative to, if it is a file.
+    pub policy_folder: Option<Place>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,6 +48,20 @@ pub enum Verdict {
 }
 
 impl Audit {
+    /// Narrows the audit to some of its findings, and to the violations that they raise.
+    pub fn keep_findings(&mut self, is_wanted: impl Fn(&Located) -> bool) {
+        let findings = &mut self.inventory.findings;
+        let kept: Vec<usize> = (0..findings.len()).filter(|&at| is_wanted(&findings[at])).collect();
+        findings.retain(is_wanted);
+        self.finding_rulings = kept.iter().map(|&at| self.finding_rulings[at].clone()).collect();
+        let renumber = |violation: &mut Violation| {
+            violation.finding = violation.finding.and_then(|at| kept.binary_search(&at).ok());
+            violation.finding.is_some()
+        };
+        self.violations.retain_mut(renumber);
+        self.waived.retain_mut(|waived| renumber(&mut waived.violation));
+    }
+
     pub fn verdict(&self) -> Verdict {
         if !self.failures.is_empty() {
             Verdict::Incomplete
@@ -96,17 +115,34 @@ pub struct Violation {
     pub message: String,
     /// What to do, where the rule's general remedy can be bettered.
     pub remedy: Option<String>,
+    /// A hash of what tells it from others of its rule, place and licence.
+    pub(super) detail: Option<String>,
+    /// How many violations before it have the same key.
+    pub(super) occurrence: u32,
 }
 
 impl Violation {
-    /// Stays the same when lines move, and however PATH was typed.
-    pub fn fingerprint(&self, audit: &Audit) -> String {
-        format!("{} {}", self.rule.name(), audit.repository_paths.of(&self.path))
-    }
-
-    /// The narrowest waiver that would cover it, as YAML to paste under `waivers:`.
-    pub fn waiver(&self, _audit: &Audit) -> Option<String> {
-        None
+    /// `None` if the policy turns the rule off.
+    pub(super) fn raise(
+        policy: &Policy,
+        rule: Rule,
+        path: &str,
+        line: u32,
+        message: String,
+    ) -> Option<Self> {
+        Some(Self {
+            rule,
+            severity: policy.severity(rule)?,
+            path: path.into(),
+            line,
+            package: None,
+            finding: None,
+            license: None,
+            message,
+            remedy: None,
+            detail: None,
+            occurrence: 0,
+        })
     }
 }
 

@@ -81,7 +81,8 @@ fn fit_term(code: &Term, project: &Term) -> Fit {
         return Fit::Fits;
     }
     let targets = versions(project);
-    let pairs = versions(code).into_iter().flat_map(|code| targets.iter().map(move |to| (code, *to)));
+    let pairs =
+        versions(code).into_iter().flat_map(|code| targets.iter().map(move |to| (code, *to)));
     match pairs.map(|(code, into)| fit_version(code, into)).min().unwrap_or(Fit::Unknown) {
         // The project's own exception may have been written for just this case.
         Fit::Conflict(_) if names_it(project, code) => Fit::Unknown,

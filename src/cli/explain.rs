@@ -1,0 +1,170 @@
+//! `licit explain`
+
+use std::path::{Path, PathBuf};
+
+use super::input::{self, Input};
+use super::{Exit, Outcome, output};
+use crate::audit::Request;
+use crate::db::expr::{Expr, Term};
+use crate::db::{facts, ids};
+use crate::policy::{self, Policy};
+use crate::rule::{Rule, Severity};
+
+const EXAMPLES: &str = "\
+Examples:
+  licit explain src/lib.c:12             the evidence for the finding on that line
+  licit explain LGPL-2.1-only            what the licence asks, and what the policy decides
+  licit explain 'MIT OR GPL-3.0-only'    how the policy decides an expression
+  licit explain integrity-changed        what a rule means, and what to do";
+
+/// Explain the findings in a file, a licence or a rule
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// A file with an optional line, an SPDX identifier or expression, or a rule
+    #[arg(value_name = "FILE[:LINE]|LICENSE|RULE")]
+    subject: PathBuf,
+
+    /// Also print the hash of the file's licence evidence, which a clarification is pinned to
+    #[arg(long)]
+    evidence: bool,
+
+    #[command(flatten)]
+    input: Input,
+}
+
+pub fn run(arguments: Arguments) -> Outcome {
+    let Arguments { subject, evidence, input } = arguments;
+    if let Some(place) = FilePlace::of(&subject) {
+        return place.explain(&input.request(vec![place.on_disk.clone()])?, evidence);
+    }
+    let (name, policy) = (subject.to_string_lossy(), input.request(Vec::new())?.policy);
+    let lines = match (Rule::named(&name), Expr::parse(&name)) {
+        (Some(rule), _) => explain_rule(rule, &policy),
+        (_, Ok(license)) => explain_license(&license, &policy),
+        _ if subject.is_dir() => {
+            return Err(format!("{name} is a folder; name a file, or run `licit audit {name}`"));
+        }
+        _ => {
+            let rule = policy::did_you_mean(&name, Rule::ALL.map(Rule::name));
+            let guess = rule.or_else(|| policy::did_you_mean_license(&name));
+            let way_out = guess.as_deref().unwrap_or("; see `licit explain --help`");
+            return Err(format!("`{name}` is no file, SPDX licence or rule{way_out}"));
+        }
+    };
+    output::print_lines(&lines)?;
+    Ok(Exit::Success)
+}
+
+struct FilePlace {
+    on_disk: PathBuf,
+    /// `!/MEMBER`, for a file inside an archive.
+    member: Option<String>,
+    line: Option<u32>,
+}
+
+impl FilePlace {
+    /// `None` if the subject names no file.
+    fn of(subject: &Path) -> Option<Self> {
+        let whole = |path: &Path| {
+            let is_file = path.as_os_str() == "-" || path.exists() && !path.is_dir();
+            is_file.then(|| Self { on_disk: path.into(), member: None, line: None })
+        };
+        let or_member = |path: &str| {
+            whole(Path::new(path)).or_else(|| {
+                let (archive, member) = path.split_at(path.find("!/")?);
+                Some(Self { member: Some(member.into()), ..whole(Path::new(archive))? })
+            })
+        };
+        let at_line = |text: &str| {
+            let (path, lines) = text.rsplit_once(':')?;
+            // The table shows a range, which stands for its first line.
+            let line = lines.split('-').next()?.parse().ok()?;
+            Some(Self { line: Some(line), ..or_member(path)? })
+        };
+        whole(subject)
+            .or_else(|| at_line(subject.to_str()?))
+            .or_else(|| or_member(subject.to_str()?))
+    }
+
+    fn explain(&self, request: &Request, with_hash: bool) -> Outcome {
+        let mut audit = input::audit(request)?;
+        if let Some(member) = &self.member {
+            audit.keep_findings(|found| found.path.ends_with(member));
+        }
+        output::print(|out| {
+            crate::explain::write_evidence(&audit, self.line, output::color(), out)
+        })?;
+        if with_hash {
+            let files = audit.inventory.findings.chunk_by(|a, b| a.path == b.path);
+            let line = |file: &[_]| {
+                format!("Evidence of {}: {}", path_of(file), policy::evidence_hash(file, &[]))
+            };
+            output::print_lines(&files.map(line).collect::<Vec<_>>())?;
+        }
+        Ok(Exit::of(&audit))
+    }
+}
+
+fn path_of(file: &[crate::inventory::Located]) -> &str {
+    file.first().map_or("", |found| &found.path)
+}
+
+fn explain_rule(rule: Rule, policy: &Policy) -> Vec<String> {
+    let (name, severity) = (rule.name(), policy.severity(rule).map_or("off", Severity::name));
+    vec![
+        format!("{name}: {}", rule.meaning()),
+        String::new(),
+        format!("Severity:   {severity} (policy: {})", policy.name),
+        format!("What to do: {}", rule.remedy()),
+        format!("To change:  set `{name}` to error, warning or off under `rules` in the policy."),
+    ]
+}
+
+fn explain_license(license: &Expr, policy: &Policy) -> Vec<String> {
+    let (ruling, conflicts) = policy::rule_on(policy, license);
+    let mut lines =
+        vec![format!("{license}: {} (policy: {})", ruling.decision.name(), policy.name)];
+    lines.push(format!("Decided by: {}", ruling.because));
+    lines.extend(ruling.chosen.map(|chosen| format!("Chosen:     {chosen}")));
+    lines.extend(conflicts);
+    for term in license.terms() {
+        lines.push(String::new());
+        lines.extend(describe(term));
+    }
+    lines.extend([
+        String::new(),
+        "This is a summary, not legal advice: the licence's own text decides.".into(),
+    ]);
+    lines
+}
+
+fn describe(term: &Term) -> Vec<String> {
+    let mut lines = vec![ids::full_name(&term.id).unwrap_or(&term.id).to_owned()];
+    lines.push(format!(
+        "Category: {}",
+        facts::category(&term.id).map_or("none", facts::Category::name)
+    ));
+    lines.extend(
+        ids::license(&term.id).map(|id| format!("Text:     https://spdx.org/licenses/{id}.html")),
+    );
+    lines.extend(
+        term.exception
+            .iter()
+            .map(|exception| format!("{exception} may lift some of these conditions.")),
+    );
+    let Some(summary) = facts::obligations(&term.id) else {
+        lines.push("There is no summary of its obligations.".into());
+        return lines;
+    };
+    let sections = [
+        ("You may:", summary.permissions),
+        ("Conditions:", summary.conditions),
+        ("Limits:", summary.limits),
+    ];
+    for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {
+        lines.push(heading.into());
+        lines.extend(items.iter().map(|item| format!("  - {item}")));
+    }
+    lines
+}

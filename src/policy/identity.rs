@@ -1,0 +1,129 @@
+//! What makes two violations the same one, in one run and from one run to the next.
+//!
+//! Baselines store these keys, so a change to how one is made needs a new baseline format.
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use super::waiver::without_version;
+use super::{Audit, Violation};
+use crate::inventory::{Inventory, Problem};
+use crate::rule::Rule;
+
+/// It holds no line number, and its path starts at the repository's root.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Key {
+    path: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    package: Option<String>,
+    rule: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    license: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    detail: Option<String>,
+}
+
+impl Key {
+    /// The key that another release of the package would have, if the licence is all that matters.
+    fn of_any_release(&self) -> Option<Self> {
+        self.license.as_ref()?;
+        Some(Self { package: Some(without_version(self.package.as_ref()?).into()), ..self.clone() })
+    }
+}
+
+impl Violation {
+    pub(super) fn key(&self, audit: &Audit) -> Key {
+        Key {
+            path: audit.repository_paths.of(&self.path),
+            package: self.package.and_then(|at| audit.inventory.packages[at].purl.clone()),
+            rule: self.rule.name().into(),
+            license: self.license.as_ref().map(ToString::to_string),
+            detail: self.detail.clone(),
+        }
+    }
+
+    /// Stays the same when lines move, and however PATH was typed.
+    pub fn fingerprint(&self, audit: &Audit) -> String {
+        let Key { path, package, rule, license, detail } = self.key(audit);
+        let parts =
+            [Some(path), package, Some(rule), license, detail].map(Option::unwrap_or_default);
+        hex::encode(&Sha256::digest(format!("{}\0{}", parts.join("\0"), self.occurrence))[..16])
+    }
+}
+
+/// A short hash of texts that ignores how they are wrapped and commented.
+pub fn words_hash<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
+    hex::encode(&words_digest(texts)[..8])
+}
+
+pub fn words_digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> [u8; 32] {
+    let mut hasher = Sha256::new();
+    for text in texts {
+        for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+            hasher.update(word);
+            hasher.update(" ");
+        }
+        hasher.update("\n");
+    }
+    hasher.finalize().into()
+}
+
+/// What must stay the same for a problem to be the one that was accepted.
+pub fn problem_detail(problem: &Problem, inventory: &Inventory) -> Option<String> {
+    let package = problem.package.map(|at| &inventory.packages[at]);
+    match problem.rule {
+        Rule::IntegrityMalformed
+        | Rule::IntegrityMismatch
+        | Rule::IntegrityConflict
+        | Rule::IntegrityChanged => {
+            Some(words_hash(package?.hashes.iter().map(|hash| hash.written.as_str())))
+        }
+        Rule::SourceInsecure
+        | Rule::SourceUntrusted
+        | Rule::SourceMismatch
+        | Rule::SourceUnpinned => Some(words_hash([package?.source.as_deref()?])),
+        _ => None,
+    }
+}
+
+/// Keeps the first of the violations that say the same thing, and numbers those that only share a key.
+pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
+    let mut seen = HashSet::default();
+    let mut counts: HashMap<Key, u32> = HashMap::default();
+    violations.retain_mut(|violation| {
+        let key = violation.key(audit);
+        // With a licence or a package, the key names the cause. Without, only the place and the words do.
+        let is_named = key.license.is_some() || key.package.is_some();
+        let rest = (!is_named).then(|| (violation.line, violation.message.clone()));
+        let is_new = seen.insert((violation.path.clone(), key.clone(), rest));
+        if is_new {
+            let count = counts.entry(key).or_default();
+            (violation.occurrence, *count) = (*count, *count + 1);
+        }
+        is_new
+    });
+}
+
+/// Moves the violations that `known` lists to `existing`. Each known key excuses one violation.
+pub fn set_aside(audit: &mut Audit, known: impl IntoIterator<Item = Key>) {
+    let mut left: HashMap<Key, usize> = HashMap::default();
+    known.into_iter().for_each(|key| *left.entry(key).or_default() += 1);
+    let take = |left: &mut HashMap<Key, usize>, key: &Key| {
+        left.get_mut(key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
+    };
+    let keys: Vec<_> = audit.violations.iter().map(|violation| violation.key(audit)).collect();
+    let exact: Vec<_> = keys.iter().map(|key| take(&mut left, key)).collect();
+
+    // An upgrade that keeps its licence brings nothing new, if the old release is gone.
+    let mut gone: HashMap<Key, usize> = HashMap::default();
+    for (key, count) in left.iter().filter_map(|(key, count)| Some((key.of_any_release()?, count)))
+    {
+        *gone.entry(key).or_default() += count;
+    }
+    let violations = std::mem::take(&mut audit.violations);
+    for ((violation, key), exact) in violations.into_iter().zip(keys).zip(exact) {
+        let is_known = exact || key.of_any_release().is_some_and(|key| take(&mut gone, &key));
+        if is_known { &mut audit.existing } else { &mut audit.violations }.push(violation);
+    }
+}

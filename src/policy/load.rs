@@ -1,0 +1,158 @@
+//! Finds the policy in force, and follows `extends`.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::place::Place;
+use super::read::Reader;
+use super::spelling::did_you_mean;
+use super::yaml::{self, Mistake};
+use super::{Origin, Policy};
+use crate::syntax::Node;
+use crate::walk;
+
+pub const DEFAULT_FILE: &str = "policy.yaml";
+
+pub const PRESETS: [(&str, &str); 5] = [
+    ("default", include_str!("../../policy.yaml")),
+    ("proprietary", include_str!("../../presets/proprietary.yaml")),
+    ("saas", include_str!("../../presets/saas.yaml")),
+    ("permissive", include_str!("../../presets/permissive.yaml")),
+    ("copyleft", include_str!("../../presets/copyleft.yaml")),
+];
+
+const MAX_MIB: u64 = 8;
+const MAX_EXTENDS: usize = 32;
+const MAX_MISTAKES_SHOWN: usize = 20;
+
+struct Source {
+    name: String,
+    /// `None` for a preset.
+    file: Option<PathBuf>,
+    documents: Vec<Node>,
+}
+
+impl Policy {
+    /// The policy that `--policy` names, else the working directory's, else the built-in one.
+    pub fn find(choice: Option<&Path>, tell: impl Fn(&str)) -> Result<Self, String> {
+        if let Some(choice) = choice {
+            return Self::build(Source::open(choice, Path::new(""))?);
+        }
+        let own = Path::new(DEFAULT_FILE);
+        if own.symlink_metadata().is_ok() && !own.is_dir() {
+            if own.exists() && !own.is_file() {
+                return Err(format!(
+                    "{DEFAULT_FILE} is not a plain file; name a policy with --policy"
+                ));
+            }
+            let source = Source::open(own, Path::new(""))?;
+            if source.documents.iter().any(|root| root.entry("licit").is_some()) {
+                return Self::build(source);
+            }
+            tell(&format!("{DEFAULT_FILE} has no `licit` key, so the built-in policy is in force"));
+        }
+        let (name, text) = PRESETS[0];
+        Ok(Self {
+            name: "built-in".into(),
+            ..Self::build(Source::parse(name.into(), None, text)?)?
+        })
+    }
+
+    fn build(source: Source) -> Result<Self, String> {
+        let mut policy = Self { name: source.name.clone(), ..Self::default() };
+        policy.merge(&source, 0)?;
+        Ok(policy)
+    }
+
+    /// Merges what `source` extends, and then `source` over it.
+    fn merge(&mut self, source: &Source, depth: usize) -> Result<(), String> {
+        let root = source.root()?;
+        self.files.extend(source.file.clone());
+        let folder = source.file.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let extends = root.get("extends");
+        if let Some(name) = extends.str() {
+            let here = |cause: &str| format!("{}:{}: {cause}", source.name, extends.line);
+            let parent = Source::open(Path::new(name), folder).map_err(|cause| here(&cause))?;
+            self.check_for_cycle(&parent).map_err(|cause| here(&cause))?;
+            self.merge(&parent, depth + 1)?;
+        }
+        let origin = Origin {
+            source: source.name.as_str().into(),
+            line: 1,
+            is_preset: source.file.is_none(),
+        };
+        let mistakes = Reader::new(origin, Place::resolve(folder), depth).read(root, self);
+        if mistakes.is_empty() { Ok(()) } else { Err(list(&source.name, &mistakes)) }
+    }
+
+    fn check_for_cycle(&self, next: &Source) -> Result<(), String> {
+        let Some(next_file) = next.file.as_deref().map(Place::resolve) else { return Ok(()) };
+        if self.files.iter().any(|file| Place::resolve(file) == next_file) {
+            let chain: Vec<_> = self.files.iter().map(|file| shown(file)).collect();
+            let chain = chain.join(" -> ");
+            Err(format!("`extends` makes a cycle: {chain} -> {}; remove one link", next.name))
+        } else if self.files.len() >= MAX_EXTENDS {
+            Err(format!("`extends` goes through more than {MAX_EXTENDS} files; merge some"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Source {
+    /// A preset wins over a file of its name, so that audited code cannot stand in for one.
+    fn open(choice: &Path, folder: &Path) -> Result<Self, String> {
+        if let Some((name, text)) = PRESETS.iter().find(|(name, _)| choice.as_os_str() == *name) {
+            return Self::parse((*name).into(), None, text);
+        }
+        let file = folder.join(choice);
+        let name = shown(&file);
+        let mut bytes = Vec::new();
+        let opened = std::fs::File::open(&file);
+        opened.and_then(|file| file.take((MAX_MIB << 20) + 1).read_to_end(&mut bytes)).map_err(
+            |error| {
+                let presets = PRESETS.map(|(name, _)| name);
+                let way_out =
+                    did_you_mean(&choice.to_string_lossy(), presets).unwrap_or_else(|| {
+                        format!("; name a file, or a preset: {}", presets.join(", "))
+                    });
+                format!("cannot read the policy {name}: {error}{way_out}")
+            },
+        )?;
+        if bytes.len() as u64 > MAX_MIB << 20 {
+            return Err(format!("{name}: a policy may not be larger than {MAX_MIB} MiB"));
+        }
+        Self::parse(name, Some(file), &walk::decode_text(&bytes))
+    }
+
+    fn parse(name: String, file: Option<PathBuf>, text: &str) -> Result<Self, String> {
+        let documents = yaml::documents(text).map_err(|mistake| list(&name, &[mistake]))?;
+        Ok(Self { name, file, documents })
+    }
+
+    fn root(&self) -> Result<&Node, String> {
+        let name = &self.name;
+        match self.documents.as_slice() {
+            [root] => Ok(root),
+            [] => Err(format!("{name}:1: the policy is empty; `licit init` writes one")),
+            [_, second, ..] => Err(format!(
+                "{name}:{}: a policy is one YAML document; remove the `---`",
+                second.line
+            )),
+        }
+    }
+}
+
+fn shown(file: &Path) -> String {
+    let path = file.strip_prefix(".").unwrap_or(file).to_string_lossy();
+    path.replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+fn list(name: &str, mistakes: &[Mistake]) -> String {
+    let line = |Mistake { line, cause }: &Mistake| format!("{name}:{line}: {cause}");
+    let mut lines: Vec<_> = mistakes.iter().take(MAX_MISTAKES_SHOWN).map(line).collect();
+    if mistakes.len() > lines.len() {
+        lines.push(format!("and {} more", mistakes.len() - lines.len()));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,167 @@
+//! Path globs, and the absolute places that they are matched against.
+//!
+//! Matching absolute places makes a glob mean the same however PATH was typed.
+
+use std::path::{Component, Path, PathBuf};
+
+use globset::{GlobBuilder, GlobSet};
+
+/// An absolute path without `.` or `..`, with `/` before each part. The root is empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place(String);
+
+impl Place {
+    /// Follows links, as far as the path exists.
+    pub fn resolve(path: &Path) -> Self {
+        let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+        let absolute = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        Self(String::new()).join(absolute.as_deref().unwrap_or(path))
+    }
+
+    fn join(&self, path: &Path) -> Self {
+        let mut place = if path.has_root() { String::new() } else { self.0.clone() };
+        for part in path.components() {
+            match part {
+                Component::RootDir | Component::CurDir => {}
+                Component::ParentDir => place.truncate(place.rfind('/').unwrap_or(0)),
+                Component::Prefix(_) | Component::Normal(_) => {
+                    place.push('/');
+                    place.push_str(part.as_os_str().to_string_lossy().trim_start_matches(r"\\?\"));
+                }
+            }
+        }
+        Self(place)
+    }
+
+    /// The path from `folder` down to here, if this lies within it. An archive counts as a folder.
+    pub fn below(&self, folder: &Self) -> Option<&str> {
+        match self.0.strip_prefix(&folder.0)? {
+            "" => Some(""),
+            rest => rest.strip_prefix('/').or_else(|| rest.strip_prefix("!/")),
+        }
+    }
+
+    /// The path from `folder` to here, going up where it must.
+    pub fn seen_from(&self, folder: &Self) -> String {
+        let (mut folder, mut up) = (folder.clone(), String::new());
+        loop {
+            if let Some(down) = self.below(&folder) {
+                return up + down;
+            }
+            folder = folder.join(Path::new(".."));
+            up.push_str("../");
+        }
+    }
+}
+
+/// Turns the paths of one run's report into places.
+#[derive(Clone)]
+pub struct Places {
+    pub working_folder: Place,
+    /// Where each PATH leads.
+    roots: Vec<Place>,
+    /// The PATHs that go through a link: as typed, and where they lead.
+    detours: Vec<(Place, Place)>,
+}
+
+impl Default for Places {
+    fn default() -> Self {
+        Self { working_folder: Place(String::new()), roots: Vec::new(), detours: Vec::new() }
+    }
+}
+
+impl Places {
+    pub fn new(paths: &[PathBuf]) -> Self {
+        let mut places = Self { working_folder: Place::resolve(Path::new(".")), ..Self::default() };
+        for path in paths {
+            let (typed, real) = (places.working_folder.join(path), Place::resolve(path));
+            if typed != real {
+                places.detours.push((typed, real.clone()));
+            }
+            places.roots.push(real);
+        }
+        places
+    }
+
+    pub fn absolute(&self, path: &str) -> Place {
+        let typed = self.working_folder.join(Path::new(path));
+        let detour = self.detours.iter().find(|(from, _)| typed.below(from).is_some());
+        match detour {
+            Some((from, to)) => Place(typed.0.replacen(&from.0, &to.0, 1)),
+            None => typed,
+        }
+    }
+
+    /// Whether `path` leads to `place`. Most are told apart by their last part, at no cost.
+    pub fn is(&self, path: &str, place: &Place) -> bool {
+        path.rsplit('/').next() == place.0.rsplit('/').next() && self.absolute(path) == *place
+    }
+
+    /// Whether this run has read everything within `place`.
+    pub fn cover(&self, place: &Place) -> bool {
+        self.roots.iter().any(|root| place.below(root).is_some())
+    }
+}
+
+pub struct PathGlob {
+    pub written: String,
+    /// The part before the first wildcard. Whatever matches lies within it.
+    pub base: Place,
+    /// The rest. Without one, the glob names a file, or a folder and all that is in it.
+    pattern: Option<GlobSet>,
+    /// It starts with `**/`, so it also matches outside its policy's folder.
+    anywhere: bool,
+}
+
+impl PathGlob {
+    pub fn new(written: &str, folder: &Place) -> Result<Self, String> {
+        if written.starts_with('!') {
+            return Err(format!(
+                "`{written}`: a glob cannot be negated; name what you mean instead"
+            ));
+        }
+        if written.contains('\\') {
+            return Err(format!("`{written}`: separate folders with /, on Windows too"));
+        }
+        let parts: Vec<_> = written.split('/').filter(|part| !part.is_empty()).collect();
+        let is_literal = |part: &&&str| !part.contains(['*', '?', '[', '{']);
+        let (literal, wild) = parts.split_at(parts.iter().take_while(is_literal).count());
+        let compile = || {
+            let glob = GlobBuilder::new(&wild.join("/")).literal_separator(true).build()?;
+            GlobSet::builder().add(glob).build()
+        };
+        let pattern = (!wild.is_empty()).then(compile).transpose();
+        Ok(Self {
+            written: written.into(),
+            base: folder.join(Path::new(&literal.join("/"))),
+            pattern: pattern
+                .map_err(|error| format!("`{written}` is not a glob: {}", error.kind()))?,
+            anywhere: written.starts_with("**/"),
+        })
+    }
+
+    /// The glob that matches this path and no other.
+    pub fn escape(path: &str) -> String {
+        let escaped = globset::escape(path).replace('\\', "?");
+        escaped.strip_prefix('!').map(|rest| format!("./!{rest}")).unwrap_or(escaped)
+    }
+
+    fn rest<'a>(&self, place: &'a Place) -> Option<&'a str> {
+        place.below(&self.base).or(self.anywhere.then_some(place.0.as_str()))
+    }
+
+    pub fn matches(&self, place: &Place) -> bool {
+        self.rest(place).is_some_and(|rest| {
+            self.pattern.as_ref().is_none_or(|pattern| !rest.is_empty() && pattern.is_match(rest))
+        })
+    }
+
+    /// Also true within a folder that matches.
+    pub fn matches_or_contains(&self, place: &Place) -> bool {
+        let in_matching_folder = |(rest, pattern): (&str, &GlobSet)| {
+            rest.match_indices('/').any(|(end, _)| pattern.is_match(&rest[..end]))
+        };
+        self.matches(place)
+            || place.below(&self.base).zip(self.pattern.as_ref()).is_some_and(in_matching_folder)
+    }
+}

@@ -1,0 +1,338 @@
+//! Checks one policy file and lays it over what it extends. Every mistake is collected, with its line.
+
+use jiff::civil::Date;
+
+use super::clarify::Clarification;
+use super::lists::{self, Listing, Lists};
+use super::place::{PathGlob, Place};
+use super::spelling::did_you_mean;
+use super::waiver::{PackageName, Target, Waiver};
+use super::yaml::Mistake;
+use super::{Decision, Origin, PathEntry, Policy};
+use crate::digest::{Algorithm, Hash};
+use crate::inventory::Scope;
+use crate::rule::{Rule, Severity};
+use crate::syntax::{Entry, Node};
+
+const FORMAT: &str = "1";
+const TOP_KEYS: &[&str] = &[
+    "licit",
+    "extends",
+    "project",
+    "licenses",
+    "scopes",
+    "paths",
+    "integrity",
+    "rules",
+    "exclude",
+    "waivers",
+    "clarifications",
+];
+const DECISIONS: [Decision; 3] = [Decision::Allow, Decision::Review, Decision::Deny];
+const SCOPES: [Scope; 5] =
+    [Scope::Runtime, Scope::Optional, Scope::Build, Scope::Dev, Scope::Unknown];
+
+pub struct Reader {
+    origin: Origin,
+    folder: Place,
+    depth: usize,
+    mistakes: Vec<Mistake>,
+}
+
+/// A mapping whose keys have been checked.
+struct Fields<'a> {
+    line: u32,
+    entries: Vec<&'a Entry>,
+}
+
+impl<'a> Fields<'a> {
+    /// A key with no value counts as left out.
+    fn get(&self, key: &str) -> Option<&'a Node> {
+        let entry = self.entries.iter().find(|entry| entry.key == key)?;
+        Some(&entry.value).filter(|value| !value.is_null())
+    }
+
+    fn has(&self, key: &str) -> bool {
+        self.entries.iter().any(|entry| entry.key == key)
+    }
+
+    fn items(&self, key: &str) -> &'a [Node] {
+        self.get(key).map_or(&[], Node::one_or_many)
+    }
+}
+
+/// A mapping's own entries, then those that a `<<` key merges in.
+fn merged(node: &Node) -> Vec<&Entry> {
+    let own = node.entries().iter().filter(|entry| entry.key != "<<");
+    own.chain(node.get("<<").one_or_many().iter().flat_map(merged)).collect()
+}
+
+fn not_one_of(wrong: &str, what: &str, known: &[&str]) -> String {
+    let way_out = did_you_mean(wrong, known.iter().copied());
+    format!(
+        "`{wrong}` is not {what}{}",
+        way_out.unwrap_or_else(|| format!("; use {}", known.join(", ")))
+    )
+}
+
+impl Reader {
+    pub fn new(origin: Origin, folder: Place, depth: usize) -> Self {
+        Self { origin, folder, depth, mistakes: Vec::new() }
+    }
+
+    pub fn read(mut self, root: &Node, policy: &mut Policy) -> Vec<Mistake> {
+        // A later format's keys would only bury the one message that matters.
+        if let Some(other) = root.get("licit").str().filter(|version| *version != FORMAT) {
+            let cause = format!(
+                "this licit reads format {FORMAT}, not `{other}`; write `licit: {FORMAT}`, or upgrade licit"
+            );
+            return vec![Mistake { line: root.get("licit").line, cause }];
+        }
+        let top = self.fields(Some(root), "a policy", TOP_KEYS);
+        if top.get("licit").and_then(Node::str).is_none() {
+            self.reject(
+                root.line,
+                format!("the key `licit` has no value; start with `licit: {FORMAT}`"),
+            );
+        }
+        self.text(top.get("extends"));
+        if self.mistakes.is_empty() && top.get("extends").is_none() && top.get("licenses").is_none()
+        {
+            self.reject(
+                root.line,
+                "there is neither `extends` nor `licenses`; add `extends: default`".into(),
+            );
+        }
+        self.project(top.get("project"), policy);
+        self.lists(top.get("licenses"), &mut policy.licenses);
+        let scopes = self.fields(top.get("scopes"), "`scopes`", &SCOPES.map(Scope::name));
+        for scope in SCOPES {
+            self.lists(scopes.get(scope.name()), policy.scopes.entry(scope).or_default());
+        }
+        self.integrity(top.get("integrity"), policy);
+        self.rules(top.get("rules"), policy);
+        policy.paths.extend(top.items("paths").iter().filter_map(|item| self.path_entry(item)));
+        policy.exclude.extend(top.items("exclude").iter().filter_map(|item| self.glob(Some(item))));
+        policy.waivers.extend(top.items("waivers").iter().filter_map(|item| self.waiver(item)));
+        let clarifications = top.items("clarifications").iter();
+        policy.clarifications.extend(clarifications.filter_map(|item| self.clarification(item)));
+        self.mistakes.sort_by_key(|mistake| mistake.line);
+        self.mistakes
+    }
+
+    fn project(&mut self, node: Option<&Node>, policy: &mut Policy) {
+        let fields =
+            self.fields(node, "`project`", &["license", "name", "version", "supplier", "author"]);
+        let keys = &mut policy.project;
+        let texts = [
+            ("name", &mut keys.name),
+            ("version", &mut keys.version),
+            ("supplier", &mut keys.supplier),
+            ("author", &mut keys.author),
+        ];
+        for (key, slot) in texts {
+            *slot = self.text(fields.get(key)).map(str::to_owned).or(slot.take());
+        }
+        let node = fields.get("license");
+        if let Some((license, node)) = self.parse(node, lists::license).zip(node) {
+            keys.license = Some((license, self.at(node)));
+        }
+    }
+
+    fn lists(&mut self, node: Option<&Node>, into: &mut Lists) {
+        let fields =
+            self.fields(node, "the licence lists", &["allow", "review", "deny", "unlisted"]);
+        into.has_allow_list |= fields.has("allow");
+        for decision in DECISIONS {
+            for item in fields.items(decision.name()) {
+                let (origin, depth) = (self.at(item), self.depth);
+                self.parse(Some(item), |written| into.add(written, decision, &origin, depth));
+            }
+        }
+        let node = fields.get("unlisted");
+        if let Some((decision, node)) =
+            self.choice(node, "a decision", &DECISIONS, Decision::name).zip(node)
+        {
+            let because = format!("`unlisted: {}` ({})", decision.name(), self.at(node)).into();
+            into.unlisted = Some(Listing { decision, because });
+        }
+    }
+
+    fn path_entry(&mut self, node: &Node) -> Option<PathEntry> {
+        let fields = self.fields(Some(node), "an entry of `paths`", &["glob", "scope", "licenses"]);
+        self.require(&fields, "an entry of `paths`", &["glob"]);
+        let mut licenses = Lists::default();
+        self.lists(fields.get("licenses"), &mut licenses);
+        let scope = self.choice(fields.get("scope"), "a scope", &SCOPES, Scope::name);
+        Some(PathEntry { glob: self.glob(fields.get("glob"))?, scope, licenses })
+    }
+
+    fn integrity(&mut self, node: Option<&Node>, policy: &mut Policy) {
+        let fields = self.fields(node, "`integrity`", &["minimum", "registries"]);
+        let minimum = self.choice(
+            fields.get("minimum"),
+            "a hash algorithm",
+            &Algorithm::ALL,
+            Algorithm::name,
+        );
+        policy.minimum = minimum.or(policy.minimum);
+        if fields.get("registries").is_some() {
+            let registry = |written: &str| match written.contains(['*', ' ', ',']) {
+                true => Err("a registry is one host or one URL prefix, with no wildcard".into()),
+                false => Ok(written.to_owned()),
+            };
+            let listed = fields
+                .items("registries")
+                .iter()
+                .filter_map(|item| self.parse(Some(item), registry));
+            policy.registries.get_or_insert_default().extend(listed);
+        }
+    }
+
+    fn rules(&mut self, node: Option<&Node>, policy: &mut Policy) {
+        let fields = self.fields(node, "`rules`", &Rule::ALL.map(Rule::name));
+        let levels = [Some(Severity::Error), Some(Severity::Warning), None];
+        let name = |level: Option<Severity>| level.map_or("off", Severity::name);
+        for rule in Rule::ALL {
+            if let Some(level) = self.choice(fields.get(rule.name()), "a severity", &levels, name) {
+                policy.rules.insert(rule, level);
+            }
+        }
+    }
+
+    fn waiver(&mut self, node: &Node) -> Option<Waiver> {
+        let keys = ["package", "path", "rule", "license", "reason", "expires"];
+        let fields = self.fields(Some(node), "a waiver", &keys);
+        self.require(&fields, "a waiver", &["rule", "reason"]);
+        let target = self.target(&fields, "a waiver");
+        let rule = self.choice(fields.get("rule"), "a rule", &Rule::ALL, Rule::name);
+        if matches!(rule, Some(Rule::WaiverExpired | Rule::WaiverUnused)) {
+            self.reject(node.line, "a waiver cannot be waived; change or delete it".into());
+        }
+        let license = self.parse(fields.get("license"), lists::license);
+        let expires = self.parse(fields.get("expires"), |written| {
+            written
+                .parse::<Date>()
+                .map_err(|_| format!("`{written}` is not a date; write it as YYYY-MM-DD"))
+        });
+        let reason = self.reason(&fields)?;
+        Some(Waiver {
+            target: target?,
+            rule: rule?,
+            license,
+            reason,
+            expires,
+            origin: self.at(node),
+        })
+    }
+
+    fn clarification(&mut self, node: &Node) -> Option<Clarification> {
+        let keys = ["package", "path", "license", "evidence", "reason"];
+        let fields = self.fields(Some(node), "a clarification", &keys);
+        self.require(&fields, "a clarification", &["license", "evidence", "reason"]);
+        let target = self.target(&fields, "a clarification");
+        let license = self.parse(fields.get("license"), lists::license);
+        let evidence = self.parse(fields.get("evidence"), |written| {
+            let is_hash = |hex| Hash::hex(written, Algorithm::Sha256, hex).digest.is_ok();
+            written.strip_prefix("sha256:").is_some_and(is_hash).then(|| written.to_ascii_lowercase()).ok_or_else(|| {
+                "`evidence` is the sha256:… that `licit explain FILE` or `licit why PACKAGE` prints with --evidence".into()
+            })
+        });
+        let reason = self.reason(&fields)?;
+        Some(Clarification {
+            target: target?,
+            license: license?,
+            evidence: evidence?,
+            reason,
+            origin: self.at(node),
+        })
+    }
+
+    fn target(&mut self, fields: &Fields, what: &str) -> Option<Target> {
+        if fields.line > 0 && fields.get("package").or(fields.get("path")).is_none() {
+            self.reject(fields.line, format!("{what} needs `package` or `path`"));
+            return None;
+        }
+        let package = self.parse(fields.get("package"), PackageName::parse);
+        Some(Target { package, path: self.glob(fields.get("path")), folder: self.folder.clone() })
+    }
+
+    fn reason(&mut self, fields: &Fields) -> Option<String> {
+        self.text(fields.get("reason")).map(str::to_owned)
+    }
+
+    fn glob(&mut self, node: Option<&Node>) -> Option<PathGlob> {
+        let folder = self.folder.clone();
+        self.parse(node, |written| PathGlob::new(written, &folder))
+    }
+
+    fn at(&self, node: &Node) -> Origin {
+        Origin { line: node.line, ..self.origin.clone() }
+    }
+
+    fn reject(&mut self, line: u32, cause: String) {
+        self.mistakes.push(Mistake { line, cause });
+    }
+
+    /// The line is 0 if `node` is absent or no mapping, so that nothing more is asked of it.
+    fn fields<'a>(&mut self, node: Option<&'a Node>, what: &str, keys: &[&str]) -> Fields<'a> {
+        if let Some(other) = node.filter(|node| !node.is_map()) {
+            let keys = keys[..keys.len().min(4)].join(", ");
+            self.reject(other.line, format!("{what} must be a mapping, with keys such as {keys}"));
+        }
+        let node = node.filter(|node| node.is_map());
+        let entries = node.map(merged).unwrap_or_default();
+        for entry in entries.iter().filter(|entry| !keys.contains(&entry.key.as_str())) {
+            self.reject(entry.line, not_one_of(&entry.key, &format!("a key of {what}"), keys));
+        }
+        Fields { line: node.map_or(0, |node| node.line), entries }
+    }
+
+    fn require(&mut self, fields: &Fields, what: &str, keys: &[&str]) {
+        for key in keys.iter().filter(|key| fields.line > 0 && fields.get(key).is_none()) {
+            self.reject(fields.line, format!("{what} needs `{key}`"));
+        }
+    }
+
+    fn text<'a>(&mut self, node: Option<&'a Node>) -> Option<&'a str> {
+        let node = node?;
+        let text = node.str().map(str::trim).filter(|text| !text.is_empty());
+        if text.is_none() {
+            let cause = match node.entries().first() {
+                Some(entry) => format!(
+                    "one value is expected; remove the space after `{}:`, or add quotes",
+                    entry.key
+                ),
+                None if node.is_list() => "one value is expected, not a list".into(),
+                None => "the value is empty; fill it in".into(),
+            };
+            self.reject(node.line, cause);
+        }
+        text
+    }
+
+    fn parse<T>(
+        &mut self,
+        node: Option<&Node>,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        let (text, line) = (self.text(node)?, node?.line);
+        parse(text).map_err(|cause| self.reject(line, cause)).ok()
+    }
+
+    fn choice<T: Copy>(
+        &mut self,
+        node: Option<&Node>,
+        what: &str,
+        all: &[T],
+        name: impl Fn(T) -> &'static str,
+    ) -> Option<T> {
+        self.parse(node, |written| {
+            let names = || all.iter().map(|&one| name(one)).collect::<Vec<_>>();
+            all.iter()
+                .copied()
+                .find(|&one| name(one) == written)
+                .ok_or_else(|| not_one_of(written, what, &names()))
+        })
+    }
+}
