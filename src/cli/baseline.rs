@@ -43,10 +43,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     output::save(file, |out| Baseline::of(&audit).write(out))?;
     if !output::is_stream(file) {
         output::print_lines(&[
-            format!(
-                "Recorded {} in {name}. Commit it.",
-                super::count(audit.violations.len(), "violation")
-            ),
+            format!("Violations recorded in {name}: {}. Commit it.", audit.violations.len()),
             format!("To fail only on new ones: licit audit --baseline {name}"),
         ])?;
     }

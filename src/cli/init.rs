@@ -5,7 +5,7 @@ use std::path::Path;
 
 use clap::builder::PossibleValuesParser;
 
-use super::{Exit, Outcome, count, input, output};
+use super::{Exit, Outcome, input, output};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
 use crate::db::ids;
@@ -155,14 +155,9 @@ fn advice(preset: &str, audit: &Audit) -> Vec<String> {
     }
     let errors: Vec<_> =
         audit.violations.iter().filter(|found| found.severity == Severity::Error).collect();
-    let warnings = count(audit.violations.len() - errors.len(), "warning");
-    lines.push(String::new());
-    lines.push(match errors.len() {
-        0 => format!("The project passes today, with {warnings}."),
-        errors => {
-            format!("The project would fail today, with {} and {warnings}.", count(errors, "error"))
-        }
-    });
+    let verdict = if errors.is_empty() { "passes" } else { "would fail" };
+    let colon = if audit.violations.is_empty() { "." } else { ", with:" };
+    lines.extend([String::new(), format!("The project {verdict} today{colon}")]);
     let mut by_rule: BTreeMap<_, usize> = BTreeMap::new();
     audit
         .violations

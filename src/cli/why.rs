@@ -45,7 +45,12 @@ pub fn run(arguments: Arguments) -> Outcome {
 }
 
 fn evidence(inventory: &Inventory, wanted: &str) -> BTreeSet<String> {
-    let named = inventory.packages.iter().filter(|package| inventory::is_called(package, wanted));
+    let is_named = |package: &&inventory::Package| {
+        [&package.name, &package.purl, &Some(package.label())].into_iter().flatten().any(|name| {
+            name.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
+        })
+    };
+    let named = inventory.packages.iter().filter(is_named);
     let line = |package: &inventory::Package| {
         let hash = evidence_hash(&package.evidence, &package.legal_files);
         format!("Evidence of {}: {hash}", package.purl.clone().unwrap_or_else(|| package.label()))
