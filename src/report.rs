@@ -18,7 +18,6 @@ mod text;
 
 use std::io::{self, BufWriter, Write};
 
-use self::sbom::Sbom;
 use crate::policy::Audit;
 
 pub use text::printable;
@@ -81,9 +80,9 @@ pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -
         Format::Github => github::write(audit, out),
         Format::Gitlab => gitlab::write(audit, out),
         Format::Html => html::write(audit, out),
-        Format::Spdx2 => sbom::spdx2::write(&Sbom::new(audit)?, out),
-        Format::Spdx3 => sbom::spdx3::write(&Sbom::new(audit)?, out),
-        Format::CycloneDx => sbom::cyclonedx::write(&Sbom::new(audit)?, out),
+        Format::Spdx2 => sbom::write(audit, sbom::spdx2::write, out),
+        Format::Spdx3 => sbom::write(audit, sbom::spdx3::write, out),
+        Format::CycloneDx => sbom::write(audit, sbom::cyclonedx::write, out),
         Format::Notices => notices::write(audit, out),
     }?;
     out.flush()

@@ -6,7 +6,7 @@ pub mod spdx2;
 pub mod spdx3;
 
 use std::collections::{BTreeSet, HashSet};
-use std::io;
+use std::io::{self, Write};
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
@@ -14,8 +14,8 @@ use sha1::{Digest as _, Sha1};
 
 use self::licenses::CustomTexts;
 use super::component::{self, Component, Origin};
+use super::outline;
 use super::text::{caveats, place, printable};
-use super::{TOOL, json, outline};
 use crate::db::expr::Expr;
 use crate::digest::Digest;
 use crate::inventory::{Located, Scope};
@@ -47,18 +47,31 @@ pub struct Sbom<'a> {
     evidence: Vec<&'a Located>,
 }
 
+/// Renders the document twice: first with no identifier, to make one from what it says.
+pub fn write(
+    audit: &Audit,
+    render: fn(&Sbom, &mut Vec<u8>) -> io::Result<()>,
+    out: &mut impl Write,
+) -> io::Result<()> {
+    let (mut sbom, mut document) = (Sbom::new(audit)?, Vec::new());
+    render(&sbom, &mut document)?;
+    sbom.uuid = uuid(&document);
+    document.clear();
+    render(&sbom, &mut document)?;
+    out.write_all(&document)
+}
+
 impl<'a> Sbom<'a> {
-    pub fn new(audit: &'a Audit) -> io::Result<Self> {
+    fn new(audit: &'a Audit) -> io::Result<Self> {
         let components = component::all(audit);
         let own = component::own_findings(audit).map(|(located, _)| located);
         let evidence: Vec<_> =
             own.filter(|located| component::vendored_name(located).is_none()).collect();
-        let created = creation_time()?;
         Ok(Self {
             audit,
             name: audit.project.name.as_deref().unwrap_or("unnamed-project"),
-            uuid: uuid(audit, &created)?,
-            created,
+            uuid: String::new(),
+            created: creation_time()?,
             top_level: top_level(&components),
             components,
             evidence,
@@ -118,16 +131,12 @@ fn creation_time() -> io::Result<String> {
     Ok(format!("{time:.0}"))
 }
 
-/// A name-based UUID (version 5) of the whole audit.
-fn uuid(audit: &Audit, created: &str) -> io::Result<String> {
-    let project = &audit.project;
-    let stated = (TOOL, created, &project.name, &project.version, &project.supplier, &audit.author);
-    let mut content = serde_json::to_vec(&stated)?;
-    json::write(audit, &mut content)?;
+/// A name-based UUID (version 5).
+fn uuid(content: &[u8]) -> String {
     let mut bytes = Sha1::digest(content);
     bytes[6] = bytes[6] & 0x0f | 0x50;
     bytes[8] = bytes[8] & 0x3f | 0x80;
-    Ok([0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group])).join("-"))
+    [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group])).join("-")
 }
 
 fn top_level(components: &[Component]) -> Vec<usize> {

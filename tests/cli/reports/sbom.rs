@@ -122,6 +122,16 @@ fn other_content_gets_another_serial_number() {
 }
 
 #[test]
+fn an_earlier_export_in_the_tree_changes_no_byte() {
+    let sandbox = shop();
+    let [first, second] = [(); 2].map(|()| {
+        report(&sandbox, "spdx", &["--output", "sbom.json"]);
+        sandbox.read("sbom.json")
+    });
+    assert_eq!(first, second);
+}
+
+#[test]
 fn a_bad_source_date_is_refused() {
     let output = shop()
         .command(&["audit", "--format", "spdx"])
