@@ -20,7 +20,7 @@ use std::io::{self, BufWriter, Write};
 
 use crate::policy::Audit;
 
-pub use text::printable;
+pub use text::{counted, printable};
 
 const TOOL: &str = env!("CARGO_PKG_NAME");
 const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");

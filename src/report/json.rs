@@ -17,11 +17,10 @@ const SCHEMA_VERSION: u32 = 1;
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let inventory = &audit.inventory;
-    let findings = (inventory.findings.iter().enumerate())
-        .map(|(at, located)| FindingRow::new(audit, located, audit.finding_rulings.get(at)));
-    let packages = inventory.packages.iter().enumerate().map(|(at, package)| {
-        PackageRow::new(package, audit.package_rulings.get(at).and_then(Option::as_ref))
-    });
+    let findings = inventory.findings.iter().zip(&audit.finding_rulings);
+    let findings = findings.map(|(located, ruling)| FindingRow::new(audit, located, ruling));
+    let packages = inventory.packages.iter().zip(&audit.package_rulings);
+    let packages = packages.map(|(package, ruling)| PackageRow::new(package, ruling.as_ref()));
     let violation = |violation| ViolationRow::new(audit, violation);
     let waived = (audit.waived.iter()).map(|waived| ViolationRow {
         reason: Some(&waived.reason),
@@ -73,7 +72,7 @@ struct FindingRow<'a> {
     alternatives: &'a [&'static str],
     component: Option<&'a str>,
     holders: &'a [String],
-    decision: Option<Decision>,
+    decision: Decision,
     #[serde(skip_serializing_if = "Option::is_none")]
     chosen: Option<&'a Expr>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -90,7 +89,7 @@ struct AlterationRow<'a> {
 }
 
 impl<'a> FindingRow<'a> {
-    fn new(audit: &'a Audit, located: &'a Located, ruling: Option<&'a Ruling>) -> Self {
+    fn new(audit: &'a Audit, located: &'a Located, ruling: &'a Ruling) -> Self {
         let finding = &located.finding;
         let alterations = finding.alterations.iter().map(|alteration| AlterationRow {
             line: alteration.line,
@@ -110,8 +109,8 @@ impl<'a> FindingRow<'a> {
             alternatives: &finding.alternatives,
             component: finding.component.as_deref(),
             holders: &finding.holders,
-            decision: ruling.map(|ruling| ruling.decision),
-            chosen: ruling.and_then(|ruling| ruling.chosen.as_ref()),
+            decision: ruling.decision,
+            chosen: ruling.chosen.as_ref(),
             package: purl(audit, located.package),
             alterations: alterations.collect(),
         }
