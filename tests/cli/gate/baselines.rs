@@ -1,0 +1,66 @@
+//! `licit baseline` and `--baseline`.
+
+use super::{dependency, install, project, tag};
+use crate::sandbox::Sandbox;
+
+const FORMAT_1: &str = include_str!("../../fixtures/gate/baseline-format-1.json");
+const WITH_BASELINE: &[&str] = &["--baseline", "known.json"];
+
+fn recorded() -> Sandbox {
+    let sandbox = project("extends: default", &[("a.c", "GPL-3.0-only")]);
+    install(&sandbox, &[dependency("old", "1.0.0", "AGPL-3.0-only")]);
+    sandbox.write("known.json", FORMAT_1);
+    sandbox
+}
+
+#[test]
+fn format_1_is_written_however_path_is_typed() {
+    let sandbox = recorded();
+    assert_eq!(sandbox.run(&["baseline", "new.json", sandbox.tree().to_str().unwrap(),]).code, 0);
+    assert_eq!(sandbox.read("new.json"), FORMAT_1);
+}
+
+#[test]
+fn moved_lines_and_upgrades_under_the_same_license_are_not_new() {
+    let sandbox = recorded();
+    sandbox.write("a.c", format!("\n\n\n{}", tag("GPL-3.0-only")));
+    install(
+        &sandbox,
+        &[dependency("fine", "1.0.0", "MIT"), dependency("old", "2.0.0", "AGPL-3.0-only")],
+    );
+    let report = sandbox.audit(WITH_BASELINE);
+    assert_eq!((report.code, report.rows("existing").len()), (0, 2));
+}
+
+#[test]
+fn a_new_file_package_or_license_is_new() {
+    let sandbox = recorded();
+    sandbox.write("a.c", tag("GPL-3.0-only AND SSPL-1.0")).write("b.c", tag("GPL-3.0-only"));
+    install(&sandbox, &[dependency("other", "1.0.0", "AGPL-3.0-only")]);
+    assert_eq!(
+        sandbox.audit(WITH_BASELINE).column("violations", "path"),
+        ["a.c", "b.c", "package-lock.json"]
+    );
+}
+
+#[test]
+fn a_missing_broken_or_later_baseline_exits_2() {
+    let sandbox = recorded();
+    assert_eq!(sandbox.run(&["audit", "--baseline", "absent.json"]).code, 2);
+    for text in ["", "[]", "{\"licit_baseline\": 1}", "{\"licit_baseline\": 2, \"violations\": []}"]
+    {
+        let run = sandbox.write("known.json", text).run(&["audit", "--baseline", "known.json"]);
+        assert_eq!((run.code, run.stderr.contains("known.json")), (2, true), "{text}");
+    }
+}
+
+#[test]
+fn nothing_is_overwritten_by_mistake() {
+    let sandbox = recorded();
+    assert_eq!(sandbox.run(&["baseline", "a.c"]).code, 2);
+    assert_eq!(sandbox.run(&["baseline", "known.json", "absent"]).code, 2);
+    assert_eq!(
+        (sandbox.read("a.c"), sandbox.read("known.json")),
+        (tag("GPL-3.0-only"), FORMAT_1.into())
+    );
+}

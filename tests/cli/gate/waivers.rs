@@ -1,0 +1,103 @@
+//! Waivers and clarifications.
+
+use super::{dependency, install, project, tag};
+use crate::sandbox::Sandbox;
+
+fn waiving(waiver: &str, files: &[(&str, &str)]) -> Sandbox {
+    project(
+        &format!(
+            "extends: default\nwaivers:\n- {{rule: license-denied, reason: Agreed, {waiver}}}"
+        ),
+        files,
+    )
+}
+
+#[test]
+fn a_waiver_for_one_package_waives_no_other() {
+    let packages =
+        ["@acme/pad", "pad", "pad-more"].map(|name| dependency(name, "1.0.0", "GPL-3.0-only"));
+    let cases: [(_, &[_]); 4] = [
+        ("pkg:npm/pad", &["pkg:npm/pad@1.0.0"]),
+        ("pkg:npm/@acme/pad@1.0.0", &["pkg:npm/%40acme/pad@1.0.0"]),
+        ("pkg:npm/pad@1.0", &[]),
+        ("pkg:cargo/pad", &[]),
+    ];
+    for (purl, expected) in cases {
+        let sandbox = waiving(&format!("package: '{purl}'"), &[]);
+        install(&sandbox, &packages);
+        let report = sandbox.audit(&[]);
+        assert_eq!(report.column("waived", "package"), expected);
+        assert_eq!(report.rules().contains(&"waiver-unused"), expected.is_empty());
+    }
+}
+
+#[test]
+fn a_waiver_covers_only_its_path_rule_and_license() {
+    let files = [
+        ("lib/a.c", "GPL-3.0-only AND SSPL-1.0 AND MPL-2.0"),
+        ("lib/deep/b.c", "GPL-3.0-only"),
+        ("lib/c.c", "SSPL-1.0 OR GPL-3.0-only"),
+    ];
+    let report = waiving("path: 'lib/*', license: GPL-3.0-only", &files).audit(&[]);
+    assert_eq!(report.column("waived", "path"), ["lib/a.c", "lib/c.c"]);
+    assert_eq!(report.column("violations", "path"), ["lib/a.c", "lib/deep/b.c", "lib/a.c"]);
+}
+
+#[test]
+fn an_expired_waiver_covers_nothing() {
+    let report = waiving("path: a.c, expires: 2020-01-31", &[("a.c", "GPL-3.0-only")]).audit(&[]);
+    assert_eq!(report.rules(), ["license-denied", "waiver-expired"]);
+}
+
+#[test]
+fn a_waiver_is_unused_only_where_the_run_looked() {
+    let files = [("src/a.c", "MIT"), ("lib/b.c", "MIT")];
+    let sandbox = waiving("path: 'lib/**'", &files);
+    assert!(sandbox.audit(&["src"]).rules().is_empty());
+    assert_eq!(sandbox.audit(&["lib"]).rules(), ["waiver-unused"]);
+    assert!(waiving("package: 'pkg:npm/pad'", &files).audit(&["src/a.c"]).rules().is_empty());
+}
+
+#[test]
+fn the_offered_waivers_can_be_pasted() {
+    let sandbox = project("extends: default\nwaivers:", &[("app/[id] #1.c", "GPL-3.0-only")]);
+    install(&sandbox, &[dependency("@acme/pad", "1.0.0", "SSPL-1.0")]);
+    let table = sandbox.run(&["audit", "--waivers"]).stdout;
+    let keys = ["- path:", "- package:", "rule:", "license:", "reason:"];
+    let offered =
+        table.lines().filter(|line| keys.iter().any(|key| line.trim_start().starts_with(key)));
+    let pasted: Vec<_> = offered.collect();
+    let report =
+        sandbox.write("policy.yaml", sandbox.read("policy.yaml") + &pasted.join("\n")).audit(&[]);
+    assert_eq!((report.rules(), report.rows("waived").len()), (vec![], 2), "{table}");
+}
+
+fn clarify(sandbox: &Sandbox, target: &str, command: &[&str]) {
+    let printed = sandbox.run(&[command, &["--evidence"]].concat()).stdout;
+    let hash = printed.split_whitespace().last().unwrap();
+    let entry =
+        format!("clarifications:\n- {{{target}, license: MIT, evidence: '{hash}', reason: Asked}}");
+    sandbox.write("policy.yaml", sandbox.read("policy.yaml") + &entry);
+}
+
+#[test]
+fn a_files_clarification_lapses_with_its_evidence() {
+    let sandbox = project("extends: default", &[("a.c", "GPL-3.0-only")]);
+    clarify(&sandbox, "path: a.c", &["explain", "a.c"]);
+    sandbox.write("a.c", format!("\n\n{}int main;\n", tag("GPL-3.0-only")));
+    assert_eq!(sandbox.audit(&[]).column("findings", "license"), ["MIT"]);
+    sandbox.write("a.c", tag("AGPL-3.0-only"));
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-denied", "waiver-unused"]);
+}
+
+#[test]
+fn a_packages_clarification_lapses_with_its_evidence() {
+    let sandbox = project("extends: default", &[]);
+    install(&sandbox, &[dependency("pad", "1.0.0", "")]);
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-missing"]);
+    clarify(&sandbox, "package: 'pkg:npm/pad'", &["why", "pad"]);
+    let report = sandbox.audit(&[]);
+    assert_eq!((report.rules(), report.column("packages", "license")), (vec![], vec!["MIT"]));
+    install(&sandbox, &[dependency("pad", "2.0.0", "SSPL-1.0")]);
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-denied", "waiver-unused"]);
+}
