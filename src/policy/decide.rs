@@ -55,7 +55,7 @@ impl Assessment {
     }
 
     /// Of the sides of a choice, the least is taken.
-    fn badness(&self) -> (bool, Decision, usize) {
+    pub fn badness(&self) -> (bool, Decision, usize) {
         let fails = self.decision == Decision::Deny || self.raises(Rule::LicenseIncompatible);
         (fails, self.decision, self.causes.len())
     }

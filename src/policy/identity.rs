@@ -93,9 +93,9 @@ pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
     let mut counts: HashMap<Key, u32> = HashMap::default();
     violations.retain_mut(|violation| {
         let key = violation.key(audit);
-        // With a licence or a package, the key names the cause. Without, only the place and the words do.
-        let is_named = key.license.is_some() || key.package.is_some();
-        let rest = (!is_named).then(|| (violation.line, violation.message.clone()));
+        // With a licence, the key names the cause. Without, the words do, and the line if no package does.
+        let line = key.package.is_none().then_some(violation.line);
+        let rest = key.license.is_none().then(|| (line, violation.message.clone()));
         let is_new = seen.insert((violation.path.clone(), key.clone(), rest));
         if is_new {
             let count = counts.entry(key).or_default();

@@ -116,19 +116,28 @@ impl<'a> Judge<'a> {
         )
     }
 
+    /// One statement may speak for other files, as in REUSE.toml. It must hold for each of them.
+    fn strictest_setting(&mut self, found: &Located, license: &'a Expr) -> Setting {
+        let subjects = inventory::subjects(found);
+        let settings: Vec<_> =
+            subjects.iter().map(|path| narrowed(self.file_setting(path), &found.finding)).collect();
+        let strictest =
+            settings.into_iter().max_by_key(|&setting| self.assess(license, setting).badness());
+        strictest.unwrap_or_else(|| self.file_setting(&found.path))
+    }
+
     fn findings(&mut self, package_settings: &[Setting]) -> Vec<Ruling> {
         let inventory = &self.audit.inventory;
         let mut rulings = Vec::with_capacity(inventory.findings.len());
         for file in inventory.findings.chunk_by(|a, b| a.path == b.path) {
-            let file_setting = self.file_setting(&file[0].path);
             let certain = stated_with_certainty(file);
             for found in file {
                 let package = found.package.filter(|&at| !inventory.packages[at].first_party);
-                let setting = package.map_or_else(
-                    || narrowed(file_setting, &found.finding),
-                    |at| package_settings[at],
-                );
                 let license = found.choice.as_ref().unwrap_or(&found.finding.license);
+                let setting = match package {
+                    Some(at) => package_settings[at],
+                    None => self.strictest_setting(found, license),
+                };
                 let assessment = self.assess(license, setting);
                 if package.is_none() {
                     let mut complaints: Vec<_> = assessment

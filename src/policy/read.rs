@@ -215,7 +215,7 @@ impl Reader {
                 .parse::<Date>()
                 .map_err(|_| format!("`{written}` is not a date; write it as YYYY-MM-DD"))
         });
-        let reason = self.reason(&fields)?;
+        let reason = self.text(fields.get("reason"))?.to_owned();
         Some(Waiver {
             target: target?,
             rule: rule?,
@@ -238,7 +238,7 @@ impl Reader {
                 "`evidence` is the sha256:… that `licit explain FILE` or `licit why PACKAGE` prints with --evidence".into()
             })
         });
-        let reason = self.reason(&fields)?;
+        let reason = self.text(fields.get("reason"))?.to_owned();
         Some(Clarification {
             target: target?,
             license: license?,
@@ -254,11 +254,8 @@ impl Reader {
             return None;
         }
         let package = self.parse(fields.get("package"), PackageName::parse);
-        Some(Target { package, path: self.glob(fields.get("path")), folder: self.folder.clone() })
-    }
-
-    fn reason(&mut self, fields: &Fields) -> Option<String> {
-        self.text(fields.get("reason")).map(str::to_owned)
+        let (path, folder) = (self.glob(fields.get("path")), self.folder.clone());
+        Some(Target { package, path, folder, is_inherited: self.depth > 0 })
     }
 
     fn glob(&mut self, node: Option<&Node>) -> Option<PathGlob> {

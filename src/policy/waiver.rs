@@ -30,6 +30,7 @@ pub struct Target {
     pub path: Option<PathGlob>,
     /// The folder of the policy that it is written in.
     pub folder: Place,
+    pub is_inherited: bool,
 }
 
 /// A package URL in one spelling, whichever way it was encoded.
@@ -109,8 +110,21 @@ impl Target {
         let places = &audit.places;
         match &self.path {
             Some(glob) => places.cover(&glob.base),
-            None => places.cover(&self.folder),
+            // An inherited entry may serve other projects, or a sibling of this folder.
+            None if self.is_inherited => places.cover(&self.folder),
+            None => places.cover(&self.folder) || places.cover(&places.working_folder),
         }
+    }
+
+    /// Whether it names a package whose files could not be read, so that nothing can be said of them.
+    fn is_out_of_reach(&self, audit: &Audit) -> bool {
+        let problems = audit.inventory.problems.iter();
+        let unavailable = problems.filter(|problem| problem.rule == Rule::LicenseUnavailable);
+        let mut purls = unavailable
+            .filter_map(|problem| audit.inventory.packages[problem.package?].purl.as_deref());
+        self.package
+            .as_ref()
+            .is_some_and(|wanted| purls.any(|purl| wanted.covers(&PackageName::of(purl))))
     }
 
     pub fn label(&self) -> String {
@@ -203,7 +217,7 @@ pub fn apply(
                 Rule::WaiverExpired,
                 &format!("ended on {last_day}"),
             ));
-        } else if !used && waiver.target.is_within(audit) {
+        } else if !used && waiver.target.is_within(audit) && !waiver.target.is_out_of_reach(audit) {
             standing.extend(waiver.complaint(policy, Rule::WaiverUnused, "matches nothing"));
         }
     }

@@ -139,6 +139,22 @@ fn the_last_matching_path_is_asked_first_however_path_is_typed() {
 }
 
 #[test]
+fn a_statement_about_other_files_is_judged_at_their_paths() {
+    let sandbox = project(
+        "extends: default\npaths: [{glob: 'docs/**', licenses: {allow: [CC-BY-SA-4.0]}}]",
+        &[],
+    );
+    for (paths, expected) in [("'docs/**'", ""), ("['docs/**', 'src/**']", "license-review")] {
+        let key = "SPDX-License-Identifier";
+        sandbox.write(
+            "REUSE.toml",
+            format!("version = 1\n[[annotations]]\npath = {paths}\n{key} = 'CC-BY-SA-4.0'\n"),
+        );
+        assert_eq!(sandbox.audit(&[]).rules().join(" "), expected);
+    }
+}
+
+#[test]
 fn a_scope_applies_to_its_packages_alone() {
     let sandbox = project("extends: proprietary", &[]);
     let tool = Dependency { dev: true, ..dependency("tool", "1.0.0", "GPL-3.0-only") };

@@ -97,7 +97,12 @@ fn the_schema_and_the_parser_agree() {
     let validator = jsonschema::validator_for(&schema).unwrap();
     let sandbox = Sandbox::new();
     let agree = |policy: &Value| {
-        let run = sandbox.write("policy.yaml", policy.to_string()).run(&["explain", "MIT"]);
+        let run = sandbox.write("policy.yaml", policy.to_string()).run(&[
+            "explain",
+            "MIT",
+            "--policy",
+            "policy.yaml",
+        ]);
         assert_eq!(validator.is_valid(policy), run.code == 0, "{policy}\n{}", run.stderr);
         run.code == 0
     };

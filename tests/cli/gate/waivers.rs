@@ -59,6 +59,14 @@ fn a_waiver_is_unused_only_where_the_run_looked() {
 }
 
 #[test]
+fn a_waiver_for_a_package_that_is_not_at_hand_is_not_called_unused() {
+    let sandbox = waiving("package: 'pkg:npm/pad'", &[]);
+    install(&sandbox, &[dependency("pad", "1.0.0", "GPL-3.0-only")]);
+    std::fs::remove_dir_all(sandbox.tree().join("node_modules")).unwrap();
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-unavailable"]);
+}
+
+#[test]
 fn the_offered_waivers_can_be_pasted() {
     let sandbox = project("extends: default\nwaivers:", &[("app/[id] #1.c", "GPL-3.0-only")]);
     install(&sandbox, &[dependency("@acme/pad", "1.0.0", "SSPL-1.0")]);

@@ -1,0 +1,19 @@
+# Save as .github/workflows/licit.yml, and replace OWNER/licit@REF with where you get licit from.
+name: Licences
+on:
+  pull_request:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  licit:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+      # Install the dependencies here (npm ci --ignore-scripts, cargo fetch, ...): licit reads their files.
+      - uses: OWNER/licit@REF
+        with:
+          since: ${{ github.event.pull_request.base.sha }}
