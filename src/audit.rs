@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::detect::manifest;
 use crate::inventory;
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
 use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
@@ -43,7 +44,7 @@ pub fn run(
         None => policy::judge(&request.policy, &mut audit),
         Some(reference) => {
             let revision = walk::scan_revision(reference, &request.paths, &options, &scan)?;
-            request.judge_change(&mut audit, reference, revision);
+            request.judge_change(&mut audit, &scan, reference, revision);
         }
     }
     baseline.into_iter().for_each(|baseline| baseline.set_aside(&mut audit));
@@ -88,7 +89,13 @@ impl Request {
     }
 
     /// Judges both sides of a change by today's policy, and sets aside what the old side had too.
-    fn judge_change(&self, audit: &mut Audit, reference: &str, mut revision: Revision) {
+    fn judge_change(
+        &self,
+        audit: &mut Audit,
+        scan: &Scan,
+        reference: &str,
+        mut revision: Revision,
+    ) {
         let differs = |path: &Path| revision.differs(path);
         let policy_changed = self.policy.files.iter().any(|file| differs(file));
         let edited_baseline = self.baseline.as_deref().filter(|file| differs(file));
@@ -108,6 +115,14 @@ impl Request {
         revision.scan.skipped.sort_by(|a, b| a.path.cmp(&b.path));
 
         let mut old = self.survey(&revision.scan, &audit.places);
+        let differs = |path: &str| revision.differs(Path::new(path));
+        let asks_for_more = scan
+            .files
+            .iter()
+            .any(|file| file.on_disk && is_request(&file.path) && differs(&file.path));
+        since::strike_borrowed(&mut old.inventory, &audit.inventory, |path| {
+            asks_for_more && differs(path)
+        });
         since::reconcile(&mut old.inventory, &mut audit.inventory, reference);
         policy::judge(&self.policy, &mut old);
         policy::judge(&self.policy, audit);
@@ -115,4 +130,11 @@ impl Request {
         let packages = since::package_changes(&old.inventory, &audit.inventory);
         audit.changes = Some(Changes { since: reference.into(), policy_changed, packages });
     }
+}
+
+/// Whether the file is one in which the project asks for dependencies.
+fn is_request(path: &str) -> bool {
+    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    (manifest::is_manifest(path) || path.contains("requirements"))
+        && !folders.any(walk::has_dependency_name)
 }

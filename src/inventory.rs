@@ -34,7 +34,7 @@ use foldhash::{HashMap, HashSet};
 pub use self::address::without_credentials;
 use self::assemble::Assembly;
 use self::contents::Contents;
-pub use self::declared::project;
+pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
 use self::lock::{Lock, Origin};

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::input::{self, Input};
 use super::{Exit, Outcome, output};
 use crate::policy::Baseline;
+use crate::report::counted;
 use crate::walk::{self, SkipReason};
 
 const EXAMPLES: &str = "\
@@ -43,7 +44,10 @@ pub fn run(arguments: Arguments) -> Outcome {
     output::save(file, |out| Baseline::of(&audit).write(out))?;
     if !output::is_stream(file) {
         output::print_lines(&[
-            format!("Violations recorded in {name}: {}. Commit it.", audit.violations.len()),
+            format!(
+                "Recorded {} in {name}. Commit it.",
+                counted(audit.violations.len(), "violation")
+            ),
             format!("To fail only on new ones: licit audit --baseline {name}"),
         ])?;
     }

@@ -25,6 +25,33 @@ fn rows(inventory: &Inventory) -> Rows<'_> {
     rows
 }
 
+/// The installed copies that no lockfile lists.
+fn unlisted(inventory: &Inventory) -> impl Iterator<Item = (usize, &Package)> {
+    let lockfiles: HashSet<&str> =
+        inventory.lockfiles.iter().map(|lockfile| &*lockfile.path).collect();
+    let packages = inventory.packages.iter().enumerate();
+    packages.filter(move |(_, package)| !package.fragment && !lockfiles.contains(&*package.path))
+}
+
+/// The old side borrows today's installed copies. One that no old lockfile lists came with the change if
+/// a lockfile lists it now, or if `may_be_new` says so of its path: it is struck from the old side.
+pub fn strike_borrowed(old: &mut Inventory, new: &Inventory, may_be_new: impl Fn(&str) -> bool) {
+    let still_unlisted: HashSet<&str> = unlisted(new).map(|(_, package)| &*package.path).collect();
+    let is_borrowed = |path: &str| !still_unlisted.contains(path) || may_be_new(path);
+    let present: HashSet<_> =
+        new.packages.iter().filter_map(|package| package.purl.as_ref()).collect();
+    let borrowed = unlisted(old).filter(|(_, package)| {
+        package.purl.as_ref().is_some_and(|purl| present.contains(purl))
+            && is_borrowed(&package.path)
+    });
+    let borrowed: HashSet<usize> = borrowed.map(|(at, _)| at).collect();
+    for &at in &borrowed {
+        let package = &mut old.packages[at];
+        *package = Package::at(package.ecosystem, &package.path, package.line);
+    }
+    old.problems.retain(|problem| problem.package.is_none_or(|at| !borrowed.contains(&at)));
+}
+
 /// Raises `integrity-changed`, and corrects what the old side took from today's installed copies.
 pub fn reconcile(old: &mut Inventory, new: &mut Inventory, since: &str) {
     let (old_rows, new_rows) = (rows(old), rows(new));

@@ -57,6 +57,26 @@ fn package_changes_and_policy_edits_are_shown() {
 }
 
 #[test]
+fn a_package_is_added_even_though_the_old_side_sees_its_installed_copy() {
+    let sandbox = branch(&[]);
+    install(&sandbox, &[dependency("added", "1.0.0", "MIT")]);
+    let changes = &sandbox.audit(SINCE).json["changes"]["packages"];
+    assert_eq!(
+        (changes[0]["name"].as_str(), changes[0]["before"].is_null()),
+        (Some("added"), true)
+    );
+}
+
+#[test]
+fn without_a_lockfile_an_installed_copy_is_new_once_the_manifest_changes() {
+    let sandbox = branch(&[]);
+    install(&sandbox, &[dependency("added", "1.0.0", "GPL-3.0-only")]);
+    sandbox.git(&["rm", "--force", "package-lock.json"]).git(&["commit", "-m", "Unlock"]);
+    assert_eq!(sandbox.audit(&["--since", "HEAD"]).code, 1);
+    assert_eq!(sandbox.git(&["commit", "-am", "Add"]).audit(&["--since", "HEAD"]).code, 0);
+}
+
+#[test]
 fn an_unknown_ref_exits_2_with_the_cure() {
     let run = branch(&[]).run(&["audit", "--since", "origin/trunk"]);
     assert_eq!((run.code, run.stderr.contains("git fetch")), (2, true));
