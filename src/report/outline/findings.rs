@@ -7,7 +7,7 @@ use crate::report::text::{caveats, counted, number, some_of, span};
 use crate::report::{Style, component};
 
 /// The characters that a group's folders may take.
-const FOLDERS_ROOM: usize = 34;
+const FOLDERS_ROOM: usize = 29;
 
 pub fn section(audit: &Audit, style: Style) -> Section {
     let findings = &audit.inventory.findings;

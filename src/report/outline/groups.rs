@@ -69,14 +69,32 @@ pub fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
 
 /// The folders that hold most of these paths, without `root`, in about `room` characters.
 pub fn folders(paths: &[&str], root: &str, room: usize) -> String {
-    let depth = common_folder(paths.iter().copied()).len();
-    let child = |path: &&str| path[depth..].find('/').map_or(path.len(), |slash| depth + slash + 1);
-    let children = by(paths.iter().map(|path| &path[..child(path)]), |child| *child);
-    let names = children.iter().map(|(child, members)| {
-        let name = child.strip_prefix(root).unwrap_or(child);
-        let is_obvious = members.len() == 1 || children.len() == 1;
-        if is_obvious { name.into() } else { format!("{name} {}", number(members.len())) }
-    });
+    let common = common_folder(paths.iter().copied());
+    let root = if common.starts_with(root) { root } else { "" };
+    let child = |path: &str| {
+        path[common.len()..].find('/').map_or(path.len(), |slash| common.len() + slash + 1)
+    };
+    let children = by(paths.iter().map(|path| &path[root.len()..child(path)]), |child| *child);
+    let mut names = children
+        .iter()
+        .map(|(name, members)| {
+            let is_obvious = members.len() == 1 || children.len() == 1;
+            if is_obvious {
+                name.to_string()
+            } else {
+                format!("{name} ({})", number(members.len()))
+            }
+        })
+        .peekable();
+    if names.peek().is_some_and(|first| first.len() > room) {
+        // A shorter folder above them all says more than a name that has to be broken.
+        let above = &common[root.len()..];
+        if let Some((slash, _)) =
+            above.match_indices('/').take_while(|&(slash, _)| slash < room).last()
+        {
+            return above[..=slash].into();
+        }
+    }
     fitting(names, room)
 }
 

@@ -42,12 +42,15 @@ pub fn open(audit: &Audit, style: Style) -> Section {
         } else if style.all || style.waivers || is_short || members.len() <= EXAMPLES + 1 {
             rows.extend(members.iter().map(full));
         } else {
-            rows.extend(members[..EXAMPLES].iter().map(full));
-            rows.push(fold(audit, &members[EXAMPLES..]));
-            folded += members.len() - EXAMPLES;
+            let (examples, rest) = examples(members);
+            rows.extend(examples.iter().map(full));
+            rows.push(fold(audit, &rest));
+            folded += rest.len();
         }
     }
-    say_each_remedy_once(&mut rows);
+    if !style.waivers {
+        say_each_remedy_once(&mut rows);
+    }
     let can_waive =
         !style.waivers && audit.violations.iter().any(|each| each.severity == Severity::Error);
     let hints = [
@@ -92,6 +95,20 @@ fn not_at_hand(audit: &Audit, members: &[&Violation]) -> Row {
     row
 }
 
+/// Parts a few examples, of the most frequent licences, from the rest.
+fn examples(members: Vec<&Violation>) -> (Vec<&Violation>, Vec<&Violation>) {
+    let licenses = groups::by(members, |each| each.license.as_ref());
+    let each_of_one = if licenses.len() < EXAMPLES { EXAMPLES } else { 1 };
+    let (mut examples, mut rest) = (Vec::new(), Vec::new());
+    for (_, members) in licenses {
+        let (first, others) =
+            members.split_at(each_of_one.min(EXAMPLES - examples.len()).min(members.len()));
+        examples.extend(first);
+        rest.extend(others);
+    }
+    (examples, rest)
+}
+
 /// One row for many violations of a rule, with a line for each of their main licences.
 fn fold(audit: &Audit, members: &[&Violation]) -> Row {
     let first = members[0];
@@ -102,7 +119,7 @@ fn fold(audit: &Audit, members: &[&Violation]) -> Row {
     let licenses = groups::by(members.iter().copied(), |each| each.license.as_ref());
     for (license, members) in licenses.iter().take(MOST_LICENSES) {
         let license = license.map_or_else(String::new, |license| format!(" {license}"));
-        let start = format!("{}{license}, e.g. in ", number(members.len()));
+        let start = format!("{}{license}: ", number(members.len()));
         let room = LINE_ROOM.saturating_sub(start.len());
         let packages: Option<Vec<_>> = members.iter().map(|each| each.package).collect();
         let paths: Vec<_> = members.iter().map(|each| each.path.as_str()).collect();
