@@ -139,6 +139,7 @@ fn violations(audit: &Audit) -> Vec<Value> {
         json!({
             "state": state,
             "rule": violation.rule,
+            "license": violation.license,
             "place": place(&violation.path, violation.line),
             "message": violation.message,
             "remedy": remedy(violation),

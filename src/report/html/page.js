@@ -2,6 +2,7 @@
 const audit = JSON.parse(document.getElementById("audit").textContent);
 const DECISIONS = ["deny", "review", "unknown", "allow"];
 const STATES = ["error", "warning", "waived", "existing"];
+const ROWS_OF_SIDE_TABLES = 8;
 const EVIDENCE_AT_FIRST = 20;
 const TONES = {
   good: ["allow", "verified"],
@@ -127,6 +128,7 @@ function showViolations() {
     columns: [
       badgeColumn("Severity", (row) => row.state, STATES),
       { title: "Rule", value: (row) => row.rule, style: ".unbroken", filter: true },
+      { title: "Licence", value: (row) => row.license ?? "–", style: ".license", filter: true },
       {
         title: "Problem and place",
         value: (row) => `${row.place} ${row.message}`,
@@ -163,6 +165,7 @@ function showObligations() {
   const uses = (row) => row.shipped + row.dev + row.findings;
   showTable("obligations", {
     rows: audit.licenses.toSorted((a, b) => uses(b) - uses(a)),
+    atFirst: ROWS_OF_SIDE_TABLES,
     columns: [
       { title: "Licence", value: (row) => row.id },
       { title: "Category", value: (row) => row.category, style: ".unbroken", filter: true },
@@ -200,6 +203,7 @@ function showCoverage() {
   showTable("unchecked", {
     name: "paths",
     rows: audit.unchecked,
+    atFirst: ROWS_OF_SIDE_TABLES,
     none: "Every file was read.",
     columns: [
       badgeColumn("Reason", (row) => row.reason),

@@ -29,10 +29,10 @@ function button(selector, content, onclick) {
  * `style` and `filter: true`. `open(row)` gives what a row opens to, and `words(row)` more to search.
  */
 class DataTable {
-  constructor({ name, rows, columns, open, words = () => "" }) {
-    Object.assign(this, { rows, columns, open, words });
+  constructor({ name, rows, columns, open, words = () => "", atFirst = ROWS_AT_FIRST }) {
+    Object.assign(this, { rows, columns, open, words, atFirst });
     this.sorted = this.matching = rows;
-    this.limit = ROWS_AT_FIRST;
+    this.limit = atFirst;
     this.opened = new Set();
     this.search = Object.assign(element("input"), {
       type: "search",
@@ -91,7 +91,7 @@ class DataTable {
         filters.every(({ column, select }) => column.value(row) === select.value) &&
         terms.every((term) => text(row).includes(term)),
     );
-    this.draw((this.limit = ROWS_AT_FIRST));
+    this.draw((this.limit = this.atFirst));
   }
 
   draw(limit) {
