@@ -64,9 +64,8 @@ fn a_name_adds_no_workflow_command() {
 
 #[test]
 fn markdown_holds_no_markup_link_or_mention() {
-    let markdown =
-        report(&with_package("<b>|*a* [x](http://example.com) @team `"), "markdown", &[]);
-    let expected = r"&lt;b&gt;\|\*a\* \[x\]\(http\://example\.com) `@team` \`";
+    let markdown = report(&with_package("@team <b>|*a* [x](www.example.com) `"), "markdown", &[]);
+    let expected = r"`@team` &lt;b&gt;\|\*a\* \[x\]\(www\.example\.com) \`";
     assert!(markdown.contains(expected) && !markdown.contains("<b>"), "{markdown}");
 }
 
