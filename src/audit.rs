@@ -97,7 +97,17 @@ impl Request {
         mut revision: Revision,
     ) {
         let differs = |path: &Path| revision.differs(path);
-        let policy_changed = self.policy.files.iter().any(|file| differs(file));
+        // A policy that is no longer in force was read like any other file.
+        let own = policy::DEFAULT_FILE;
+        let was_there =
+            self.policy.files.is_empty() && revision.scan.files.iter().any(|file| file.path == own);
+        let mut policies = self
+            .policy
+            .files
+            .iter()
+            .map(PathBuf::as_path)
+            .chain(was_there.then_some(Path::new(own)));
+        let policy_changed = policies.any(differs);
         let edited_baseline = self.baseline.as_deref().filter(|file| differs(file));
         audit.notes.extend(
             edited_baseline

@@ -7,6 +7,7 @@ use super::{Exit, Outcome, output};
 use crate::audit::Request;
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
+use crate::inventory::Located;
 use crate::policy::{self, Policy};
 use crate::rule::{Rule, Severity};
 
@@ -97,17 +98,13 @@ impl FilePlace {
         })?;
         if with_hash {
             let files = audit.inventory.findings.chunk_by(|a, b| a.path == b.path);
-            let line = |file: &[_]| {
-                format!("Evidence of {}: {}", path_of(file), policy::evidence_hash(file, &[]))
+            let line = |file: &[Located]| {
+                format!("Evidence of {}: {}", file[0].path, policy::evidence_hash(file, &[]))
             };
             output::print_lines(&files.map(line).collect::<Vec<_>>())?;
         }
         Ok(Exit::of(&audit))
     }
-}
-
-fn path_of(file: &[crate::inventory::Located]) -> &str {
-    file.first().map_or("", |found| &found.path)
 }
 
 fn explain_rule(rule: Rule, policy: &Policy) -> Vec<String> {

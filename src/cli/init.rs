@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::builder::PossibleValuesParser;
 
 use super::{Exit, Outcome, input, output};
-use crate::db::expr::Expr;
+use crate::db::expr::{Expr, Term};
 use crate::db::facts::{self, Category};
 use crate::db::ids;
 use crate::inventory::{self, Inventory};
@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 type Found<'a> = Option<&'a (Expr, String)>;
 
 fn fitting_preset(found: Found) -> &'static str {
-    let is_copyleft = |term: &&crate::db::expr::Term| {
+    let is_copyleft = |term: &&Term| {
         matches!(
             facts::category(&term.id),
             Some(Category::StrongCopyleft | Category::NetworkCopyleft)
@@ -107,7 +107,13 @@ fn project_section(preset: &str, found: Found) -> String {
     match found {
         Some((license, from)) if !is_closed(license) => {
             let from = crate::report::printable(from);
-            let hint = if closed_by_preset { "; write proprietary if that is wrong" } else { "" };
+            let hint = if closed_by_preset {
+                "; write proprietary if that is wrong"
+            } else if license.to_string().contains("-only") {
+                "; write -or-later if your headers say so"
+            } else {
+                ""
+            };
             format!(
                 "{heading}\nproject:\n  license: {}  # from {from}{hint}\n",
                 scalar(&license.to_string())

@@ -112,6 +112,9 @@ pub fn set_aside(audit: &mut Audit, known: impl IntoIterator<Item = Key>) {
     let take = |left: &mut HashMap<Key, usize>, key: &Key| {
         left.get_mut(key).filter(|count| **count > 0).map(|count| *count -= 1).is_some()
     };
+    for violation in &audit.existing {
+        take(&mut left, &violation.key(audit));
+    }
     let keys: Vec<_> = audit.violations.iter().map(|violation| violation.key(audit)).collect();
     let exact: Vec<_> = keys.iter().map(|key| take(&mut left, key)).collect();
 

@@ -18,6 +18,7 @@ use crate::rule::Rule;
 /// Folders whose files the project's own licence does not speak for.
 const OTHERS_FOLDERS: &[&str] =
     &["node_modules", "site-packages", "third-party", "third_party", "vendor"];
+const CHAIN_END: usize = 4;
 const QUOTE_CHARS: usize = 120;
 const QUOTED_ALTERATIONS: usize = 3;
 
@@ -46,7 +47,7 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     });
 }
 
-/// What the policy makes of a runtime dependency under `license`, and the messages that it would raise.
+/// What the policy makes of a runtime dependency under `license`, and any conflict with the project's licence.
 pub fn rule_on(policy: &Policy, license: &Expr) -> (Ruling, Vec<String>) {
     let setting = Setting { path_entry: None, scope: Scope::Runtime, owner: Owner::Others };
     let assessment = Decider { policy, own: None }.assess(license, setting);
@@ -226,9 +227,9 @@ impl<'a> Judge<'a> {
         if let Some(found) = evidence {
             message += &format!("; stated in {}:{}", found.path, found.finding.start_line);
         }
-        let chain: Vec<_> = inventory.chain(index).into_iter().map(Package::label).collect();
+        let chain = inventory.chain(index);
         if chain.len() > 1 {
-            message += &format!("; needed by {}", chain.join(" > "));
+            message += &format!("; brought in by {}", spell(&chain));
         }
         complaint.message = message;
         let raised = self.place(complaint, &package.path, package.line);
@@ -289,6 +290,20 @@ impl<'a> Judge<'a> {
                 ..raised
             }));
         }
+    }
+}
+
+/// A long chain is shown by its two ends.
+fn spell(chain: &[&Package]) -> String {
+    let joined =
+        |part: &[&Package]| part.iter().map(|link| link.label()).collect::<Vec<_>>().join(" > ");
+    match chain.len() {
+        length if length <= 2 * CHAIN_END => joined(chain),
+        length => format!(
+            "{} > … > {}",
+            joined(&chain[..CHAIN_END]),
+            joined(&chain[length - CHAIN_END..])
+        ),
     }
 }
 

@@ -11,7 +11,7 @@ use super::yaml::scalar;
 use super::{Audit, Origin, Policy, Violation, Waived};
 use crate::db::expr::{Expr, Term};
 use crate::ecosystem::Ecosystem;
-use crate::inventory::Package;
+use crate::inventory::{Inventory, Package};
 use crate::rule::Rule;
 
 pub struct Waiver {
@@ -116,17 +116,6 @@ impl Target {
         }
     }
 
-    /// Whether it names a package whose files could not be read, so that nothing can be said of them.
-    fn is_out_of_reach(&self, audit: &Audit) -> bool {
-        let problems = audit.inventory.problems.iter();
-        let unavailable = problems.filter(|problem| problem.rule == Rule::LicenseUnavailable);
-        let mut purls = unavailable
-            .filter_map(|problem| audit.inventory.packages[problem.package?].purl.as_deref());
-        self.package
-            .as_ref()
-            .is_some_and(|wanted| purls.any(|purl| wanted.covers(&PackageName::of(purl))))
-    }
-
     pub fn label(&self) -> String {
         let package = self.package.as_ref().map(|PackageName { name, version }| match version {
             Some(version) => format!("{name}@{version}"),
@@ -210,6 +199,11 @@ pub fn apply(
             None => standing.push(violation),
         }
     }
+    // Nothing can be said of a waiver for a package whose files could not be read.
+    let unavailable = unavailable_packages(audit);
+    let is_out_of_reach = |target: &Target| {
+        unavailable.iter().any(|name| target.covers(Some(name), |_| target.package.is_some()))
+    };
     for (waiver, used) in policy.waivers.iter().zip(used) {
         if let Some(last_day) = expired(waiver) {
             standing.extend(waiver.complaint(
@@ -217,11 +211,20 @@ pub fn apply(
                 Rule::WaiverExpired,
                 &format!("ended on {last_day}"),
             ));
-        } else if !used && waiver.target.is_within(audit) && !waiver.target.is_out_of_reach(audit) {
+        } else if !used && waiver.target.is_within(audit) && !is_out_of_reach(&waiver.target) {
             standing.extend(waiver.complaint(policy, Rule::WaiverUnused, "matches nothing"));
         }
     }
     (standing, waived)
+}
+
+fn unavailable_packages(audit: &Audit) -> Vec<PackageName> {
+    let Inventory { problems, packages, .. } = &audit.inventory;
+    let unavailable = problems.iter().filter(|problem| problem.rule == Rule::LicenseUnavailable);
+    unavailable
+        .filter_map(|problem| packages[problem.package?].purl.as_deref())
+        .map(PackageName::of)
+        .collect()
 }
 
 /// The package's files that state the licence which a violation is about.

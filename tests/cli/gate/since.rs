@@ -77,6 +77,16 @@ fn without_a_lockfile_an_installed_copy_is_new_once_the_manifest_changes() {
 }
 
 #[test]
+fn deleting_the_policy_counts_as_editing_it() {
+    let sandbox = branch(&[]);
+    assert_eq!(sandbox.audit(SINCE).json["changes"]["policy_changed"], false);
+    assert_eq!(
+        sandbox.git(&["rm", "policy.yaml"]).audit(SINCE).json["changes"]["policy_changed"],
+        true
+    );
+}
+
+#[test]
 fn an_unknown_ref_exits_2_with_the_cure() {
     let run = branch(&[]).run(&["audit", "--since", "origin/trunk"]);
     assert_eq!((run.code, run.stderr.contains("git fetch")), (2, true));
