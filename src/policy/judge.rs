@@ -252,7 +252,11 @@ impl<'a> Judge<'a> {
     ) -> impl Iterator<Item = Complaint> + use<> {
         let finding = &found.finding;
         let license = &finding.license;
-        let is_settled = || license.terms().iter().all(|term| certain.contains(term.text_id()));
+        let is_settled = || {
+            let by_alternative = |id: &&str| certain.contains(id.trim_end_matches("-only"));
+            license.terms().iter().all(|term| certain.contains(term.text_id()))
+                || finding.alternatives.iter().any(by_alternative) && found.choice.is_some()
+        };
         let worse = finding
             .alternatives
             .iter()
