@@ -90,17 +90,18 @@ pub fn problem_detail(problem: &Problem, inventory: &Inventory) -> Option<String
 /// Keeps the first of the violations that say the same thing, and numbers those that only share a key.
 pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
     let mut seen = HashSet::default();
-    let mut counts: HashMap<Key, u32> = HashMap::default();
+    // For each key, its number and how many violations have it.
+    let mut keys: HashMap<Key, (usize, u32)> = HashMap::default();
     violations.retain_mut(|violation| {
         let key = violation.key(audit);
         // With a licence, the key names the cause. Without, the words do, and the line if no package does.
         let line = key.package.is_none().then_some(violation.line);
         let rest = key.license.is_none().then(|| (line, violation.message.clone()));
-        let is_new = seen.insert((violation.path.clone(), key.clone(), rest));
-        if is_new {
-            let count = counts.entry(key).or_default();
-            (violation.occurrence, *count) = (*count, *count + 1);
-        }
+        let next = keys.len();
+        let (number, count) = keys.entry(key).or_insert((next, 0));
+        let is_new = seen.insert((*number, violation.path.clone(), rest));
+        violation.occurrence = *count;
+        *count += u32::from(is_new);
         is_new
     });
 }
