@@ -79,6 +79,8 @@ pub struct Entry {
     pub license: Option<Expr>,
     /// The scope that the lockfile states.
     pub scope: Scope,
+    /// The package that was asked for, where this one is installed in its place for no stated reason.
+    pub displaces: Option<String>,
     pub needs: Vec<Edge>,
     /// Packages that it switches on further down, as with Python's extras. They count for scope only.
     pub activates: Vec<Edge>,
@@ -291,6 +293,7 @@ impl Entry {
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,
+            displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),
             install_folder: None,

@@ -64,6 +64,12 @@ pub fn faults(ecosystem: Ecosystem, entry: &Entry) -> Vec<(Rule, String)> {
             format!("is fetched from the address of another package or version: {}", address.url),
         ));
     }
+    if let Some(asked) = &entry.displaces {
+        faults.push((
+            Rule::SourceMismatch,
+            format!("is installed in place of {asked}, and no manifest asks for that"),
+        ));
+    }
     if is_unpinned(entry) {
         let url = entry.addresses.first().map_or("", |address| &address.url);
         faults.push((

@@ -1,1 +1,8 @@
-//! Lockfiles, package licences and provenance.
+//! Lockfiles, installed copies, caches and provenance.
+
+mod caches;
+mod coverage;
+mod fixtures;
+mod formats;
+mod licenses;
+mod provenance;

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::{Entry, Lock, Origin, Request, Source, node, requests_in};
+use crate::db::expr::Expr;
 use crate::detect;
 use crate::digest::Hash;
 use crate::inventory::Scope;
@@ -33,7 +34,13 @@ pub fn read(source: &Source, lock: &mut Lock) {
     }
     let all_requests = placed.iter().flat_map(|package| &package.requests);
     let asked_by_address: HashSet<&str> = all_requests
+        .clone()
         .filter(|request| node::is_address(&request.range))
+        .map(|request| request.name.as_str())
+        .collect();
+
+    let aliases: HashSet<&str> = all_requests
+        .filter(|request| request.range.starts_with("npm:"))
         .map(|request| request.name.as_str())
         .collect();
 
@@ -68,12 +75,23 @@ pub fn read(source: &Source, lock: &mut Lock) {
         })
     };
     let members = node::members(source);
+    // Only the manifest knows of overrides, which may put any package in any other's place.
+    let has_overrides =
+        members.first().is_none_or(|root| !root.manifest.get("overrides").is_null());
     for package in &placed {
         let from = installed.get(package.folder.as_str()).copied();
         for request in &package.requests {
             let Some(to) = resolve(&package.folder, &request.name) else { continue };
             lock.link(from, to, request.scope);
             let entry = &mut lock.entries[to];
+            if entry.origin == Origin::Registry
+                && entry.name != request.name
+                && request.scope != Scope::Unknown
+                && !has_overrides
+                && !aliases.contains(request.name.as_str())
+            {
+                entry.displaces = Some(request.name.clone());
+            }
             // A repository that stands in for a registry release must be on a registry's host.
             if matches!(entry.origin, Origin::Git { .. })
                 && root.get("packages").is_map()
@@ -148,7 +166,7 @@ fn entry(lock_folder: &str, package: &Placed, asked_by_address: &HashSet<&str>) 
     let licenses =
         license.one_or_many().iter().filter_map(|one| one.str().or(one.get("type").str()));
     let stated = licenses.filter(|value| !value.to_ascii_uppercase().starts_with("SEE LICEN"));
-    entry.license = crate::db::expr::Expr::any(stated.filter_map(detect::declared_license));
+    entry.license = Expr::any(stated.filter_map(detect::declared_license));
     entry.scope = if fields.get("dev").is_true() {
         Scope::Dev
     } else if fields.get("optional").is_true() || fields.get("devOptional").is_true() {

@@ -1,7 +1,7 @@
 //! What the Python lockfiles share: requirement strings, pyproject.toml and the names of release files.
 
 use super::{Entry, Lock, Names, Request, Source, lenient, requests_in};
-use crate::digest::Hash;
+use crate::digest::{Algorithm, Hash};
 use crate::inventory::address::{self, Purpose};
 use crate::inventory::{Scope, tree};
 use crate::syntax::{self, Node};
@@ -41,7 +41,10 @@ pub fn add_file(entry: &mut Entry, file: &Node) {
     let name = place.map(|place| tree::name_of(place.split(['?', '#']).next().unwrap_or(place)));
     entry.file_names.extend(name.map(|name| address::decoded(name).into_owned()));
     entry.hashes.extend(file.get("hash").str().and_then(Hash::prefixed));
-    for hash in file.get("hashes").entries() {
+    // A file may have hashes of further algorithms, such as BLAKE2, beside one that licit knows.
+    let hashes = file.get("hashes").entries();
+    let is_known = |hash: &syntax::Entry| Algorithm::named(&hash.key).is_some();
+    for hash in hashes.iter().filter(|hash| is_known(hash) || !hashes.iter().any(is_known)) {
         entry.hashes.extend(Hash::prefixed(&format!(
             "{}:{}",
             hash.key,

@@ -1,0 +1,131 @@
+//! Builds the projects, hashes and archives that the package tests audit.
+
+use std::io::Write;
+use std::path::Path;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use sha2::{Digest, Sha256, Sha512};
+
+use crate::sandbox::{Report, Sandbox};
+
+pub fn sri(bytes: impl AsRef<[u8]>) -> String {
+    format!("sha512-{}", base64_512(bytes))
+}
+
+pub fn base64_512(bytes: impl AsRef<[u8]>) -> String {
+    STANDARD.encode(Sha512::digest(bytes))
+}
+
+pub fn base64_256(bytes: impl AsRef<[u8]>) -> String {
+    STANDARD.encode(Sha256::digest(bytes))
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+pub fn sha512(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha512::digest(bytes))
+}
+
+pub fn sha1(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(sha1::Sha1::digest(bytes))
+}
+
+/// The files of a fixture. Each starts at a `-- path --` line, and `%kind:word%` is a hash of the word.
+pub fn files(name: &str) -> Vec<(String, String)> {
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/packages/{name}.txt"));
+    let placeholder = regex::Regex::new(r"%([a-z][a-z0-9-]+):([a-z0-9-]+)%").unwrap();
+    let text = std::fs::read_to_string(path).unwrap();
+    let text = placeholder.replace_all(&text, |found: &regex::Captures| match &found[1] {
+        "sri" => sri(&found[2]),
+        "sha1" => sha1(&found[2]),
+        "sha256" => sha256(&found[2]),
+        "sha512" => sha512(&found[2]),
+        "base64-256" => base64_256(&found[2]),
+        _ => base64_512(&found[2]),
+    });
+    let mut files: Vec<(String, String)> = Vec::new();
+    for line in text.lines() {
+        match line.strip_prefix("-- ").and_then(|line| line.strip_suffix(" --")) {
+            Some(path) => files.push((path.into(), String::new())),
+            None => files.last_mut().unwrap().1.extend([line, "\n"]),
+        }
+    }
+    files
+}
+
+pub fn project(name: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (path, text) in files(name) {
+        sandbox.write(path, text);
+    }
+    sandbox
+}
+
+pub fn edit(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
+    let text = sandbox.read(path);
+    assert!(text.contains(old), "{path} lacks {old}");
+    sandbox.write(path, text.replacen(old, new, 1));
+}
+
+pub fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(Vec::new());
+    for (name, bytes) in members {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        archive.append_data(&mut header, name, *bytes).unwrap();
+    }
+    archive.into_inner().unwrap()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+pub fn tgz(members: &[(&str, &str)]) -> Vec<u8> {
+    gzip(&tar(&members.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>()))
+}
+
+pub fn zip(members: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(text.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+pub fn package_json(name: &str, version: &str, license: &str) -> String {
+    format!(r#"{{"name": "{name}", "version": "{version}", "license": "{license}"}}"#)
+}
+
+/// `rule path:line` of each violation, but for those of packages that are merely not at hand.
+pub fn raised(report: &Report) -> Vec<String> {
+    let violations =
+        report.rows("violations").iter().filter(|row| row["rule"] != "license-unavailable");
+    let describe = |row: &serde_json::Value| {
+        format!(
+            "{} {}:{}",
+            row["rule"].as_str().unwrap(),
+            row["path"].as_str().unwrap(),
+            row["line"]
+        )
+    };
+    let mut raised: Vec<_> = violations.map(describe).collect();
+    raised.sort();
+    raised
+}
+
+/// The first package of this name.
+pub fn package<'a>(report: &'a Report, name: &str) -> &'a serde_json::Value {
+    report.rows("packages").iter().find(|row| row["name"] == name).unwrap()
+}
+
+pub fn status<'a>(report: &'a Report, name: &str) -> &'a str {
+    package(report, name)["integrity"]["status"].as_str().unwrap()
+}

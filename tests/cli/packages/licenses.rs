@@ -1,0 +1,152 @@
+//! Installed copies, and what their manifests and files come to.
+
+use super::fixtures::{package, package_json, project, raised, tgz};
+use crate::sandbox::{Report, Sandbox, license_text};
+
+const GPL_TAG: &str = "// SPDX-License-Identifier: GPL-3.0-only\n";
+
+/// Audits a project that has `web` locked and installed.
+fn with_web(license: &str, files: &[(&str, &str)]) -> Report {
+    let sandbox = project("bun");
+    sandbox.write("node_modules/web/package.json", package_json("web", "1.2.0", license));
+    for (path, text) in files {
+        sandbox.write(format!("node_modules/web/{path}"), text);
+    }
+    sandbox.audit(&[])
+}
+
+fn rules(report: &Report) -> Vec<String> {
+    raised(report)
+        .iter()
+        .map(|line| line.split(':').next().unwrap().replace("node_modules/web/", ""))
+        .collect()
+}
+
+#[test]
+fn a_gpl_text_under_an_mit_manifest_fails_and_is_a_mismatch() {
+    let report = with_web("MIT", &[("LICENSE", license_text("GPL-3.0-only"))]);
+    assert_eq!(rules(&report), ["license-denied LICENSE", "license-mismatch LICENSE"]);
+    assert_eq!(package(&report, "web")["declared_license"], "MIT");
+    assert!(package(&report, "web")["license"].as_str().unwrap().starts_with("MIT AND GPL-3.0"));
+}
+
+#[test]
+fn a_copyleft_header_deep_in_the_source_is_raised_once() {
+    let report = with_web("MIT", &[("lib/deep/a.js", GPL_TAG), ("lib/deep/b.js", GPL_TAG)]);
+    assert_eq!(rules(&report), ["license-denied lib/deep/a.js", "license-mismatch lib/deep/a.js"]);
+}
+
+#[test]
+fn a_declared_choice_with_both_texts_stays_that_choice() {
+    let texts =
+        [("LICENSE-MIT", license_text("MIT")), ("LICENSE-GPL", license_text("GPL-3.0-only"))];
+    let report = with_web("MIT OR GPL-3.0-or-later", &texts);
+    assert_eq!(rules(&report), [""; 0]);
+    assert_eq!(package(&report, "web")["license"], "MIT OR GPL-3.0-or-later");
+}
+
+#[test]
+fn the_gpl_text_beside_the_lgpl_is_part_of_it() {
+    let report = with_web("LGPL-3.0-or-later", &[("COPYING", license_text("GPL-3.0-only"))]);
+    assert_eq!(package(&report, "web")["license"], "LGPL-3.0-or-later");
+    assert_eq!(report.code, 0);
+}
+
+#[test]
+fn a_permissive_licence_is_a_mismatch_only_in_place_of_the_declared_one() {
+    let bundled = with_web(
+        "MIT",
+        &[("LICENSE", license_text("MIT")), ("lib/LICENSE", license_text("BSD-3-Clause"))],
+    );
+    assert_eq!(rules(&bundled), [""; 0]);
+    assert_eq!(package(&bundled, "web")["license"], "MIT AND BSD-3-Clause");
+    let replaced = with_web("MIT", &[("LICENSE", license_text("BSD-3-Clause"))]);
+    assert_eq!(rules(&replaced), ["license-mismatch LICENSE"]);
+}
+
+#[test]
+fn a_package_at_hand_that_states_nothing_is_missing_its_licence() {
+    assert_eq!(rules(&with_web("", &[])), ["license-missing bun.lock"]);
+}
+
+#[test]
+fn what_a_dependency_ships_inside_itself_adds_no_packages() {
+    let lock = project("cargo").read("Cargo.lock");
+    let inner = package_json("inner", "1.0.0", "ISC");
+    let shipped = [
+        ("Cargo.lock", &*lock),
+        ("notes.txt", &lock),
+        ("node_modules/inner/package.json", &inner),
+        ("test/node_modules/x/package.json", &inner),
+    ];
+    let report = with_web("MIT", &shipped);
+    assert_eq!(report.column("packages", "path"), ["bun.lock"; 8]);
+    assert_eq!(package(&report, "web")["license"], "MIT AND ISC");
+}
+
+#[test]
+fn copies_that_no_lockfile_lists_are_judged_as_packages() {
+    let site = ".venv/lib/python3.12/site-packages";
+    let sandbox = Sandbox::with(&[
+        (
+            "node_modules/.pnpm/@acme+a@1.0.0/node_modules/@acme/a/package.json",
+            &package_json("@acme/a", "1.0.0", "MIT"),
+        ),
+        ("node_modules/.pnpm/@acme+a@1.0.0/node_modules/@acme/a/a.js", GPL_TAG),
+        (
+            &format!("{site}/b-2.0.dist-info/METADATA"),
+            "Metadata-Version: 2.4\nName: b\nVersion: 2.0\nLicense-Expression: MIT\n",
+        ),
+        (&format!("{site}/b-2.0.dist-info/RECORD"), "module.py,,\n"),
+        (&format!("{site}/module.py"), GPL_TAG),
+        ("vendor/acme/c/composer.json", r#"{"name": "acme/c", "license": "MIT"}"#),
+        ("vendor/acme/c/c.php", GPL_TAG),
+        (
+            "vendor/bundle/ruby/3.3.0/specifications/d-e-4.0.gemspec",
+            "s.licenses = [\"MIT\".freeze]\n",
+        ),
+        ("vendor/bundle/ruby/3.3.0/gems/d-e-4.0/lib/d.rb", GPL_TAG),
+    ]);
+    let report = sandbox.audit(&[]);
+    let denied = report.rows("violations").iter().filter(|row| row["rule"] == "license-denied");
+    let mut purls: Vec<_> = denied.map(|row| row["package"].as_str().unwrap()).collect();
+    purls.sort_unstable();
+    assert_eq!(
+        purls,
+        ["pkg:composer/acme/c", "pkg:gem/d-e@4.0", "pkg:npm/%40acme/a@1.0.0", "pkg:pypi/b@2.0"]
+    );
+    assert_eq!(report.column("packages", "declared_license"), ["MIT"; 4]);
+}
+
+#[test]
+fn each_lockfile_gets_the_copy_that_is_installed_beside_it() {
+    let lock = project("yarn-1").read("yarn.lock");
+    let sandbox = Sandbox::with(&[
+        ("a/yarn.lock", &lock),
+        ("a/node_modules/web/package.json", &package_json("web", "1.2.0", "MIT")),
+        ("b/yarn.lock", &lock),
+        ("b/node_modules/web/package.json", &package_json("web", "1.2.0", "ISC")),
+    ]);
+    let report = sandbox.audit(&[]);
+    let licenses = report.column("packages", "license");
+    assert_eq!(
+        licenses.into_iter().filter(|license| *license != "null").collect::<Vec<_>>(),
+        ["MIT", "ISC"]
+    );
+}
+
+#[test]
+fn an_archive_is_the_project_as_a_path_and_a_package_in_a_tree() {
+    let sandbox = Sandbox::with(&[("README.md", "A shop.\n")]);
+    sandbox.write(
+        "web.tgz",
+        tgz(&[
+            ("package/package.json", &package_json("web", "1.2.0", "MIT")),
+            ("package/a.js", GPL_TAG),
+        ]),
+    );
+    let as_path = sandbox.audit(&["web.tgz"]);
+    assert_eq!(raised(&as_path), ["license-denied web.tgz!/package/a.js:1"]);
+    assert_eq!(as_path.column("violations", "package"), ["null"]);
+    assert_eq!(sandbox.audit(&[]).column("packages", "purl"), ["pkg:npm/web@1.2.0"]);
+}
