@@ -222,7 +222,7 @@ def tamper_with_everything() -> None:
     tamper("app/engine", "Cargo.lock", "another package's hash", copy_last_to_first(sha256), "integrity-conflict")
     tamper("app/tool", "go.sum", "a random hash", replace(r"h1:\S+", "h1:" + other_sri[7:49] + "A="), "integrity-mismatch")
     tamper("app/worker", "poetry.lock", "a random hash", replace(r'(?<=\.whl", hash = "sha256:)\w+', other_hex), "integrity-mismatch")
-    tamper("app/scripts", "requirements.txt", "a random hash", replace(r"(\s+--hash=\S+( \\)?)+", f" --hash=sha256:{other_hex}"), "integrity-mismatch")
+    tamper("app/scripts", "requirements.txt", "a random hash", replace(r"( \\\s+--hash=\S+)+", f" --hash=sha256:{other_hex}"), "integrity-mismatch")
 
     tamper("app/web", "package-lock.json", "a removed hash", replace(r'"integrity": "\S+",', ""), "integrity-missing")
     tamper("app/engine", "Cargo.lock", "a removed hash", replace(r"checksum = .*", ""), "integrity-missing")

@@ -15,7 +15,9 @@ pub enum Purpose {
     Index,
     /// A registry's copy of an archive.
     Download,
-    /// A repository or an archive that is asked for by its address.
+    /// A version-control repository.
+    Repository,
+    /// An archive that is asked for by its address.
     Direct,
 }
 

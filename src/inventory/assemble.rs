@@ -168,6 +168,11 @@ impl<'a> Assembly<'a> {
             }
             _ => manifest::Manifest::default(),
         };
+        // A lockfile may know a member only by its folder.
+        if package.version.is_none() && manifest.name.is_some() {
+            *package =
+                named(package.clone(), manifest.name.as_deref(), manifest.version.as_deref());
+        }
         package.at_hand = true;
         package.supplier = manifest.supplier;
         package.declared_license = manifest.license.or(entry.license.clone());

@@ -10,7 +10,6 @@ use crate::rule::Rule;
 
 /// What the entry's hashes come to before any bytes are compared, and the fault in them.
 pub fn status(lock: &Lock, entry: &Entry) -> (Integrity, Option<(Rule, String)>) {
-    // In a broken lockfile, a hash may only have been cut off.
     let needs_hash =
         entry.origin == Origin::Registry && lock.records_hashes && !entry.hash_optional;
     if matches!(entry.origin, Origin::Git { commit: Some(_) }) && malformed(&entry.hashes).is_none()
@@ -19,6 +18,7 @@ pub fn status(lock: &Lock, entry: &Entry) -> (Integrity, Option<(Rule, String)>)
     } else if !entry.hashes.is_empty() {
         hash_status(&entry.hashes)
     } else if needs_hash {
+        // In a broken lockfile, the hash may only have been cut off.
         let complaint = "has no hash, so nothing shows that what is fetched is what was locked";
         (
             Integrity::Missing,

@@ -309,7 +309,7 @@ impl Entry {
         let stated = revision.filter(|revision| address::is_commit(revision));
         let commit = stated.or_else(|| address::commit_in(url)).map(String::from);
         self.origin = Origin::Git { commit };
-        self.add_address(url, Purpose::Direct);
+        self.add_address(url, Purpose::Repository);
     }
 
     fn set_url(&mut self, url: &str) {

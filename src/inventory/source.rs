@@ -199,7 +199,8 @@ pub fn registries(inventory: &Inventory) -> Vec<String> {
     let listed = inventory.fetches.iter().filter_map(|Fetch { address, .. }| {
         let host = address.host()?;
         // Anyone can publish on a host of repositories, so only the repository itself is named.
-        let is_shared = address.purpose == Purpose::Direct || address.url.starts_with("registry+");
+        let is_shared = matches!(address.purpose, Purpose::Repository | Purpose::Direct)
+            || address.url.starts_with("registry+");
         let path = address.path();
         let place =
             path.split(".git@").next().unwrap_or(&path).trim_matches('/').trim_end_matches(".git");
