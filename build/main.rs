@@ -2,11 +2,30 @@
 
 mod facts;
 mod ids;
+mod index;
+#[path = "../src/db/layout.rs"]
+mod layout;
+mod names;
+mod references;
 mod source;
+#[path = "../src/db/token.rs"]
+mod token;
+mod vocabulary;
+mod words;
 
 fn main() {
-    println!("cargo::rerun-if-changed=build");
-    println!("cargo::rerun-if-changed=license-db");
-    ids::write();
+    for input in ["build", "license-db", "src/db/layout.rs", "src/db/token.rs"] {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    let common = ids::write();
     facts::write();
+
+    let mut words = words::Words::new();
+    let references = references::collect(&mut words, &common);
+    index::write(&references);
+    let mut trie = words::Trie::new();
+    vocabulary::write(&mut words, &mut trie);
+    names::write(&mut words, &mut trie);
+    trie.write();
+    words.write();
 }

@@ -21,3 +21,7 @@ pub fn emit(name: &str, content: impl AsRef<[u8]>) {
     let folder = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     std::fs::write(folder.join(name), content).expect("OUT_DIR is writable");
 }
+
+pub fn emit_integers<const WIDTH: usize>(name: &str, integers: impl Iterator<Item = [u8; WIDTH]>) {
+    emit(name, integers.flatten().collect::<Vec<u8>>());
+}

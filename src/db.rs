@@ -3,3 +3,9 @@
 pub mod expr;
 pub mod facts;
 pub mod ids;
+pub mod index;
+pub mod layout;
+pub mod lexicon;
+pub mod names;
+mod table;
+pub mod token;

@@ -1,13 +1,44 @@
 //! Finds licence statements and lock entries in text. Detection reads no files and knows no policy.
+//!
+//! `gate` picks the passages worth reading. In each, `text` matches reference texts, `notice` reads
+//! names and `terms` reads what is left; each yields claims. `resolve` weighs a file's claims
+//! together, and `compose` makes findings of them.
 
+mod alteration;
+mod claim;
+mod compose;
+mod diff;
 mod finding;
+mod gate;
+mod holder;
 pub mod lock;
 pub mod manifest;
+mod matched;
+mod notice;
+mod passage;
+mod resolve;
+mod tag;
+mod terms;
+mod text;
+mod vendor;
 
+use std::ops::Range;
+
+use claim::Claim;
+pub use diff::word_diff;
 pub use finding::{Alteration, DiffPiece, Finding, Kind};
+use passage::Passage;
 
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::db::lexicon::class;
+
+/// A text that is cut this near to the edge of its passage may go on outside it.
+const EDGE: usize = 300;
+/// A longer file with a licence's name holds many licences, and is read like any other.
+const LONGEST_LICENSE_FILE: usize = 64 * 1024;
+/// A longer value of a licence field is a text rather than a name.
+const LONGEST_NAME: usize = 200;
 
 #[derive(Default)]
 pub struct Detection {
@@ -18,43 +49,116 @@ pub struct Detection {
 
 /// Holds the buffers and caches that one thread reuses from file to file.
 #[derive(Default)]
-pub struct Detector {}
+pub struct Detector {
+    gate: gate::Gate,
+    tags: tag::Tags,
+    matcher: text::Matcher,
+}
 
 impl Detector {
     /// `text` is UTF-8 with LF or CRLF line ends. Only the last parts of `path` matter: they tell manifests apart.
     pub fn scan(&mut self, path: &str, text: &[u8]) -> Detection {
-        let mut findings = manifest::findings(path, text);
-        let mut offset = 0;
-        for (line, number) in text.split(|&byte| byte == b'\n').zip(1..) {
-            let written = String::from_utf8_lossy(line);
-            let tag = written
-                .split_once("SPDX-License-Identifier:")
-                .map(|(_, tag)| tag.trim_end_matches("*/"));
-            if let Some(Ok(license)) = tag.map(Expr::parse) {
-                findings.push(Finding::new(
-                    Kind::Tag,
-                    license,
-                    text,
-                    offset..offset + line.len(),
-                    number,
-                ));
-            }
-            offset += line.len() + 1;
+        let mut hits = self.gate.search(text);
+        let file_name = path.rsplit('/').next().unwrap_or(path);
+        let has_license_name = is_license_name(file_name) && text.len() <= LONGEST_LICENSE_FILE;
+        if has_license_name {
+            hits.passages = vec![0..text.len()];
         }
-        let mut lock_entries = Vec::new();
-        lock::read_region(text, 0..text.len(), 1, &mut lock_entries);
+        let fields = manifest::findings(path, text);
+        let (mut spoken_for, tags): (Vec<_>, Vec<_>) = hits.tags.iter().map(|&at| self.tags.read(text, at)).unzip();
+        spoken_for.extend(fields.iter().map(|field| field.bytes.clone()).filter(|bytes| bytes.len() <= 2 * LONGEST_NAME));
+        spoken_for.sort_by_key(|bytes| bytes.start);
+
+        let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();
+        claims.extend(self.read_passages(text, &hits.passages, &spoken_for));
+        claims.retain(|claim| claim.kind != Kind::Notice || !fields.iter().any(|field| field.bytes.start < claim.bytes.end && claim.bytes.start < field.bytes.end));
+
+        let mut findings = Vec::new();
+        if !claims.is_empty() || !hits.passages.is_empty() {
+            let mut texts: Vec<_> = claims.iter().filter(|claim| claim.fit.is_some()).map(|claim| claim.bytes.clone()).collect();
+            texts.sort_by_key(|bytes| bytes.start);
+            let is_quoted = |at: usize| texts[..texts.partition_point(|bytes| bytes.start <= at)].last().is_some_and(|bytes| at < bytes.end);
+            let blocks = if hits.passages.is_empty() { Vec::new() } else { vendor::blocks(file_name, text, &hits.passages, is_quoted) };
+            let is_mostly_license = texts.iter().map(Range::len).sum::<usize>() * 10 > text.len() * 6 && !is_commented(text);
+            findings = compose::findings(text, claims, &blocks, has_license_name || is_mostly_license);
+        }
+        findings.extend(fields);
+        findings.sort_by_key(|finding| finding.bytes.start);
+
+        let (mut lock_entries, mut lines) = (Vec::new(), compose::Lines::default());
+        for line in hits.lock_lines {
+            lock::read_region(text, line.clone(), lines.of(text, line.start), &mut lock_entries);
+        }
         Detection { findings, lock_entries }
     }
+
+    fn read_passages(&mut self, text: &[u8], passages: &[Range<usize>], spoken_for: &[Range<usize>]) -> Vec<Claim> {
+        let mut claims = Vec::new();
+        let mut read_to = 0;
+        for (number, bytes) in passages.iter().enumerate() {
+            let mut bytes = bytes.start.max(read_to)..bytes.end;
+            while !bytes.is_empty() {
+                let found = self.read_passage(text, bytes.clone(), spoken_for);
+                let is_cut_by_edge = |claim: &Claim| {
+                    let at_start = bytes.start > read_to && claim.bytes.start < bytes.start + EDGE;
+                    claim.fit.is_some() && (at_start || (bytes.end < text.len() && claim.bytes.end + EDGE > bytes.end))
+                };
+                if !found.iter().any(is_cut_by_edge) {
+                    claims.extend(found);
+                    read_to = bytes.end;
+                    break;
+                }
+                let wider = gate::widen(text, bytes.clone(), bytes.len());
+                let reached = passages[number..].iter().take_while(|next| next.start <= wider.end).last();
+                bytes = wider.start.max(read_to)..wider.end.max(reached.map_or(0, |next| next.end));
+            }
+        }
+        claims
+    }
+
+    fn read_passage(&mut self, text: &[u8], bytes: Range<usize>, spoken_for: &[Range<usize>]) -> Vec<Claim> {
+        let mut passage = Passage::new(text, bytes.clone());
+        let first = spoken_for.partition_point(|other| other.end <= bytes.start);
+        spoken_for[first..].iter().take_while(|other| other.start < bytes.end).for_each(|other| passage.claim_bytes(other));
+        let words = text::Words::of(&passage);
+        let mut claims = matched::claims(&mut passage, &words, self.matcher.find(&words.ids));
+        let notices = notice::claims(&mut passage);
+        claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
+        claims.extend(notices);
+        claims.extend(terms::claims(&passage));
+        claims
+    }
+}
+
+/// LICENSE, COPYING.txt, MIT-LICENSE.md and the like, but not license.rs.
+fn is_license_name(file_name: &str) -> bool {
+    let starts = |stem: &str| file_name.as_bytes().windows(stem.len()).any(|part| part.eq_ignore_ascii_case(stem.as_bytes()));
+    let is_document = |extension: &str| ["txt", "md", "rst", "markdown"].contains(&extension) || !extension.bytes().all(|byte| byte.is_ascii_lowercase());
+    ["licen", "copying", "eula"].into_iter().any(starts) && file_name.rsplit_once('.').is_none_or(|(_, extension)| is_document(extension))
+}
+
+fn is_commented(text: &[u8]) -> bool {
+    let start = text.trim_ascii_start();
+    [&b"/*"[..], b"//", b"#!", b";", b"--", b"<"].iter().any(|mark| start.starts_with(mark))
+}
+
+/// Whether a heading is a licence's name or a word about licences, rather than a component's name.
+fn is_license_title(heading: &str) -> bool {
+    let passage = Passage::new(heading.as_bytes(), 0..heading.len());
+    let is_legal = passage.classes_in(0..passage.tokens.len()) & class::LEGAL_HEADING != 0;
+    is_legal || Expr::parse(heading).is_ok_and(|license| license.to_string() == heading && license.terms().iter().all(|term| ids::is_common(&term.id)))
 }
 
 /// Reads the value of a licence field: an expression, a free-form name, a URL or a whole text.
 /// `None` if it states nothing; wording that fits no licence is `ids::UNKNOWN`.
 pub fn declared_license(value: &str) -> Option<Expr> {
-    (!value.trim().is_empty())
-        .then(|| Expr::parse(value).unwrap_or_else(|_| Expr::of(ids::UNKNOWN)))
-}
-
-/// The finding's words against its reference text. Empty for a finding that has no reference.
-pub fn word_diff(_finding: &Finding) -> Vec<DiffPiece> {
-    Vec::new()
+    let value = value.trim();
+    if value.is_empty() || ["unknown", "none", "noassertion", "n/a"].iter().any(|nothing| value.eq_ignore_ascii_case(nothing)) {
+        return None;
+    }
+    let as_name = || (value.len() <= LONGEST_NAME).then(|| notice::read_field(value).or_else(|| terms::read_field(value))).flatten();
+    let as_text = || Expr::all(Detector::default().scan("LICENSE", value.as_bytes()).findings.into_iter().map(|finding| finding.license));
+    let is_restricted = || terms::read_field(value).filter(|terms| terms.names(ids::RESTRICTED));
+    let named = || as_name().and_then(|name| Expr::all(is_restricted().filter(|_| !name.to_string().contains("-NC")).into_iter().chain([name])));
+    Some(Expr::parse(value).ok().or_else(named).or_else(as_text).unwrap_or_else(|| Expr::of(ids::UNKNOWN)))
 }

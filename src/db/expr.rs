@@ -96,6 +96,39 @@ impl Expr {
         }
     }
 
+    fn terms_mut(&mut self) -> Vec<&mut Term> {
+        match self {
+            Self::Term(term) => vec![term],
+            Self::And(parts) | Self::Or(parts) => parts.iter_mut().flat_map(Self::terms_mut).collect(),
+        }
+    }
+
+    /// Puts `term` wherever the licence `id` stands.
+    pub fn replace(&mut self, id: &str, term: &Term) {
+        self.terms_mut().into_iter().filter(|old| old.id == id).for_each(|old| *old = term.clone());
+        if let Self::And(parts) | Self::Or(parts) = self {
+            let parts = std::mem::take(parts);
+            let joined = if matches!(self, Self::And(_)) { Self::all(parts) } else { Self::any(parts) };
+            *self = joined.unwrap_or_else(|| Self::Term(term.clone()));
+        }
+    }
+
+    /// Whether it names a GNU licence that has no exception yet. Nearly all exceptions are written for those.
+    pub fn takes_exception(&self) -> bool {
+        self.terms().iter().any(|term| term.exception.is_none() && term.is_gnu())
+    }
+
+    /// Gives the exception to the licence that it is most likely for. A term takes only one, so a second repeats it.
+    pub fn attach(&mut self, exception: &'static str) {
+        let Some(host) = self.terms_mut().into_iter().min_by_key(|term| !term.is_gnu()) else { return };
+        if host.exception.is_none() {
+            host.exception = Some(exception.into());
+        } else {
+            let second = Self::Term(Term { exception: Some(exception.into()), ..host.clone() });
+            *self = Self::all([self.clone(), second.clone()]).unwrap_or(second);
+        }
+    }
+
     pub fn names(&self, id: &str) -> bool {
         match self {
             Self::Term(term) => term.id == id,
@@ -117,6 +150,10 @@ impl Term {
             None => Cow::Owned(addition.to_string()),
         });
         Self { id, or_later, exception }
+    }
+
+    fn is_gnu(&self) -> bool {
+        self.text_id().len() < self.id.len()
     }
 
     /// The identifier without `-only` or `-or-later`: the licence text, which says neither.

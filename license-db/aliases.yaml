@@ -1,0 +1,169 @@
+# What people call licences. Every SPDX identifier and full name is known already; this file adds to them.
+# A key is an identifier, or an identifier without its version, which the notice then supplies, or a choice.
+# "(a|b) c" stands for "a c" and "b c", and "(a|) c" makes "a" optional. Case and punctuation do not matter.
+
+names:
+  0BSD: ["(BSD zero|zero|BSD 0|0) clause (BSD|)", free public license]
+  AAL: [attribution assurance license]
+  AGPL:
+    - "(GNU|) Affero (GNU|) (General Public License|GPL|Public License|license)"
+    - GNU AGPL
+    - "licence publique générale (GNU Affero|Affero GNU|Affero)"
+    - "licencia pública general (de|) (Affero|Affero de GNU|GNU Affero)"
+    - "(GNU|) Affero 通用公共许可(证|协议)"
+  Apache: ["Apache (Software|Public|Open Source|) License", "Apache Lizenz", "ASL", "ASF license", "licen(se|cia) Apache"]
+  Artistic: [Artistic License]
+  Artistic-1.0-Perl: [Perl Artistic License]
+  Artistic-1.0-Perl OR GPL-1.0-or-later: ["same (terms|license|terms and conditions) as (the|) Perl", terms of Perl itself]
+  Beerware: [beer ware]
+  BSD-2-Clause:
+    - "(2|two) clause(s|) (simplified|) BSD"
+    - "BSD (license|) (2|two) clause(s|) (simplified|)"
+    - "BSD 2"
+    - simplified BSD
+    - BSD simplified
+    - FreeBSD license
+  BSD-3-Clause:
+    - BSD
+    - "(3|three) clause(s|) (new|revised|modified|) BSD"
+    - "BSD (license|) (3|three) clause(s|) (new|revised|new or revised|)"
+    - "BSD 3"
+    - "(new|revised|modified) BSD"
+    - "BSD (new|revised|modified)"
+    - "Berkeley Software Distribution license"
+    - "Eclipse Distribution License"
+    - "EDL"
+  BSD-3-Clause-Clear: [clear BSD]
+  BSD-4-Clause: ["(4|four) clause BSD", "BSD four clause", "(original|old) BSD"]
+  BSL: [Boost, "Boost (Software|) License"]
+  BUSL: [Business Source License]
+  CC-BY: ["(Creative Commons|CC) (license|) (Attribution|BY)"]
+  CC-BY-NC: ["(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC)"]
+  CC-BY-NC-ND:
+    - "(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC) (NoDerivatives|No Derivatives|No Derivative Works|No Derivs|ND)"
+    - "(Creative Commons|CC) (Attribution|BY) (NoDerivatives|ND) (NonCommercial|NC)"
+  CC-BY-NC-SA: ["(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC) (ShareAlike|Share Alike|SA)"]
+  CC-BY-ND: ["(Creative Commons|CC) (Attribution|BY) (NoDerivatives|No Derivatives|No Derivative Works|No Derivs|ND)"]
+  CC-BY-SA: ["(Creative Commons|CC) (Attribution|BY|) (ShareAlike|Share Alike|SA)"]
+  CC0: ["Creative Commons (Zero|CC0)", CC Zero]
+  CDDL: [Common Development and Distribution License]
+  CECILL: [CeCILL]
+  Classpath-exception: ["(GNU|) Classpath exception"]
+  Elastic: [Elastic License, ELv]
+  EPL: [Eclipse Public License, Eclipse license]
+  EUPL:
+    - "European Union Public License"
+    - "Licencia Pública de la Unión Europea"
+    - "Licence Publique de l'Union Européenne"
+  FTL: ["FreeType (Project|) License"]
+  GCC-exception: ["GCC (Runtime|Runtime Library|) Exception"]
+  GFDL: ["(GNU|) Free Documentation License", "GNU (FDL|GFDL)", FDL]
+  GPL:
+    - "(GNU|) General Public License"
+    - "GNU (General|Public) License"
+    - GNU GPL
+    - "licence publique générale (GNU|)"
+    - "licencia pública general (de GNU|GNU|)"
+    - "(GNU|) 通用公共(许可证|许可协议|授权)"
+  ICU: [ICU]
+  IJG: [Independent JPEG Group license]
+  IPL: [IBM Public License]
+  LGPL:
+    - "(GNU|) (Lesser|Library|Library or Lesser|Lesser or Library) (GNU|) (General Public License|Public License|GPL)"
+    - "(GNU|) General Lesser Public License"
+    - GNU LGPL
+    - "licence publique générale (GNU|) (limitée|amoindrie)"
+    - "licencia pública general (reducida|menor) (de GNU|)"
+    - "(GNU|) (宽|较宽松|宽松)通用公共许可证"
+  LLVM-exception: ["LLVM exception(s|)"]
+  LPPL: [LaTeX Project Public License]
+  MIT: [MIT, Expat, "MIT (X|X 11|Expat)", "X 11 MIT", "Massachusetts Institute of Technology license"]
+  MIT-0: [MIT No Attribution]
+  MPL: ["Mozilla (Public|) License"]
+  MS-PL: ["Microsoft (Public|Permissive) License"]
+  MulanPSL: [Mulan PSL, 木兰宽松许可证]
+  NCSA: ["University of Illinois (NCSA|) Open Source License", "UIUC license"]
+  ODbL: [Open Database License]
+  OFL: ["(SIL|) Open Font License", SIL OFL]
+  OLDAP: [OpenLDAP Public License]
+  PHP: [PHP license]
+  PSF: ["Python Software Foundation (License|)"]
+  Python: [Python License]
+  Qt-LGPL-exception: ["(Nokia|Digia|) Qt (Company|) LGPL Exception"]
+  SSPL: [Server Side Public License]
+  Unlicense: [Unlicense]
+  UPL: [Universal Permissive License]
+  W3C: ["W3C Software License"]
+  WTFPL: ["Do What The Fuck You Want (To|) Public License"]
+  X11: [X Consortium license]
+  Zlib: [zlib, zlib libpng]
+  ZPL: [Zope Public License]
+
+# What a name means with no version beside it. Otherwise it is the newest version, and the others are
+# reported as alternatives. The GNU licences themselves say that any version may then be chosen.
+unversioned:
+  AGPL: AGPL-3.0-only
+  Apache: Apache-2.0
+  Artistic: Artistic-1.0-Perl
+  CDDL: CDDL-1.0
+  EPL: EPL-1.0
+  GFDL: GFDL-1.1-or-later
+  GPL: GPL-1.0-or-later
+  LGPL: LGPL-2.0-or-later
+  Python: Python-2.0
+
+# Loose names. Beside a text or tag whose identifier starts with one of these, the name means that licence.
+kin:
+  Artistic: [Artistic, ClArtistic]
+  BSD-3-Clause: [BSD, 0BSD, Linux-OpenIB, ISC]
+  MIT: [MIT, X11, HPND]
+  PSF: [Python]
+  Python: [PSF, CNRI]
+  X11: [MIT]
+
+# Short names that are hardly ever anything but a licence. Any other short name counts only in the
+# identifier's own case, and right beside a word such as "licence".
+unmistakable: [AGPL, Apache, BSD, CC0, CDDL, CeCILL, EPL, EUPL, GFDL, GPL, ISC, LGPL, LPPL, MIT, MPL, OFL, SSPL, Unlicense, WTFPL, X11, zlib, Beerware]
+
+# Addresses that SPDX does not list, or lists for another variant.
+addresses:
+  AGPL-3.0-only: ["(gnu|fsf).org/(licenses|licensing/licenses)/agpl(|-3.0)"]
+  Apache-2.0: ["apache.org/licenses/LICENSE-2(|.0)"]
+  Apache-1.1: [apache.org/licenses/LICENSE-1.1]
+  Apache-1.0: [apache.org/licenses/LICENSE-1.0]
+  BSD-2-Clause: [opensource.org/licenses/bsd-license]
+  BSD-3-Clause: [eclipse.org/org/documents/edl-v10]
+  BSL-1.0: [boost.org/LICENSE_1_0, boost.org/users/license]
+  CC0-1.0: [creativecommons.org/publicdomain/zero/1.0]
+  CC-PDDC: [creativecommons.org/licenses/publicdomain]
+  CPL-1.0: [eclipse.org/legal/cpl-v10]
+  EPL-1.0: ["eclipse.org/(legal|org/documents)/epl-v10"]
+  EPL-2.0: ["eclipse.org/legal/epl-(2.0|v20)"]
+  GFDL-1.3-only: ["gnu.org/(licenses|copyleft)/fdl"]
+  GPL-1.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/gpl"]
+  LGPL-2.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/(lgpl|lesser)"]
+  MIT: [mit-license.org, opensource.org/licenses/mit-license]
+  MPL-1.0: [mozilla.org/MPL/MPL-1.0]
+  MPL-1.1: ["mozilla.org/MPL/(MPL-|)1.1"]
+  MPL-2.0: ["mozilla.org/(en-US/|)MPL/2.0"]
+  OFL-1.1: [scripts.sil.org/OFL, openfontlicense.org]
+  Unlicense: [unlicense.org, unlicense.org/UNLICENSE]
+  WTFPL: ["wtfpl.net(|/about|/txt/copying)", "sam.zoy.org/wtfpl(|/COPYING)"]
+
+# Addresses that go on with a licence's name. Words after a space are put before that name.
+catalogues:
+  - opensource.org/licenses/
+  - opensource.org/license/
+  - spdx.org/licenses/
+  - choosealicense.com/licenses/
+  - tldrlegal.com/license/
+  - gnu.org/licenses/old-licenses/
+  - gnu.org/licenses/
+  - creativecommons.org/licenses/ CC
+  - creativecommons.org/l/ CC
+  - licensebuttons.net/l/ CC
+  - shields.io/badge/license
+  - shields.io/badge/licence
+  - shields.io/:license
+  - badgen.net/badge/license/
+  - .mit-license.org MIT

@@ -1,0 +1,110 @@
+# The vocabulary of the notice grammar, which decides whether a licence's name is a grant or a mention.
+# "(a|b) c" stands for "a c" and "b c", and "(a|) c" makes "a" optional. Case and punctuation do not matter.
+
+# Before a name, these apply the licence.
+cue:
+  - "(licensed|relicensed|released|distributed|redistributed|published|provided|available|offered|shared|placed|covered|used|copied|modified|modify|distribute|redistribute|distributable|redistributable|falls|fall|comes|is|are|it|them|software|code|file|files|you|sourced|source|licenses|license|put|made) (it|them|here|freely|only|to you|) under"
+  - "(terms|conditions|provisions) (of|in|and conditions of)"
+  - "(subject|pursuant) to"
+  - "(governed|covered|protected|licensed|bound) by"
+  - "licensed (as|with|using|via|through|per|according to|in accordance with)"
+  - "(dual|tri|triple|multi) (license|licensed|licensing)"
+  - "license(s|) (is|are)"
+  - "is free software"
+  - "(under|at) your (option|choice|discretion)"
+  - "choice of"
+  - "unter (den Bedingungen|der|einer|den Bestimmungen)"
+  - "(lizenziert|veröffentlicht|steht) unter"
+  - "selon les (termes|conditions)"
+  - "(suivant|sous) les (termes|conditions)"
+  - "sous (la|une|) licence"
+  - "(régi|régie|soumis) (par|à)"
+  - "bajo (los términos|las condiciones|la|una|licencia)"
+  - "con arreglo a"
+  - "sob (os termos|a licença)"
+  - 根据
+  - 依据
+  - 遵循
+  - 遵照
+  - 按照
+  - 基于
+  - 采用
+  - 使用
+
+# These apply the licence when its name follows at once.
+weak_cue: [under, licensed, "(uses|using|use|follows|has|have|with|carries)"]
+
+# These point to a licence that is usually applied in another sentence.
+pointer: [see, copy of, refer to, voir, siehe, vea, consulte, "(Kopie|Exemplar) der", copie de, copia de]
+
+license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza, "许可(证|协议|)", 协议, copying]
+
+# Words that may stand between a cue, a name and its version without changing anything.
+filler:
+  [the, a, an, of, this, its, gnu, own, standard, same, following, terms, conditions, open source, free software,
+   permissive, style, styled, like, type, variant, public, software, international, unported, generic, universal,
+   agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value,
+   der, die, la, le, de, las, los, el]
+
+# Before a name in the same clause, these make it a mention.
+mention:
+  - "(not|never|no longer|neither|nor|nicht|pas)"
+  - "(compatible|incompatible|compatibility|incompatibility|compliant|conflicts|conflict|comply|complies|complying) with"
+  - "(compatible|incompatible) to"
+  - "(unlike|instead of|rather than|other than|similar to|opposed to|such as|for example|for instance|e g|whether|if|unless|than)"
+  - "(formerly|previously|used to be|once)"
+  - "(was|were) (originally|once|) (licensed|released|distributed|under)"
+  - "(would|could|might|should) be"
+  - "(changed|change|switched|switch|moved|relicensed|relicense|converted) (license|the license|) from"
+  - "(detect|detects|detected|recognize|recognizes|parse|parses|fix|fixed|fixes|add|added|adds|remove|removed|update|updated)"
+  - 不是
+  - 不适用
+
+# After a name, these make it a mention.
+mention_after: ["(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)"]
+
+# These hold a word of `mention`, and are no denial.
+no_denial:
+  - "not (use|copy|use or copy|copy or use) (this|these|the) (file|files|software|work|library|code) except"
+  - "(if|but) not"
+  - "not limited to"
+  - "(unless|except as|except where) (otherwise|explicitly|noted|stated|specified|indicated)"
+  - "if (a copy|you did not|you have not|you wish|you prefer|you choose)"
+
+or: [or, oder, ou, o, 或, 或者]
+and: [and, und, et, y, 和, as well as, plus]
+with: [with, plus, mit, avec, con]
+
+# The licences named with these are a choice.
+choice:
+  - "(dual|dually|tri|triple|multi|doubly)"
+  - "(either|alternatively|entweder)"
+  - "(at|of) your (option|choice|discretion|choosing|election)"
+  - "(choice of|your choice|choose|pick|whichever)"
+  - "(one|any) of the (following|two|three)"
+
+# At the start of a sentence, these offer what follows instead of what went before.
+alternatively: [alternatively, alternately, or alternatively, "as an alternative", "or at your (option|choice)"]
+
+later:
+  - "(or|and) (at your option|at your choice|at your discretion|) (any|a|) (later|newer|higher|greater|above|subsequent|up)"
+  - "any (later|newer|subsequent|future) version"
+  - "(later|subsequent) versions"
+  - onwards
+  - "(späteren|neueren) Version"
+  - "oder (später|höher|neuer)"
+  - "version (ultérieure|postérieure|supérieure)"
+  - "ou (ultérieure|supérieure)"
+  - "versión (posterior|superior)"
+  - "versiones posteriores"
+  - "o (posterior|superior)"
+  - "(更新|更高|以后|后续|之后|较新)(的|)版本"
+
+version_word: [version, versions, revision, rev, release, 第, 版本]
+
+# Of the cues, this one applies even a short name that is not called a licence.
+under: [under, unter, sous, bajo]
+release: ["(released|published|available|free software|copyright|open source|covered|governed)"]
+copyright: [copyright]
+contrast: [but, however, though, although]
+no_choice: ["either (express|expressed|in source|source)", "(any|a) later"]

@@ -1,0 +1,193 @@
+# The vocabulary by which licit tells what a sentence does: whether it grants, limits or conditions
+# rights. The patterns are written as in notices.yaml.
+
+# What a licence lets people do with a work.
+right:
+  - "(use|used|uses|using|usage|reuse|reused|utilize|utilized|exploit|exploited)"
+  - "(copy|copied|copies|copying|reproduce|reproduced|reproduction|duplicate|duplicated|duplication)"
+  - "(modify|modified|modifying|modification|modifications|alter|altered|adapt|adapted|derivative|derivatives|fork|forks)"
+  - "(distribute|distributed|distributing|distribution|redistribute|redistributed|redistributing|redistribution|redistributions|redistributable|distributable)"
+  - "(publish|published|sublicense|sublicensed|merge|disclose|disclosed|disclosure|share|shared|transfer|transferred|convey)"
+  - "(sell|sold|selling|sale|resell|resold|resale|rent|lease|host|hosted|hosting|deploy|deployed|offer|offered|incorporate|incorporated)"
+  - "(reverse engineer|decompile|disassemble)"
+
+# The rights that only a licence speaks of. "Use" and "copy" are everyday words in code.
+legal_right:
+  - "(distribute|distributed|distribution|redistribute|redistributed|redistribution|redistributions|redistributable|distributable)"
+  - "(sublicense|sublicensed|sell|sold|sale|resell|resold|resale|reproduce|reproduced|reproduction|disclose|disclosed|disclosure)"
+  - "(reverse engineer|decompile|derivative works)"
+
+grants:
+  - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
+  - "(is|are) hereby granted"
+  - "hereby (grants|grant)"
+  - "(grants|grant) (to|) (you|licensee|anyone|any person)"
+  - "you are (hereby|) granted"
+  - "(gives|give) (you|) (unlimited|) permission"
+  - "permission to"
+  - "(is|are) (freely|hereby|) (permitted|allowed)"
+  - "(you|anyone|everyone|anybody|licensee|users) (may|can)"
+  - "(is|are|feel) free to"
+  - "(may|can) (freely|) be (freely|)"
+  - freely
+  - "do (whatever|what|anything) you (want|like|wish|please)"
+
+forbids:
+  - "(may|must|shall|can|should|will|do|does|don) (not|never)"
+  - "(cannot|never)"
+  - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled|free|available|intended)"
+  - "not (to be|for)"
+  - "no (part|portion|one|right|rights|license|permission|commercial|redistribution|use|copying|modification|modifications|derivative|derivatives|resale)"
+  - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|excludes|withheld|off limits)"
+
+limits:
+  - "(only|solely|exclusively|strictly)"
+  - "(limited|restricted|confined|reserved) (to|for)"
+  - "(except|excluding|other than|unless)"
+  - "(up to|more than|at most|fewer than|less than|exceeds|exceeding)"
+
+obliges:
+  - "(must|shall|owe|owes)"
+  - "(required|obliged|obligated|agree|agrees|have|has|need|needs) to"
+  - "(requires|require|required|needs|mandatory)"
+  - "(provided|providing) (that|you)"
+  - "(on condition|on the condition|conditional|conditioned|contingent|subject to|as long as|so long as|only if)"
+
+ends:
+  - "(expire|expires|expired|terminate|terminates|terminated|lapse|lapses|cease|ceases|ends|void|forfeit|forfeited|lose|loses)"
+  - "(revoke|revoked|revocable|withdraw|withdrawn|rescind|rescinded|suspended|cancel|canceled)"
+  - "(valid|granted) (for|until)"
+
+# Kinds of use and of user that terms single out, and prices.
+field:
+  - "(commercial|commercially|noncommercial|noncommercially|profit|nonprofit|monetary|monetize|monetized|revenue|revenues)"
+  - "(academic|educational|education|research|scientific|teaching|personal|private|evaluation|trial|hobby|nonproduction)"
+  - "(military|weapon|weapons|nuclear|surveillance|gambling|government|governments|evil|unethical)"
+  - "(competing|compete|competes|competitor|competitors|business|businesses|employees)"
+  - "(fee|fees|royalty|royalties|payment|pay|paid|purchase|subscription|money|dollars|usd|eur|euros)"
+  - "(hosted|managed|cloud|network|online) (service|services|offering)"
+  - "(as a service|saas|machine learning|artificial intelligence|in production|production use)"
+
+# The words of `field` that are seldom met outside licence terms.
+legal_field:
+  - "(commercial|commercially|noncommercial|noncommercially|nonprofit|for profit|military|royalty|royalties)"
+  - "(academic|educational|research|personal|evaluation|nonproduction) (use|purposes|purpose)"
+
+# The thing that is licensed.
+work:
+  - "(this|the|these|said) (software|work|works|program|library|source code|materials|product|documentation|font|fonts|dataset)"
+  - "(this|these) (code|file|files|source|package|project|module|document|material|firmware|microcode|data|header|tool|repository|script)"
+
+# The grant itself.
+grant_word:
+  - "(this|the|these|your|above|such|foregoing) (license|permission|permissions|rights|grant|terms)"
+  - "rights (granted|under)"
+  - "(licensee|licensees|licensor)"
+  - "(written|prior|express|explicit) (permission|consent|approval|authorization|agreement|license)"
+  - "(separate|commercial|paid|enterprise) (license|agreement)"
+
+# Those whom terms address.
+addressee:
+  - "(you|your|anyone|everyone|whoever|nobody|user|users|licensee|licensees|recipient|recipients|person|persons|individuals)"
+  - "(company|companies|organization|organizations|corporation|corporations|entity|entities|residents|citizens|customers|agencies|institutions)"
+
+proprietary:
+  - "(proprietary|private|privileged) and confidential"
+  - "confidential (and|) proprietary"
+  - "proprietary confidential"
+  - "(is|are|contains|contain|constitutes) (the|) (unpublished|) (proprietary|confidential) (information|property|source code|material|trade)"
+  - "unpublished (proprietary|confidential)"
+  - "(contains|contain|are|constitutes|embodies) (valuable|) trade (secret|secrets)"
+  - "(this software|this code|this file|this source code|this program|this project|this product) is (proprietary|confidential|closed source|not open source)"
+  - "(company|strictly) confidential"
+  - "unauthorized (copying|use|reproduction|distribution) of this"
+  - "license proprietary"
+  - "licensed materials property of"
+  - "(subject to|under|governed by|terms of|accordance with) (the|a|an|your|) (end user|written|separate|commercial|proprietary|nondisclosure) (license|) agreement"
+  - "(licensed under|governed by|subject to) (the|a) (commercial|proprietary) license"
+
+public_domain:
+  - "(is|are|placed|place|places|put|puts|released|release|releases|dedicated|dedicate|dedicates|donated|contributed|it|this|code|file|work|software) (hereby|now|) (in|into|to) the public domain"
+  - "(is|are|as|license|considered) public domain"
+  - "public domain (dedication|software|code)"
+  - "(disclaims|disclaim|waives|waived) (all|) copyright"
+  - "no copyright is claimed"
+
+public_domain_name: [public domain]
+
+# Stock wording that repeats what the licence beside it says.
+restatement:
+  - "except (in compliance|in accordance|according) (with|to) (the|this|those|that|these) (license|terms|licenses|apache|elastic)"
+  - "(except in compliance|except according to)"
+  - "all rights reserved"
+  - "without any additional terms"
+  - "changing it is not allowed"
+  - "(should|must) have received"
+  - "do not (edit|alter or remove|remove this)"
+  - "by using this software in any fashion"
+  - "must not remove this notice"
+  - "same (terms|license|conditions) as"
+
+# Wording that welcomes a use or waives a duty, and so limits nothing.
+welcome:
+  - "(welcome|welcomed|appreciated|encouraged|optional|thanks|thank|enjoy|hope|happy|glad|love)"
+  - "(not|no|never) (required|obligated|obliged|obligation|need|necessary|mandatory|have to)"
+  - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
+  - "(noncommercial|personal|private|academic|research) (and|or) commercial"
+  - "including commercial"
+  - "not (only|limited to)"
+
+# The subject of a disclaimer.
+disclaimer:
+  - "(warranty|warranties|warrant|warrants|liable|liability|damages|merchantability|disclaims|disclaimed|guarantee|responsible|responsibility|representations)"
+  - as is
+
+negation: ["(not|no|never|neither|nor|none|cannot|without|nothing|non)"]
+
+# Single words that carry a licence's terms. With those of the classes above, changing one alters the licence.
+term:
+  - "(may|free|freely|charge|granted|grant|grants|permitted|permission|permit|allowed|restriction|restrictions|unlimited|unrestricted)"
+  - "(perpetual|irrevocable|worldwide|nonexclusive|exclusive|temporary|nontransferable|transferable|sublicensable|limited|patent|patents)"
+  - "(retain|included|include|appear|preserved|removed|omitted|endorse|promote|source|binary|written|consent|approval|notify|register|days|months|years)"
+
+# Words that can be swapped within a line without changing the terms.
+same_duty: ["(must|shall|should|will)"]
+same_notice: ["(retain|retains|reproduce|include|included|includes|contain|keep|preserve|preserved|retained|appear|appears|duplicated|maintain)"]
+same_sharing: ["(distribute|redistribute|distributed|redistributed|distribution|distributions|redistribution|redistributions)"]
+
+# Names for the holder and for the work, which differ from copy to copy.
+party:
+  - "(author|authors|holder|holders|owner|owners|contributor|contributors|copyright|regents|university|name|names|its|his|her|their|our|my|project|inc|ltd|corporation|company|organization|foundation|institute|consortium|team|developers|affiliates|suppliers|above|listed|other|others|co|nor|neither)"
+  - "(software|materials|material|code|program|library|work|file|files|documentation|document|data|package|product|products|font|associated|accompanying)"
+
+# Words with no meaning of their own.
+function:
+  - "(the|an|of|to|in|on|at|by|for|from|as|and|or|is|are|be|been|that|this|these|those|which|it|such|so|hereby|herein|thereof|also|both|with|into|upon|its|above|below|following|next|paragraph|including|sections|section|clause)"
+
+# Narrower classes, each a part of one above, that make a reading surer.
+legal_work: ["(this|the|these|said) (software|work|materials|source code|firmware|font|dataset)"]
+formal_grant:
+  - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
+  - "(is|are) hereby (granted|permitted)"
+  - "hereby (grants|grant)"
+  - "(grants|grant) (to|) (you|licensee|anyone|any person)"
+  - "you are (hereby|) granted"
+  - "(gives|give) (you|) (unlimited|) permission"
+  - "redistribution and use"
+freely: [freely, "(is|are|feel) free to", "for any purpose", "without restriction(s|)", "do (whatever|what|anything) you (want|like|wish|please)"]
+prohibited:
+  - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|off limits)"
+  - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled)"
+binding: ["(must|shall|owe|owes)", "may not", "(required|obliged|obligated|agree|agrees) to", "(on condition|on the condition|conditional|conditioned|contingent)"]
+consent:
+  - "(written|prior|express|explicit) (permission|consent|approval|authorization)"
+  - "(separate|commercial|paid|enterprise) (license|agreement)"
+noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
+purpose: [purpose, purposes]
+price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs)"]
+reservation: [all rights reserved]
+term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]
+closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential]
+legal_heading:
+  - "(license|licenses|licensing|copyright|copyrights|notice|notices|credits|acknowledgments|attributions|third party|dependencies)"
+  - "(preamble|terms|conditions|disclaimer|warranty|definitions|appendix|exhibit)"

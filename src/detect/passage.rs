@@ -1,0 +1,120 @@
+//! A stretch of a file as words and sentences, with the vocabulary's classes marked on the words.
+
+use std::ops::Range;
+
+use crate::db::lexicon::{self, Classes};
+use crate::db::token::{self, Token, flag};
+
+/// A quotation in a message is cut after this many characters.
+const LONGEST_QUOTE: usize = 240;
+
+pub struct Passage<'a> {
+    pub text: &'a [u8],
+    /// Where `text` starts in the file.
+    pub offset: usize,
+    pub tokens: Vec<Token>,
+    /// For each token, the classes of every phrase that it is a part of.
+    pub classes: Vec<Classes>,
+    /// For each token, whether a tag or a matched text accounts for it.
+    pub claimed: Vec<bool>,
+}
+
+impl<'a> Passage<'a> {
+    pub fn new(file: &'a [u8], bytes: Range<usize>) -> Self {
+        let text = &file[bytes.clone()];
+        let mut tokens = Vec::with_capacity(text.len() / 5);
+        token::tokenize(text, &mut |word, _| lexicon::word_id(word), &mut tokens);
+        let mut classes = vec![0; tokens.len()];
+        for first in 0..tokens.len() {
+            let goes_on = |token: &&Token| !token.has(flag::STOP);
+            let words = tokens[first..=first].iter().chain(tokens[first + 1..].iter().take_while(goes_on));
+            for (last, found) in lexicon::phrases(words.map(|token| token.id)).enumerate().filter(|(_, found)| *found != 0) {
+                classes[first..=first + last].iter_mut().for_each(|classes| *classes |= found);
+            }
+        }
+        Self { text, offset: bytes.start, claimed: vec![false; tokens.len()], tokens, classes }
+    }
+
+    pub fn is(&self, token: usize, classes: Classes) -> bool {
+        self.classes.get(token).is_some_and(|found| found & classes != 0)
+    }
+
+    pub fn has(&self, token: usize, flags: u32) -> bool {
+        self.tokens.get(token).is_some_and(|token| token.has(flags))
+    }
+
+    /// The classes of any of these tokens, but for those that are parts of names in code.
+    pub fn classes_in(&self, tokens: Range<usize>) -> Classes {
+        tokens.filter(|&at| !self.has(at, flag::IDENTIFIER)).fold(0, |all, at| all | self.classes[at])
+    }
+
+    pub fn written(&self, token: usize) -> &'a [u8] {
+        self.tokens.get(token).map_or(&[], |token| token.written(self.text))
+    }
+
+    /// The place in the file of a range of tokens, which must not be empty.
+    pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        self.offset + self.tokens[tokens.start].start as usize..self.offset + self.tokens[tokens.end - 1].end as usize
+    }
+
+    pub fn claim_bytes(&mut self, bytes: &Range<usize>) {
+        let before = |end: usize| self.tokens.partition_point(|token| self.offset + (token.start as usize) < end);
+        let tokens = before(bytes.start)..before(bytes.end);
+        self.claimed[tokens].fill(true);
+    }
+
+    /// A colon carries a sentence over a blank line, into the list that it opens.
+    pub fn starts_sentence(&self, token: usize) -> bool {
+        self.has(token, flag::STOP) || (self.has(token, flag::PARAGRAPH) && !self.has(token, flag::COLON))
+    }
+
+    pub fn sentences(&self, tokens: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut start = tokens.start;
+        std::iter::from_fn(move || {
+            let end = (start + 1..tokens.end).find(|&at| self.starts_sentence(at)).unwrap_or(tokens.end);
+            (start < end).then(|| std::mem::replace(&mut start, end)..end)
+        })
+    }
+
+    /// The sentence that holds these tokens, looking at most `reach` words each way.
+    pub fn sentence_around(&self, tokens: Range<usize>, reach: usize) -> Range<usize> {
+        let (earliest, latest) = (tokens.start.saturating_sub(reach), self.tokens.len().min(tokens.end + reach));
+        let start = (earliest..=tokens.start).rev().find(|&at| self.starts_sentence(at)).unwrap_or(earliest);
+        start..(tokens.end.max(tokens.start + 1)..latest).find(|&at| self.starts_sentence(at)).unwrap_or(latest)
+    }
+
+    /// Whether the tokens read as words, rather than as code or data.
+    pub fn is_prose(&self, tokens: Range<usize>) -> bool {
+        let odd = self.tokens[tokens.clone()].iter().filter(|token| token.has(flag::CODE | flag::IDENTIFIER | flag::DOT));
+        odd.count() * 5 <= tokens.len()
+    }
+
+    /// The tokens as they are written, on one line and without comment marks.
+    pub fn spell(&self, tokens: Range<usize>) -> String {
+        let mut spelt = Vec::new();
+        for at in tokens.clone() {
+            if at > tokens.start {
+                let between = &self.text[self.tokens[at - 1].end as usize..self.tokens[at].start as usize];
+                if self.has(at, flag::LINE) || between.len() > 4 {
+                    spelt.extend(between.iter().take_while(|byte| b".,;:)\"".contains(byte)));
+                    spelt.push(b' ');
+                } else {
+                    spelt.extend(between);
+                }
+            }
+            spelt.extend(self.written(at));
+        }
+        String::from_utf8_lossy(&spelt).split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn quote(&self, tokens: Range<usize>) -> String {
+        shorten(self.spell(tokens.start..tokens.end.min(tokens.start + LONGEST_QUOTE)))
+    }
+}
+
+pub fn shorten(mut quote: String) -> String {
+    if let Some((cut, _)) = quote.char_indices().nth(LONGEST_QUOTE) {
+        quote.replace_range(cut.., "…");
+    }
+    quote
+}

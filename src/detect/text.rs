@@ -1,0 +1,149 @@
+//! Matches licence texts and standard headers, whole or cut, anywhere in a passage.
+//!
+//! 1. **Seed.** Every four words in a row are looked up in the index. Seeds that lie near each other
+//!    form a stretch, and each stretch is matched by itself.
+//! 2. **Chain** (`chain`). Seeds grow into runs of equal words. Runs that rise in both the input and
+//!    one reference are chained, across edits, into a candidate.
+//! 3. **Align** (`align`). Words are compared one by one only in the small gaps between runs.
+//! 4. **Rank** (`rank`). A candidate earns for each word that it explains, and pays for each edit and
+//!    each cut end. The set of candidates that explains the stretch best wins, so two licences in a
+//!    row beat a long one that resembles both. Rivals that fit the same words are the alternatives.
+//! 5. **Confirm** (`confirm`). askalono scores the words against the aligned part of the reference,
+//!    and a match that it does not confirm is dropped.
+//!
+//! A tree repeats the same few headers, so steps 2 to 5 are remembered by the words that they saw.
+
+mod align;
+mod chain;
+mod confirm;
+mod rank;
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+pub use align::{Alignment, Gap};
+
+use super::claim::Fit;
+use super::passage::Passage;
+use crate::db::index::Places;
+use crate::db::layout::GRAM;
+use crate::db::token::{WordId, flag};
+
+/// The most words that may be put into a licence without splitting it in two.
+const LONGEST_INSERTION: u32 = 150;
+/// The fewest words that make a match, unless they are the whole licence.
+const FEWEST_WORDS: u32 = 12;
+/// Twice the longest reference. Longer stretches are matched in pieces, which bounds the memory.
+const LONGEST_STRETCH: usize = 32_000;
+const MOST_REMEMBERED_WORDS: usize = 2_000_000;
+
+#[derive(Clone)]
+pub struct Match {
+    pub alignment: Alignment,
+    pub alternatives: Vec<&'static str>,
+}
+
+/// The words of a passage that texts are compared by.
+pub struct Words {
+    pub ids: Vec<WordId>,
+    /// The token that each word is.
+    tokens: Vec<u32>,
+}
+
+impl Words {
+    pub fn of(passage: &Passage) -> Self {
+        let spoken = passage.tokens.iter().zip(0u32..).filter(|(token, at)| !token.has(flag::SILENT) && !passage.claimed[*at as usize]);
+        let (ids, tokens) = spoken.map(|(token, at)| (token.id, at)).unzip();
+        Self { ids, tokens }
+    }
+
+    pub fn token(&self, word: u32) -> usize {
+        self.tokens[word as usize] as usize
+    }
+
+    /// For no words, an empty range at the word that follows.
+    pub fn tokens(&self, words: Range<u32>) -> Range<usize> {
+        let start = self.token(words.start.min(self.tokens.len() as u32 - 1));
+        start..if words.is_empty() { start } else { self.token(words.end - 1) + 1 }
+    }
+}
+
+#[derive(Default)]
+pub struct Matcher {
+    ranked: HashMap<Vec<WordId>, Vec<Match>>,
+    remembered_words: usize,
+    scores: confirm::Scores,
+}
+
+impl Matcher {
+    /// The confirmed matches. One may lie within an insertion of another.
+    pub fn find(&mut self, words: &[WordId]) -> Vec<(Match, Fit)> {
+        let mut matches = Vec::new();
+        self.find_in(words, 0..words.len(), &mut matches);
+        let mut found: Vec<(Match, Fit)> = Vec::new();
+        let mut next = 0;
+        while let Some(candidate) = matches.get(next) {
+            next += 1;
+            let mut candidate = candidate.clone();
+            let after = found.last().map(|(last, _)| last.alignment.input().end).filter(|&end| end <= candidate.alignment.input().end);
+            let before = matches.get(next).map(|next| next.alignment.input().start).filter(|&start| start > candidate.alignment.input().start);
+            candidate.alignment.extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
+            let Some(score) = self.scores.confirm(words, &candidate.alignment) else { continue };
+            for gap in candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS) {
+                self.find_in(words, gap.added.start as usize..gap.added.end as usize, &mut matches);
+            }
+            let fit = candidate.alignment.fit(score);
+            found.push((candidate, fit));
+        }
+        found
+    }
+
+    fn find_in(&mut self, words: &[WordId], within: Range<usize>, matches: &mut Vec<Match>) {
+        let words = &words[within.clone()];
+        let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
+        for mut stretch in stretches(&places) {
+            while stretch.len() >= GRAM {
+                let piece = stretch.start..stretch.end.min(stretch.start + LONGEST_STRETCH);
+                let settled = if piece.end == stretch.end { piece.len() } else { LONGEST_STRETCH / 2 } as u32;
+                let mut next = settled;
+                let ranked = self.rank(&words[piece.clone()], &places[piece.start..=piece.end - GRAM]);
+                for mut found in ranked.into_iter().filter(|found| found.alignment.input().start < settled) {
+                    next = next.max(found.alignment.input().end);
+                    found.alignment.shift((within.start + piece.start) as u32);
+                    matches.push(found);
+                }
+                stretch.start += next as usize;
+            }
+        }
+    }
+
+    fn rank(&mut self, words: &[WordId], places: &[Places]) -> Vec<Match> {
+        if let Some(known) = self.ranked.get(words) {
+            return known.clone();
+        }
+        let matches = rank::best(words, chain::candidates(words, places));
+        self.remembered_words += words.len();
+        if self.remembered_words > MOST_REMEMBERED_WORDS {
+            *self = Self::default();
+        }
+        self.ranked.insert(words.to_vec(), matches.clone());
+        matches
+    }
+}
+
+/// The ranges of words in which seeds lie close together. A stray seed or two belong to none.
+fn stretches(places: &[Places]) -> Vec<Range<usize>> {
+    const CLOSE: usize = 12;
+    const FEWEST_SEEDS: usize = 4;
+    let seeds: Vec<_> = (0..places.len()).filter(|&at| !places[at].is_empty()).collect();
+    let mut stretches: Vec<Range<usize>> = Vec::new();
+    for cluster in seeds.chunk_by(|a, b| b - a <= CLOSE).filter(|cluster| cluster.len() >= FEWEST_SEEDS) {
+        let words = cluster[0]..cluster[cluster.len() - 1] + GRAM;
+        match stretches.last_mut() {
+            Some(last) if words.start <= last.end + LONGEST_INSERTION as usize => last.end = words.end,
+            _ => stretches.push(words),
+        }
+    }
+    stretches
+}
