@@ -46,8 +46,10 @@ fn write_seeds(mut seeds: Vec<(u64, u32)>) {
     let mut postings = vec![0u32];
     for places in seeds.chunk_by(|a, b| a.0 == b.0) {
         let key = places[0].0;
-        let free = layout::slots(key, GRAM_BITS).take(slots.len() / 8).find(|&slot| slots[slot] == 0);
-        slots[free.expect("the seed table has room")] = layout::gram_check(key) | postings.len() as u32;
+        let free =
+            layout::slots(key, GRAM_BITS).take(slots.len() / 8).find(|&slot| slots[slot] == 0);
+        slots[free.expect("the seed table has room")] =
+            layout::gram_check(key) | postings.len() as u32;
         postings.push(places.len() as u32);
         postings.extend(places.iter().map(|(_, place)| place));
     }
@@ -62,7 +64,9 @@ fn write_prose_filter(references: &[Reference]) {
         let text = format!(" {}", reference.text.split_whitespace().collect::<Vec<_>>().join(" "));
         for window in text.as_bytes().windows(PROSE_BYTES + 1).filter(|window| window[0] == b' ') {
             let bytes: [u8; PROSE_BYTES] = window[1..].try_into().expect("the window's length");
-            if bytes.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count() > PROSE_BYTES / 2 {
+            if bytes.iter().filter(|byte| byte.is_ascii_alphabetic() || !byte.is_ascii()).count()
+                > PROSE_BYTES / 2
+            {
                 let (slot, bits) = layout::prose_probe(bytes);
                 filter[slot] |= bits;
             }

@@ -42,7 +42,8 @@ struct Names<'a> {
 impl Names<'_> {
     /// The first family to claim a name keeps it.
     fn add(&mut self, family: &str, name: &str) {
-        let ids: Vec<_> = self.words.ids(name).into_iter().filter(|&id| id != self.version).collect();
+        let ids: Vec<_> =
+            self.words.ids(name).into_iter().filter(|&id| id != self.version).collect();
         let value = self.trie.value(NAME_ROOT, &ids);
         if *value == 0 && !ids.is_empty() {
             self.list.push((family.into(), name.trim().into()));
@@ -65,7 +66,10 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         reject(FILE, format!("`{stray}` is neither an identifier nor one without its version"));
     }
     for (family, patterns) in &aliases.names {
-        patterns.iter().flat_map(|pattern| expand(FILE, pattern)).for_each(|name| names.add(family, &name));
+        patterns
+            .iter()
+            .flat_map(|pattern| expand(FILE, pattern))
+            .for_each(|name| names.add(family, &name));
     }
     for family in families.keys().filter(|family| !family.contains(' ')) {
         names.add(family, family);
@@ -84,13 +88,20 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         }
         let kin = aliases.kin.get(family).cloned().unwrap_or_default();
         let is_exception = spdx::exception_id(members[0].1).is_some();
-        let _ = writeln!(code, "Family {{ members: &{members:?}, unversioned: {unversioned:?}, kin: &{kin:?}, is_exception: {is_exception} }},");
+        let _ = writeln!(
+            code,
+            "Family {{ members: &{members:?}, unversioned: {unversioned:?}, kin: &{kin:?}, is_exception: {is_exception} }},"
+        );
     }
     code += "];\npub static NAMES: &[Name] = &[\n";
     for (family, spelling) in &names.list {
         let number = families.keys().position(|known| known == family).expect("a known family");
-        let unmistakable = aliases.unmistakable.iter().any(|name| name.eq_ignore_ascii_case(spelling));
-        let _ = writeln!(code, "Name {{ family: {number}, spelling: {spelling:?}, unmistakable: {unmistakable} }},");
+        let unmistakable =
+            aliases.unmistakable.iter().any(|name| name.eq_ignore_ascii_case(spelling));
+        let _ = writeln!(
+            code,
+            "Name {{ family: {number}, spelling: {spelling:?}, unmistakable: {unmistakable} }},"
+        );
     }
     let _ = writeln!(code, "];\npub static CATALOGUES: &[&str] = &{:?};", aliases.catalogues);
     emit("names.rs", code + &addresses(&aliases.addresses));
@@ -98,7 +109,9 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
 
 fn families() -> BTreeMap<String, Family> {
     let mut families: BTreeMap<String, Family> = BTreeMap::new();
-    for id in ids::licenses().into_iter().chain(ids::exceptions()).filter(|id| !id.ends_with("-or-later")) {
+    for id in
+        ids::licenses().into_iter().chain(ids::exceptions()).filter(|id| !id.ends_with("-or-later"))
+    {
         let versioned = id.trim_end_matches("-only").rsplit_once('-').filter(|(_, version)| {
             version.contains('.') && version.starts_with(|first: char| first.is_ascii_digit())
         });
@@ -112,8 +125,13 @@ fn families() -> BTreeMap<String, Family> {
 /// SPDX's full name with its version cut off, with and without the parts in brackets or quotes.
 fn spoken_names(id: &str, version: &str) -> Vec<String> {
     let exception = || id.parse::<&dyn license::Exception>().ok().map(|exception| exception.name());
-    let Some(full) = spdx::license_id(id).map(|license| license.full_name).or_else(exception) else { return Vec::new() };
-    let is_version = |word: &&str| !version.is_empty() && word.trim_start_matches(['v', 'V']).starts_with(version);
+    let Some(full) = spdx::license_id(id).map(|license| license.full_name).or_else(exception)
+    else {
+        return Vec::new();
+    };
+    let is_version = |word: &&str| {
+        !version.is_empty() && word.trim_start_matches(['v', 'V']).starts_with(version)
+    };
     let name = full.split(' ').take_while(|word| !is_version(word)).collect::<Vec<_>>().join(" ");
     let short = name.split([',', '(']).next().unwrap_or(&name).to_owned();
     let bare = short.trim_end().trim_end_matches(" License").trim_start_matches("The ").to_owned();
@@ -129,20 +147,33 @@ fn addresses(own: &BTreeMap<String, Vec<String>>) -> String {
         if !licenses.contains(&id.as_str()) {
             reject(FILE, format!("`{id}` is not a current SPDX identifier"));
         }
-        addresses.extend(urls.iter().flat_map(|url| expand(FILE, url)).map(|url| (url_key(&url), id.as_str())));
+        addresses.extend(
+            urls.iter().flat_map(|url| expand(FILE, url)).map(|url| (url_key(&url), id.as_str())),
+        );
     }
     licenses.sort_by_key(|id| id.len());
     for id in licenses {
-        let urls = id.parse::<&dyn license::License>().map(|license| license.see_also()).unwrap_or_default();
+        let urls = id
+            .parse::<&dyn license::License>()
+            .map(|license| license.see_also())
+            .unwrap_or_default();
         // SPDX also cites source files, whole sites and parts of pages, none of which name one licence.
         let names_it = |url: &&&str| {
             let key = url_key(url);
-            let about_licenses = ["licen", "legal", "creativecommons", "copyright", &id.to_lowercase()].iter().any(|word| key.contains(word));
-            !url.contains(['#', '?']) && about_licenses && !["/blob/", "/tree/"].iter().any(|part| key.contains(part))
+            let about_licenses =
+                ["licen", "legal", "creativecommons", "copyright", &id.to_lowercase()]
+                    .iter()
+                    .any(|word| key.contains(word));
+            !url.contains(['#', '?'])
+                && about_licenses
+                && !["/blob/", "/tree/"].iter().any(|part| key.contains(part))
         };
         for url in urls.iter().filter(names_it) {
             addresses.entry(url_key(url)).or_insert(id);
         }
     }
-    format!("static ADDRESSES: &[(&str, &str)] = &{:?};\n", addresses.into_iter().collect::<Vec<_>>())
+    format!(
+        "static ADDRESSES: &[(&str, &str)] = &{:?};\n",
+        addresses.into_iter().collect::<Vec<_>>()
+    )
 }

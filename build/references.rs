@@ -51,7 +51,11 @@ struct Layout {
 }
 
 pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
-    let appendices: Vec<_> = read::<Layout>("appendices.yaml").appendix_starts.iter().map(|start| words.ids(start)).collect();
+    let appendices: Vec<_> = read::<Layout>("appendices.yaml")
+        .appendix_starts
+        .iter()
+        .map(|start| words.ids(start))
+        .collect();
     let mut references: Vec<Reference> = Vec::new();
     let mut seen = HashMap::new();
     for (id, form, text) in sources() {
@@ -65,11 +69,22 @@ pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
         let first = *seen.entry((form, words.clone())).or_insert(references.len());
         match references.get_mut(first) {
             // `-or-later`, `-RFN` and the like qualify a licence in ways that its text cannot show.
-            Some(same) if id.starts_with(same.id.trim_end_matches("only").trim_end_matches("or-later")) => {}
+            Some(same)
+                if id
+                    .starts_with(same.id.trim_end_matches("only").trim_end_matches("or-later")) => {
+            }
             Some(same) => same.twins.push(id),
             None => {
                 let rank = common.iter().position(|known| known == id);
-                references.push(Reference { id, form, twins: Vec::new(), rank, text, words, roles });
+                references.push(Reference {
+                    id,
+                    form,
+                    twins: Vec::new(),
+                    rank,
+                    text,
+                    words,
+                    roles,
+                });
             }
         }
     }
@@ -89,7 +104,11 @@ fn sources() -> Vec<(&'static str, Form, &'static str)> {
         sources.extend(header.map(|header| (id, Form::Header, header)));
     }
     for id in ids::exceptions() {
-        sources.push((id, Form::Exception, spdx::exception_id(id).expect("a listed exception").text()));
+        sources.push((
+            id,
+            Form::Exception,
+            spdx::exception_id(id).expect("a listed exception").text(),
+        ));
     }
     sources
 }
@@ -97,7 +116,9 @@ fn sources() -> Vec<(&'static str, Form, &'static str)> {
 fn roles(text: &str, tokens: &[Token], words: &mut Words, appendices: &[Vec<WordId>]) -> Vec<Role> {
     let ids: Vec<_> = tokens.iter().map(|token| token.id).collect();
     let mut roles = vec![Role::Required; tokens.len()];
-    let starts_appendix = |&at: &usize| tokens[at].has(flag::LINE) && appendices.iter().any(|start| ids[at..].starts_with(start));
+    let starts_appendix = |&at: &usize| {
+        tokens[at].has(flag::LINE) && appendices.iter().any(|start| ids[at..].starts_with(start))
+    };
     if let Some(appendix) = (tokens.len() / 8..tokens.len()).find(starts_appendix) {
         roles[appendix..].fill(Role::Optional);
     }
@@ -123,30 +144,49 @@ fn roles(text: &str, tokens: &[Token], words: &mut Words, appendices: &[Vec<Word
     }
     if roles.iter().filter(|&&role| role == Role::Required).count() < roles.len() / 8 {
         // What looked like a title was the licence itself.
-        roles.iter_mut().filter(|role| **role == Role::Optional).for_each(|role| *role = Role::Required);
+        roles
+            .iter_mut()
+            .filter(|role| **role == Role::Optional)
+            .for_each(|role| *role = Role::Required);
     }
     roles
 }
 
 fn lines(tokens: &[Token]) -> Vec<Range<usize>> {
-    let starts: Vec<_> = (0..tokens.len()).filter(|&at| tokens[at].has(flag::LINE)).chain([tokens.len()]).collect();
+    let starts: Vec<_> =
+        (0..tokens.len()).filter(|&at| tokens[at].has(flag::LINE)).chain([tokens.len()]).collect();
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }
 
 fn is_title(tokens: &[Token], line: Range<usize>) -> bool {
-    let capitals = tokens[line.clone()].iter().filter(|token| token.has(flag::CAPITAL | flag::NUMBER | flag::SILENT)).count();
-    let next_is_fresh = tokens.get(line.end).is_some_and(|next| next.has(flag::PARAGRAPH | flag::CAPITAL | flag::SILENT));
+    let capitals = tokens[line.clone()]
+        .iter()
+        .filter(|token| token.has(flag::CAPITAL | flag::NUMBER | flag::SILENT))
+        .count();
+    let next_is_fresh = tokens
+        .get(line.end)
+        .is_some_and(|next| next.has(flag::PARAGRAPH | flag::CAPITAL | flag::SILENT));
     line.len() <= LONGEST_TITLE && capitals * 2 > line.len() && next_is_fresh
 }
 
 /// The words of a line from "Copyright" to the end of that sentence.
-fn copyright_statement(text: &str, tokens: &[Token], line: Range<usize>, copyright: WordId) -> Option<Range<usize>> {
-    let is_sign = |token: &Token| token.has(flag::OPEN) && matches!(token.written(text.as_bytes()), b"c" | b"C" | b"\xc2\xa9");
+fn copyright_statement(
+    text: &str,
+    tokens: &[Token],
+    line: Range<usize>,
+    copyright: WordId,
+) -> Option<Range<usize>> {
+    let is_sign = |token: &Token| {
+        token.has(flag::OPEN) && matches!(token.written(text.as_bytes()), b"c" | b"C" | b"\xc2\xa9")
+    };
     let is_year = |token: &Token| token.has(flag::NUMBER) && token.end - token.start == 4;
     let start = line.clone().take(3).find(|&at| {
         let next = tokens.get(at + 1);
-        let is_placeholder = |next: &Token| next.has(flag::OPEN) || next.written(text.as_bytes()).eq_ignore_ascii_case(b"year");
-        (tokens[at].id == copyright && next.is_some_and(|next| is_year(next) || is_placeholder(next)))
+        let is_placeholder = |next: &Token| {
+            next.has(flag::OPEN) || next.written(text.as_bytes()).eq_ignore_ascii_case(b"year")
+        };
+        (tokens[at].id == copyright
+            && next.is_some_and(|next| is_year(next) || is_placeholder(next)))
             || (is_sign(&tokens[at]) && next.is_some_and(is_year))
     })?;
     let end = (start + 3..line.end).find(|&at| tokens[at].has(flag::STOP)).unwrap_or(line.end);
@@ -160,7 +200,10 @@ fn placeholders(text: &str) -> Vec<Range<usize>> {
             "[" => ']',
             _ => '}',
         };
-        text[start..].find(close).filter(|&length| length <= LONGEST_PLACEHOLDER).map(|length| start..start + length)
+        text[start..]
+            .find(close)
+            .filter(|&length| length <= LONGEST_PLACEHOLDER)
+            .map(|length| start..start + length)
     };
     text.match_indices(['<', '[', '{']).filter_map(closed).collect()
 }

@@ -30,7 +30,8 @@ struct Markers {
 
 pub fn write(words: &mut Words, trie: &mut Trie) {
     let mut code = String::from("pub mod class {\n");
-    code += "/// A word that the references only ever capitalise.\npub const PROPER_NOUN: u64 = 1;\n";
+    code +=
+        "/// A word that the references only ever capitalise.\npub const PROPER_NOUN: u64 = 1;\n";
     for word in words.proper_nouns() {
         *trie.value(PHRASE_ROOT, &[word]) |= 1;
     }
@@ -54,8 +55,13 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
 fn stems() -> String {
     const FILE: &str = "stems.yaml";
     let Stems { stems } = read(FILE);
-    if let Some(bad) = stems.iter().find(|stem| stem.len() < SHORTEST_STEM || stem.to_ascii_lowercase() != **stem) {
-        reject(FILE, format!("`{bad}` must be in lower case and at least {SHORTEST_STEM} bytes long"));
+    if let Some(bad) =
+        stems.iter().find(|stem| stem.len() < SHORTEST_STEM || stem.to_ascii_lowercase() != **stem)
+    {
+        reject(
+            FILE,
+            format!("`{bad}` must be in lower case and at least {SHORTEST_STEM} bytes long"),
+        );
     }
     if stems.len() > MOST_STEMS {
         reject(FILE, format!("there are more than {MOST_STEMS} stems"));
@@ -66,9 +72,18 @@ fn stems() -> String {
 fn markers() -> String {
     const FILE: &str = "vendor-markers.yaml";
     let Markers { starts, starts_in_notices_files, ends, notices_files } = read(FILE);
-    if let Some(bad) = starts.iter().chain(&starts_in_notices_files).find(|marker| marker.matches("NAME").count() != 1) {
+    if let Some(bad) = starts
+        .iter()
+        .chain(&starts_in_notices_files)
+        .find(|marker| marker.matches("NAME").count() != 1)
+    {
         reject(FILE, format!("`{bad}` must have NAME once"));
     }
-    let lists = [("VENDOR_STARTS", starts), ("NOTICES_STARTS", starts_in_notices_files), ("VENDOR_ENDS", ends), ("NOTICES_FILES", notices_files)];
+    let lists = [
+        ("VENDOR_STARTS", starts),
+        ("NOTICES_STARTS", starts_in_notices_files),
+        ("VENDOR_ENDS", ends),
+        ("NOTICES_FILES", notices_files),
+    ];
     lists.iter().map(|(name, list)| format!("pub static {name}: &[&str] = &{list:?};\n")).collect()
 }

@@ -17,7 +17,11 @@ pub struct Words {
 impl Words {
     pub fn new() -> Self {
         const FILE: &str = "spellings.yaml";
-        let mut words = Self { ids: HashMap::new(), spellings: vec![String::new()], common_nouns: HashSet::new() };
+        let mut words = Self {
+            ids: HashMap::new(),
+            spellings: vec![String::new()],
+            common_nouns: HashSet::new(),
+        };
         for (main, others) in read::<BTreeMap<String, Vec<String>>>(FILE) {
             let id = words.intern(main.as_bytes());
             for other in others {
@@ -43,10 +47,15 @@ impl Words {
     pub fn tokenize(&mut self, text: &str) -> Vec<Token> {
         let mut tokens = Vec::new();
         let mut lookup = |word: &[u8], guess: bool| {
-            if guess { self.ids.get(word).copied().unwrap_or(UNKNOWN_WORD) } else { self.intern(word) }
+            if guess {
+                self.ids.get(word).copied().unwrap_or(UNKNOWN_WORD)
+            } else {
+                self.intern(word)
+            }
         };
         tokenize(text.as_bytes(), &mut lookup, &mut tokens);
-        self.common_nouns.extend(tokens.iter().filter(|token| !token.has(flag::CAPITAL)).map(|token| token.id));
+        self.common_nouns
+            .extend(tokens.iter().filter(|token| !token.has(flag::CAPITAL)).map(|token| token.id));
         tokens
     }
 
@@ -74,7 +83,8 @@ fn emit_hash_table(name: &str, bits: u32, entries: BTreeMap<u64, u16>) {
     let mut table = vec![0u64; 1 << bits];
     assert!(entries.len() < table.len() * 2 / 3, "{name} is too full");
     for (key, value) in entries {
-        let free = layout::slots(key, bits).find(|&slot| table[slot] == 0).expect("the table has room");
+        let free =
+            layout::slots(key, bits).find(|&slot| table[slot] == 0).expect("the table has room");
         table[free] = key | u64::from(value);
     }
     emit_integers(name, table.into_iter().map(u64::to_le_bytes));
@@ -111,7 +121,11 @@ impl Trie {
 /// Spells out a pattern: `(a|b) c` is "a c" and "b c", and `(a|) c` is "a c" and "c".
 pub fn expand(file: &str, pattern: &str) -> Vec<String> {
     let Some((head, rest)) = pattern.split_once('(') else { return vec![pattern.to_owned()] };
-    let (choices, tail) = rest.split_once(')').unwrap_or_else(|| reject(file, format!("`{pattern}` lacks a `)`")));
+    let (choices, tail) =
+        rest.split_once(')').unwrap_or_else(|| reject(file, format!("`{pattern}` lacks a `)`")));
     let tails = expand(file, tail);
-    choices.split('|').flat_map(|choice| tails.iter().map(move |tail| format!("{head}{choice}{tail}"))).collect()
+    choices
+        .split('|')
+        .flat_map(|choice| tails.iter().map(move |tail| format!("{head}{choice}{tail}")))
+        .collect()
 }

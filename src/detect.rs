@@ -65,22 +65,48 @@ impl Detector {
             hits.passages = vec![0..text.len()];
         }
         let fields = manifest::findings(path, text);
-        let (mut spoken_for, tags): (Vec<_>, Vec<_>) = hits.tags.iter().map(|&at| self.tags.read(text, at)).unzip();
-        spoken_for.extend(fields.iter().map(|field| field.bytes.clone()).filter(|bytes| bytes.len() <= 2 * LONGEST_NAME));
+        let (mut spoken_for, tags): (Vec<_>, Vec<_>) =
+            hits.tags.iter().map(|&at| self.tags.read(text, at)).unzip();
+        spoken_for.extend(
+            fields
+                .iter()
+                .map(|field| field.bytes.clone())
+                .filter(|bytes| bytes.len() <= 2 * LONGEST_NAME),
+        );
         spoken_for.sort_by_key(|bytes| bytes.start);
 
         let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();
         claims.extend(self.read_passages(text, &hits.passages, &spoken_for));
-        claims.retain(|claim| claim.kind != Kind::Notice || !fields.iter().any(|field| field.bytes.start < claim.bytes.end && claim.bytes.start < field.bytes.end));
+        claims.retain(|claim| {
+            claim.kind != Kind::Notice
+                || !fields.iter().any(|field| {
+                    field.bytes.start < claim.bytes.end && claim.bytes.start < field.bytes.end
+                })
+        });
 
         let mut findings = Vec::new();
         if !claims.is_empty() || !hits.passages.is_empty() {
-            let mut texts: Vec<_> = claims.iter().filter(|claim| claim.fit.is_some()).map(|claim| claim.bytes.clone()).collect();
+            let mut texts: Vec<_> = claims
+                .iter()
+                .filter(|claim| claim.fit.is_some())
+                .map(|claim| claim.bytes.clone())
+                .collect();
             texts.sort_by_key(|bytes| bytes.start);
-            let is_quoted = |at: usize| texts[..texts.partition_point(|bytes| bytes.start <= at)].last().is_some_and(|bytes| at < bytes.end);
-            let blocks = if hits.passages.is_empty() { Vec::new() } else { vendor::blocks(file_name, text, &hits.passages, is_quoted) };
-            let is_mostly_license = texts.iter().map(Range::len).sum::<usize>() * 10 > text.len() * 6 && !is_commented(text);
-            findings = compose::findings(text, claims, &blocks, has_license_name || is_mostly_license);
+            let is_quoted = |at: usize| {
+                texts[..texts.partition_point(|bytes| bytes.start <= at)]
+                    .last()
+                    .is_some_and(|bytes| at < bytes.end)
+            };
+            let blocks = if hits.passages.is_empty() {
+                Vec::new()
+            } else {
+                vendor::blocks(file_name, text, &hits.passages, is_quoted)
+            };
+            let is_mostly_license = texts.iter().map(Range::len).sum::<usize>() * 10
+                > text.len() * 6
+                && !is_commented(text);
+            findings =
+                compose::findings(text, claims, &blocks, has_license_name || is_mostly_license);
         }
         findings.extend(fields);
         findings.sort_by_key(|finding| finding.bytes.start);
@@ -92,7 +118,12 @@ impl Detector {
         Detection { findings, lock_entries }
     }
 
-    fn read_passages(&mut self, text: &[u8], passages: &[Range<usize>], spoken_for: &[Range<usize>]) -> Vec<Claim> {
+    fn read_passages(
+        &mut self,
+        text: &[u8],
+        passages: &[Range<usize>],
+        spoken_for: &[Range<usize>],
+    ) -> Vec<Claim> {
         let mut claims = Vec::new();
         let mut read_to = 0;
         for (number, bytes) in passages.iter().enumerate() {
@@ -101,7 +132,9 @@ impl Detector {
                 let found = self.read_passage(text, bytes.clone(), spoken_for);
                 let is_cut_by_edge = |claim: &Claim| {
                     let at_start = bytes.start > read_to && claim.bytes.start < bytes.start + EDGE;
-                    claim.fit.is_some() && (at_start || (bytes.end < text.len() && claim.bytes.end + EDGE > bytes.end))
+                    claim.fit.is_some()
+                        && (at_start
+                            || (bytes.end < text.len() && claim.bytes.end + EDGE > bytes.end))
                 };
                 if !found.iter().any(is_cut_by_edge) {
                     claims.extend(found);
@@ -109,17 +142,26 @@ impl Detector {
                     break;
                 }
                 let wider = gate::widen(text, bytes.clone(), bytes.len());
-                let reached = passages[number..].iter().take_while(|next| next.start <= wider.end).last();
+                let reached =
+                    passages[number..].iter().take_while(|next| next.start <= wider.end).last();
                 bytes = wider.start.max(read_to)..wider.end.max(reached.map_or(0, |next| next.end));
             }
         }
         claims
     }
 
-    fn read_passage(&mut self, text: &[u8], bytes: Range<usize>, spoken_for: &[Range<usize>]) -> Vec<Claim> {
+    fn read_passage(
+        &mut self,
+        text: &[u8],
+        bytes: Range<usize>,
+        spoken_for: &[Range<usize>],
+    ) -> Vec<Claim> {
         let mut passage = Passage::new(text, bytes.clone());
         let first = spoken_for.partition_point(|other| other.end <= bytes.start);
-        spoken_for[first..].iter().take_while(|other| other.start < bytes.end).for_each(|other| passage.claim_bytes(other));
+        spoken_for[first..]
+            .iter()
+            .take_while(|other| other.start < bytes.end)
+            .for_each(|other| passage.claim_bytes(other));
         let words = text::Words::of(&passage);
         let mut claims = matched::claims(&mut passage, &words, self.matcher.find(&words.ids));
         let notices = notice::claims(&mut passage);
@@ -132,9 +174,18 @@ impl Detector {
 
 /// LICENSE, COPYING.txt, MIT-LICENSE.md and the like, but not license.rs.
 fn is_license_name(file_name: &str) -> bool {
-    let starts = |stem: &str| file_name.as_bytes().windows(stem.len()).any(|part| part.eq_ignore_ascii_case(stem.as_bytes()));
-    let is_document = |extension: &str| ["txt", "md", "rst", "markdown"].contains(&extension) || !extension.bytes().all(|byte| byte.is_ascii_lowercase());
-    ["licen", "copying", "eula"].into_iter().any(starts) && file_name.rsplit_once('.').is_none_or(|(_, extension)| is_document(extension))
+    let starts = |stem: &str| {
+        file_name
+            .as_bytes()
+            .windows(stem.len())
+            .any(|part| part.eq_ignore_ascii_case(stem.as_bytes()))
+    };
+    let is_document = |extension: &str| {
+        ["txt", "md", "rst", "markdown"].contains(&extension)
+            || !extension.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    ["licen", "copying", "eula"].into_iter().any(starts)
+        && file_name.rsplit_once('.').is_none_or(|(_, extension)| is_document(extension))
 }
 
 fn is_commented(text: &[u8]) -> bool {
@@ -146,19 +197,54 @@ fn is_commented(text: &[u8]) -> bool {
 fn is_license_title(heading: &str) -> bool {
     let passage = Passage::new(heading.as_bytes(), 0..heading.len());
     let is_legal = passage.classes_in(0..passage.tokens.len()) & class::LEGAL_HEADING != 0;
-    is_legal || Expr::parse(heading).is_ok_and(|license| license.to_string() == heading && license.terms().iter().all(|term| ids::is_common(&term.id)))
+    is_legal
+        || Expr::parse(heading).is_ok_and(|license| {
+            license.to_string() == heading
+                && license.terms().iter().all(|term| ids::is_common(&term.id))
+        })
 }
 
 /// Reads the value of a licence field: an expression, a free-form name, a URL or a whole text.
 /// `None` if it states nothing; wording that fits no licence is `ids::UNKNOWN`.
 pub fn declared_license(value: &str) -> Option<Expr> {
     let value = value.trim();
-    if value.is_empty() || ["unknown", "none", "noassertion", "n/a"].iter().any(|nothing| value.eq_ignore_ascii_case(nothing)) {
+    if value.is_empty()
+        || ["unknown", "none", "noassertion", "n/a"]
+            .iter()
+            .any(|nothing| value.eq_ignore_ascii_case(nothing))
+    {
         return None;
     }
-    let as_name = || (value.len() <= LONGEST_NAME).then(|| notice::read_field(value).or_else(|| terms::read_field(value))).flatten();
-    let as_text = || Expr::all(Detector::default().scan("LICENSE", value.as_bytes()).findings.into_iter().map(|finding| finding.license));
+    let as_name = || {
+        (value.len() <= LONGEST_NAME)
+            .then(|| notice::read_field(value).or_else(|| terms::read_field(value)))
+            .flatten()
+    };
+    let as_text = || {
+        Expr::all(
+            Detector::default()
+                .scan("LICENSE", value.as_bytes())
+                .findings
+                .into_iter()
+                .map(|finding| finding.license),
+        )
+    };
     let is_restricted = || terms::read_field(value).filter(|terms| terms.names(ids::RESTRICTED));
-    let named = || as_name().and_then(|name| Expr::all(is_restricted().filter(|_| !name.to_string().contains("-NC")).into_iter().chain([name])));
-    Some(Expr::parse(value).ok().or_else(named).or_else(as_text).unwrap_or_else(|| Expr::of(ids::UNKNOWN)))
+    let named = || {
+        as_name().and_then(|name| {
+            Expr::all(
+                is_restricted()
+                    .filter(|_| !name.to_string().contains("-NC"))
+                    .into_iter()
+                    .chain([name]),
+            )
+        })
+    };
+    Some(
+        Expr::parse(value)
+            .ok()
+            .or_else(named)
+            .or_else(as_text)
+            .unwrap_or_else(|| Expr::of(ids::UNKNOWN)),
+    )
 }

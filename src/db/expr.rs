@@ -99,7 +99,9 @@ impl Expr {
     fn terms_mut(&mut self) -> Vec<&mut Term> {
         match self {
             Self::Term(term) => vec![term],
-            Self::And(parts) | Self::Or(parts) => parts.iter_mut().flat_map(Self::terms_mut).collect(),
+            Self::And(parts) | Self::Or(parts) => {
+                parts.iter_mut().flat_map(Self::terms_mut).collect()
+            }
         }
     }
 
@@ -108,7 +110,8 @@ impl Expr {
         self.terms_mut().into_iter().filter(|old| old.id == id).for_each(|old| *old = term.clone());
         if let Self::And(parts) | Self::Or(parts) = self {
             let parts = std::mem::take(parts);
-            let joined = if matches!(self, Self::And(_)) { Self::all(parts) } else { Self::any(parts) };
+            let joined =
+                if matches!(self, Self::And(_)) { Self::all(parts) } else { Self::any(parts) };
             *self = joined.unwrap_or_else(|| Self::Term(term.clone()));
         }
     }
@@ -120,7 +123,9 @@ impl Expr {
 
     /// Gives the exception to the licence that it is most likely for. A term takes only one, so a second repeats it.
     pub fn attach(&mut self, exception: &'static str) {
-        let Some(host) = self.terms_mut().into_iter().min_by_key(|term| !term.is_gnu()) else { return };
+        let Some(host) = self.terms_mut().into_iter().min_by_key(|term| !term.is_gnu()) else {
+            return;
+        };
         if host.exception.is_none() {
             host.exception = Some(exception.into());
         } else {

@@ -1,6 +1,8 @@
 //! The reference texts as word ids, and where each seed occurs in them.
 
-use super::layout::{self, GRAM, GRAM_BITS, OPTIONAL, POSTING_BITS, PROSE_BITS, PROSE_BYTES, VARIABLE};
+use super::layout::{
+    self, GRAM, GRAM_BITS, OPTIONAL, POSTING_BITS, PROSE_BITS, PROSE_BYTES, VARIABLE,
+};
 use super::table::table;
 use super::token::WordId;
 
@@ -71,13 +73,17 @@ pub struct Places(&'static [[u8; 4]]);
 impl Places {
     pub fn of(gram: &[WordId]) -> Self {
         let key = layout::gram_key(gram);
-        let slots = layout::slots(key, GRAM_BITS).map(|slot| u32::from_le_bytes(SEEDS[slot])).take_while(|&slot| slot != 0);
+        let slots = layout::slots(key, GRAM_BITS)
+            .map(|slot| u32::from_le_bytes(SEEDS[slot]))
+            .take_while(|&slot| slot != 0);
         let check = layout::gram_check(key);
         let mut candidates = slots.filter(|slot| (slot ^ check) >> POSTING_BITS == 0).map(|slot| {
             let at = (slot ^ check) as usize;
             Self(&POSTINGS[at + 1..][..u32::from_le_bytes(POSTINGS[at]) as usize])
         });
-        let spells_gram = |(id, at): (ReferenceId, u32)| (0..GRAM).all(|word| Reference::get(id).word(at + word as u32) == gram[word]);
+        let spells_gram = |(id, at): (ReferenceId, u32)| {
+            (0..GRAM).all(|word| Reference::get(id).word(at + word as u32) == gram[word])
+        };
         candidates.find(|places| places.iter().next().is_some_and(spells_gram)).unwrap_or_default()
     }
 
@@ -86,7 +92,10 @@ impl Places {
     }
 
     pub fn iter(self) -> impl Iterator<Item = (ReferenceId, u32)> {
-        self.0.iter().map(|&place| u32::from_le_bytes(place)).map(|place| ((place >> 16) as ReferenceId, place & 0xffff))
+        self.0
+            .iter()
+            .map(|&place| u32::from_le_bytes(place))
+            .map(|place| ((place >> 16) as ReferenceId, place & 0xffff))
     }
 }
 

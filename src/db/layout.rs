@@ -37,7 +37,9 @@ pub fn slots(key: u64, bits: u32) -> impl Iterator<Item = usize> {
 
 /// The key of a word. Its slot holds the key with the word's id in the low 16 bits.
 pub fn word_key(word: &[u8]) -> u64 {
-    let packed = word.chunks(8).map(|chunk| chunk.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)));
+    let packed = word
+        .chunks(8)
+        .map(|chunk| chunk.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)));
     packed.fold(0, |hash, chunk| mix(hash ^ chunk)) << 16 | 1 << 63
 }
 
@@ -58,18 +60,29 @@ pub fn edge_key(node: u16, word: WordId) -> u64 {
 /// The slot of the prose filter for these bytes in any case, and the bits that they set in it.
 pub fn prose_probe(bytes: [u8; PROSE_BYTES]) -> (usize, u64) {
     let folded = u128::from_le_bytes(bytes) | u128::from_le_bytes([0x20; PROSE_BYTES]);
-    let product = u128::from(folded as u64 ^ 0x9e37_79b9_7f4a_7c15) * u128::from((folded >> 64) as u64 ^ 0xd6e8_feb8_6659_fd93);
+    let product = u128::from(folded as u64 ^ 0x9e37_79b9_7f4a_7c15)
+        * u128::from((folded >> 64) as u64 ^ 0xd6e8_feb8_6659_fd93);
     let hash = (product >> 64) as u64 ^ product as u64;
-    ((hash >> (64 - PROSE_BITS)) as usize, 1 << (hash & 63) | 1 << (hash >> 6 & 63) | 1 << (hash >> 12 & 63))
+    (
+        (hash >> (64 - PROSE_BITS)) as usize,
+        1 << (hash & 63) | 1 << (hash >> 6 & 63) | 1 << (hash >> 12 & 63),
+    )
 }
 
 /// Spells the addresses of one page in one way.
 pub fn url_key(url: &str) -> String {
     let url = url.to_ascii_lowercase();
     let url = url.split_once("://").map_or(&url[..], |(_, rest)| rest);
-    let mut url = url.trim_start_matches("www.").split(['#', '?']).next().unwrap_or(url).trim_end_matches('/');
+    let mut url = url
+        .trim_start_matches("www.")
+        .split(['#', '?'])
+        .next()
+        .unwrap_or(url)
+        .trim_end_matches('/');
     if let Some((page, last)) = url.rsplit_once('/')
-        && ["legalcode", "deed", "index.", "88x31", "80x15"].iter().any(|view| last.starts_with(view))
+        && ["legalcode", "deed", "index.", "88x31", "80x15"]
+            .iter()
+            .any(|view| last.starts_with(view))
     {
         url = page;
     }

@@ -11,6 +11,8 @@ pub(super) use table;
 
 /// Looks up a key in a hash table whose slots hold the key with the value in its low 16 bits.
 pub fn find(table: &[[u8; 8]], bits: u32, key: u64) -> Option<u16> {
-    let mut slots = layout::slots(key, bits).map(|slot| u64::from_le_bytes(table[slot])).take_while(|&slot| slot != 0);
+    let mut slots = layout::slots(key, bits)
+        .map(|slot| u64::from_le_bytes(table[slot]))
+        .take_while(|&slot| slot != 0);
     slots.find(|slot| slot & !0xffff == key).map(|slot| slot as u16)
 }

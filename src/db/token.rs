@@ -77,7 +77,8 @@ pub type Lookup<'a> = &'a mut dyn FnMut(&[u8], bool) -> WordId;
 /// Appends the words of `text`, which must be shorter than 4 GiB.
 pub fn tokenize(text: &[u8], lookup: Lookup, tokens: &mut Vec<Token>) {
     let pending = flag::LINE | flag::PARAGRAPH | flag::SPACE;
-    let mut reader = Reader { text, at: 0, pending, leader: 0, word: Vec::with_capacity(64), lookup, tokens };
+    let mut reader =
+        Reader { text, at: 0, pending, leader: 0, word: Vec::with_capacity(64), lookup, tokens };
     reader.start_line();
     while let Some(&byte) = text.get(reader.at) {
         match byte {
@@ -108,7 +109,9 @@ impl Reader<'_, '_> {
     }
 
     fn run(&self, from: usize, limit: usize, belongs: impl Fn(u8) -> bool) -> usize {
-        self.text.get(from..).map_or(0, |rest| rest.iter().take(limit).take_while(|&&byte| belongs(byte)).count())
+        self.text
+            .get(from..)
+            .map_or(0, |rest| rest.iter().take(limit).take_while(|&&byte| belongs(byte)).count())
     }
 
     fn skip(&mut self, bytes: usize, flags: u32) {
@@ -117,9 +120,12 @@ impl Reader<'_, '_> {
     }
 
     fn push(&mut self, id: WordId, start: usize, flags: u32) {
-        let plus = self.byte(self.at) == b'+' && !matches!(self.byte(self.at + 1), b'+' | b'=' | b'0'..=b'9');
+        let plus = self.byte(self.at) == b'+'
+            && !matches!(self.byte(self.at + 1), b'+' | b'=' | b'0'..=b'9');
         let flags = flags | std::mem::take(&mut self.pending);
-        let flags = flags | if plus { flag::PLUS } else { 0 } | if self.leader == 0 { 0 } else { flag::COMMENT };
+        let flags = flags
+            | if plus { flag::PLUS } else { 0 }
+            | if self.leader == 0 { 0 } else { flag::COMMENT };
         self.tokens.push(Token { id, flags, start: start as u32, end: self.at as u32 });
     }
 
@@ -153,10 +159,14 @@ impl Reader<'_, '_> {
         let ends_word = !next.is_ascii_alphanumeric();
         match byte {
             b'\n' | 0x0c => self.line_break(1),
-            b'.' | b'!' | b'?' if ends_word && !self.after_abbreviation() => self.skip(1, flag::STOP),
+            b'.' | b'!' | b'?' if ends_word && !self.after_abbreviation() => {
+                self.skip(1, flag::STOP)
+            }
             b'.' if !ends_word => self.skip(1, flag::DOT),
             b':' => self.skip(1, if next == b':' { flag::CODE } else { flag::COLON }),
-            b'=' if next == b'=' => self.skip(self.run(self.at, usize::MAX, |byte| byte == b'='), flag::CODE),
+            b'=' if next == b'=' => {
+                self.skip(self.run(self.at, usize::MAX, |byte| byte == b'='), flag::CODE)
+            }
             b'=' => self.skip(1, flag::COLON | flag::CODE),
             b',' => self.skip(1, flag::COMMA),
             b';' => self.skip(1, flag::SEMICOLON),
@@ -178,9 +188,15 @@ impl Reader<'_, '_> {
     }
 
     fn after_abbreviation(&self) -> bool {
-        let last = self.tokens.last().filter(|last| last.end as usize == self.at && !last.has(flag::NUMBER));
+        let last = self
+            .tokens
+            .last()
+            .filter(|last| last.end as usize == self.at && !last.has(flag::NUMBER));
         last.map(|last| last.written(self.text)).is_some_and(|word| {
-            word.len() == 1 || ["ver", "vs", "mr", "dr", "st"].iter().any(|short| word.eq_ignore_ascii_case(short.as_bytes()))
+            word.len() == 1
+                || ["ver", "vs", "mr", "dr", "st"]
+                    .iter()
+                    .any(|short| word.eq_ignore_ascii_case(short.as_bytes()))
         })
     }
 
@@ -188,7 +204,9 @@ impl Reader<'_, '_> {
         match next {
             b'n' => self.line_break(2),
             b'r' | b't' => self.skip(2, flag::SPACE),
-            b'u' if self.run(self.at + 2, 4, |byte| byte.is_ascii_hexdigit()) == 4 => self.skip(6, flag::SPACE),
+            b'u' if self.run(self.at + 2, 4, |byte| byte.is_ascii_hexdigit()) == 4 => {
+                self.skip(6, flag::SPACE)
+            }
             // A font change in a manual page.
             b'f' if self.byte(self.at + 2).is_ascii_uppercase() => self.skip(3, 0),
             b'\\' if self.byte(self.at + 2) != b'n' => self.skip(2, 0),
@@ -202,7 +220,8 @@ impl Reader<'_, '_> {
             self.push_as("and", 5);
         } else if name > 1 && self.byte(self.at + 1 + name) == b';' {
             self.skip(name + 2, flag::SPACE);
-        } else if next == b' ' && self.pending & flag::SPACE != 0 && self.pending & flag::CODE == 0 {
+        } else if next == b' ' && self.pending & flag::SPACE != 0 && self.pending & flag::CODE == 0
+        {
             self.push_as("and", 1);
         } else {
             self.skip(1, flag::CODE);
@@ -215,12 +234,13 @@ impl Reader<'_, '_> {
         let name_end = name_at + self.run(name_at, 11, |byte| byte.is_ascii_alphanumeric());
         let name = self.text.get(name_at..name_end).unwrap_or_default().to_ascii_lowercase();
         let flags = match &name[..] {
-            b"p" | b"div" | b"h1" | b"h2" | b"h3" | b"h4" | b"h5" | b"h6" | b"pre" | b"title" | b"tr" | b"para" => {
-                flag::PARAGRAPH | flag::LINE | flag::SPACE
-            }
-            b"br" | b"li" | b"ul" | b"ol" | b"dd" | b"dt" | b"dl" | b"td" | b"hr" | b"blockquote" => flag::SPACE,
-            b"a" | b"b" | b"i" | b"u" | b"em" | b"strong" | b"span" | b"font" | b"tt" | b"code" | b"sup" | b"img"
-            | b"center" | b"small" | b"big" | b"table" | b"tbody" | b"link" | b"ulink" | b"o" => 0,
+            b"p" | b"div" | b"h1" | b"h2" | b"h3" | b"h4" | b"h5" | b"h6" | b"pre" | b"title"
+            | b"tr" | b"para" => flag::PARAGRAPH | flag::LINE | flag::SPACE,
+            b"br" | b"li" | b"ul" | b"ol" | b"dd" | b"dt" | b"dl" | b"td" | b"hr"
+            | b"blockquote" => flag::SPACE,
+            b"a" | b"b" | b"i" | b"u" | b"em" | b"strong" | b"span" | b"font" | b"tt" | b"code"
+            | b"sup" | b"img" | b"center" | b"small" | b"big" | b"table" | b"tbody" | b"link"
+            | b"ulink" | b"o" => 0,
             _ => return self.skip(1, flag::OPEN),
         };
         let end = name_end + self.run(name_end, LONGEST_TAG, |byte| byte != b'>' && byte != b'<');
@@ -228,7 +248,8 @@ impl Reader<'_, '_> {
             return self.skip(1, flag::OPEN);
         }
         self.pending |= flags;
-        if let Some(link) = self.text[name_end..end].windows(5).position(|bytes| bytes == b"\"http") {
+        if let Some(link) = self.text[name_end..end].windows(5).position(|bytes| bytes == b"\"http")
+        {
             let before = self.pending;
             self.at = name_end + link + 1;
             self.url();
@@ -239,8 +260,14 @@ impl Reader<'_, '_> {
 
     fn url(&mut self) {
         let start = self.at;
-        let length = self.run(start, LONGEST_URL, |byte| byte.is_ascii_graphic() && !b"\"'`<>()[]{}|\\,;*".contains(&byte));
-        let trailing = self.text[start..start + length].iter().rev().take_while(|byte| b".:!?".contains(byte)).count();
+        let length = self.run(start, LONGEST_URL, |byte| {
+            byte.is_ascii_graphic() && !b"\"'`<>()[]{}|\\,;*".contains(&byte)
+        });
+        let trailing = self.text[start..start + length]
+            .iter()
+            .rev()
+            .take_while(|byte| b".:!?".contains(byte))
+            .count();
         self.at += length - trailing;
         self.push(UNKNOWN_WORD, start, flag::URL | flag::SILENT);
     }
@@ -250,7 +277,12 @@ impl Reader<'_, '_> {
         match self.byte(self.at) {
             b':' => self.text[self.at..].starts_with(b"://"),
             b'@' => self.byte(self.at + 1).is_ascii_alphabetic() && self.pending & flag::SLASH == 0,
-            b'.' => self.word == b"www" || [b".org/", b".com/", b".net/"].iter().any(|end| self.text[self.at..].starts_with(*end)),
+            b'.' => {
+                self.word == b"www"
+                    || [b".org/", b".com/", b".net/"]
+                        .iter()
+                        .any(|end| self.text[self.at..].starts_with(*end))
+            }
             _ => false,
         }
     }
@@ -292,9 +324,13 @@ impl Reader<'_, '_> {
             at += ascii;
             match (self.byte(at) >= 0x80).then(|| self.character(at)).flatten() {
                 // Characters that do not show must not hide a word.
-                Some(unseen @ ('\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) => at += unseen.len_utf8(),
+                Some(unseen @ ('\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) => {
+                    at += unseen.len_utf8()
+                }
                 Some(letter) if is_letter(letter) => {
-                    for lower in letter.to_lowercase().take(LONGEST_WORD.saturating_sub(self.word.len())) {
+                    for lower in
+                        letter.to_lowercase().take(LONGEST_WORD.saturating_sub(self.word.len()))
+                    {
                         self.word.extend(lower.encode_utf8(&mut [0; 4]).as_bytes());
                     }
                     at += letter.len_utf8();
@@ -324,7 +360,9 @@ impl Reader<'_, '_> {
         if flags != 0 && !written.iter().any(u8::is_ascii_lowercase) {
             flags |= flag::UPPER;
         }
-        let joined_before = start > 1 && self.text[start - 1] == b'_' && self.text[start - 2].is_ascii_alphanumeric();
+        let joined_before = start > 1
+            && self.text[start - 1] == b'_'
+            && self.text[start - 2].is_ascii_alphanumeric();
         if joined_before || (next == b'_' && self.byte(self.at + 1).is_ascii_alphanumeric()) {
             flags |= flag::IDENTIFIER;
         }
@@ -339,13 +377,19 @@ impl Reader<'_, '_> {
         if self.is_marker() {
             flags |= flag::SILENT;
         }
-        let id = if self.word.len() > LONGEST_WORD { UNKNOWN_WORD } else { (self.lookup)(&self.word, false) };
+        let id = if self.word.len() > LONGEST_WORD {
+            UNKNOWN_WORD
+        } else {
+            (self.lookup)(&self.word, false)
+        };
         self.push(id, start, flags);
     }
 
     fn is_marker(&self) -> bool {
-        let is_version = self.word == b"v" && self.text[self.at..].iter().take(3).any(u8::is_ascii_digit);
-        let is_roman = self.word.len() <= 4 && self.word.iter().all(|letter| b"ivx".contains(letter));
+        let is_version =
+            self.word == b"v" && self.text[self.at..].iter().take(3).any(u8::is_ascii_digit);
+        let is_roman =
+            self.word.len() <= 4 && self.word.iter().all(|letter| b"ivx".contains(letter));
         (self.word.len() == 1 || is_roman) && !is_version
     }
 
@@ -386,11 +430,17 @@ impl Reader<'_, '_> {
         }
         let written = &self.text[start..self.at];
         let after_version = self.tokens.last().is_some_and(|last| {
-            [&b"version"[..], b"v"].iter().any(|word| last.written(self.text).eq_ignore_ascii_case(word))
+            [&b"version"[..], b"v"]
+                .iter()
+                .any(|word| last.written(self.text).eq_ignore_ascii_case(word))
         });
-        let after_break = self.pending & (flag::LINE | flag::STOP | flag::COLON | flag::SEMICOLON | flag::OPEN) != 0;
-        let numbers_a_clause = matches!(self.byte(self.at), b'.' | b')' | b']') || written.contains(&b'.');
-        let silent = if after_break && numbers_a_clause && !after_version { flag::SILENT } else { 0 };
+        let after_break = self.pending
+            & (flag::LINE | flag::STOP | flag::COLON | flag::SEMICOLON | flag::OPEN)
+            != 0;
+        let numbers_a_clause =
+            matches!(self.byte(self.at), b'.' | b')' | b']') || written.contains(&b'.');
+        let silent =
+            if after_break && numbers_a_clause && !after_version { flag::SILENT } else { 0 };
         let id = (self.lookup)(plain_version(written), false);
         self.push(id, start, flag::NUMBER | silent);
     }

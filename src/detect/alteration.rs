@@ -40,8 +40,16 @@ pub fn changes(passage: &Passage, words: &Words, alignment: &Alignment) -> Vec<C
     material
         .map(|edit| {
             let added = words.tokens(edit.added);
-            let removed: Vec<_> = edit.removed.filter(|&at| !reference.is_optional(at)).map(|at| spelling(reference.word(at))).collect();
-            Change { at: passage.bytes(added.start..added.start + 1).start, added: passage.quote(added), removed: shorten(removed.join(" ")) }
+            let removed: Vec<_> = edit
+                .removed
+                .filter(|&at| !reference.is_optional(at))
+                .map(|at| spelling(reference.word(at)))
+                .collect();
+            Change {
+                at: passage.bytes(added.start..added.start + 1).start,
+                added: passage.quote(added),
+                removed: shorten(removed.join(" ")),
+            }
         })
         .collect()
 }
@@ -50,59 +58,113 @@ fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &G
     let reference = alignment.reference();
     let tokens = words.tokens(edit.added.clone());
     // Another licence or an exception that stands inside this one is a finding of its own.
-    let unclaimed = edit.added.clone().map(|word| words.token(word)).filter(|&token| !passage.claimed[token]);
+    let unclaimed =
+        edit.added.clone().map(|word| words.token(word)).filter(|&token| !passage.claimed[token]);
     let mut added: Vec<_> = unclaimed.map(|token| added_word(passage, token)).collect();
     let fills_placeholder = edit.removed.clone().any(|at| reference.is_optional(at));
-    let mut removed: Vec<_> = edit.removed.clone().filter(|&at| !reference.is_optional(at)).map(|at| reference_word(reference.word(at))).collect();
+    let mut removed: Vec<_> = edit
+        .removed
+        .clone()
+        .filter(|&at| !reference.is_optional(at))
+        .map(|at| reference_word(reference.word(at)))
+        .collect();
     cancel_equivalents(&mut added, &mut removed);
     if added.is_empty() && removed.is_empty() {
         return false;
     }
-    let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1)) && reference.is_optional(edit.removed.end);
+    let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1))
+        && reference.is_optional(edit.removed.end);
     let stands_alone = removed.is_empty() && is_whole_sentences(passage, &tokens);
-    if reference.form == Form::Header || is_in_appendix || stands_alone || (fills_placeholder && removed.is_empty()) {
+    if reference.form == Form::Header
+        || is_in_appendix
+        || stands_alone
+        || (fills_placeholder && removed.is_empty())
+    {
         // Headers are reworded freely, and the licence that they name is what binds.
         let needs_certainty = reference.form == Form::Header || is_in_appendix || !stands_alone;
-        let counts = |reading: terms::Reading| if needs_certainty { reading.limits() && reading.certain } else { reading.effect != terms::Effect::Dedicates };
-        return !added.is_empty() && passage.sentences(tokens).filter_map(|sentence| terms::read(passage, sentence)).any(counts);
+        let counts = |reading: terms::Reading| {
+            if needs_certainty {
+                reading.limits() && reading.certain
+            } else {
+                reading.effect != terms::Effect::Dedicates
+            }
+        };
+        return !added.is_empty()
+            && passage
+                .sentences(tokens)
+                .filter_map(|sentence| terms::read(passage, sentence))
+                .any(counts);
     }
     let around = passage.classes_in(passage.sentence_around(tokens.clone(), SENTENCE_REACH));
     let changed = || added.iter().chain(&removed).filter(|word| !word.is_name);
-    let any = |classes: Classes| changed().any(|word| word.classes & classes != 0 && word.classes & PARTY == 0);
-    let reads_as_terms = || added.len() >= SHORTEST_SENTENCE && passage.sentences(tokens.clone()).any(|sentence| terms::read(passage, sentence).is_some());
+    let any = |classes: Classes| {
+        changed().any(|word| word.classes & classes != 0 && word.classes & PARTY == 0)
+    };
+    let reads_as_terms = || {
+        added.len() >= SHORTEST_SENTENCE
+            && passage
+                .sentences(tokens.clone())
+                .any(|sentence| terms::read(passage, sentence).is_some())
+    };
     if around & DISCLAIMER != 0 && around & (FORMAL_GRANT | SAME_NOTICE) == 0 {
-        let negations = |side: &[Word]| side.iter().filter(|word| word.classes & NEGATION != 0 && word.classes & PARTY == 0).count();
+        let negations = |side: &[Word]| {
+            side.iter()
+                .filter(|word| word.classes & NEGATION != 0 && word.classes & PARTY == 0)
+                .count()
+        };
         let is_short = added.len().max(removed.len()) <= ONE_EDIT as usize;
-        let drops_terms = removed.iter().filter(|word| word.classes & (LEGAL_RIGHT | SAME_NOTICE | BINDING) != 0).count() > 1;
-        return (is_short && negations(&added) != negations(&removed)) || any(NONCOMMERCIAL) || drops_terms || reads_as_terms();
+        let drops_terms = removed
+            .iter()
+            .filter(|word| word.classes & (LEGAL_RIGHT | SAME_NOTICE | BINDING) != 0)
+            .count()
+            > 1;
+        return (is_short && negations(&added) != negations(&removed))
+            || any(NONCOMMERCIAL)
+            || drops_terms
+            || reads_as_terms();
     }
     // In the grant, every word with a meaning of its own sets who may do what.
     let in_grant = around & (FORMAL_GRANT | GRANTS) != 0 && around & RIGHT != 0;
-    any(OPERATIVE) || reads_as_terms() || (in_grant && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
+    any(OPERATIVE)
+        || reads_as_terms()
+        || (in_grant && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
 }
 
 fn is_whole_sentences(passage: &Passage, tokens: &Range<usize>) -> bool {
     let breaks_before = |token: usize| {
         let markers = (0..token).rev().take_while(|&at| passage.has(at, flag::SILENT)).count();
-        (token - markers..=token).any(|at| passage.has(at, flag::STOP | flag::PARAGRAPH | flag::COLON))
+        (token - markers..=token)
+            .any(|at| passage.has(at, flag::STOP | flag::PARAGRAPH | flag::COLON))
     };
-    let next = (tokens.end..passage.tokens.len()).find(|&at| !passage.has(at, flag::SILENT)).unwrap_or(tokens.end);
+    let next = (tokens.end..passage.tokens.len())
+        .find(|&at| !passage.has(at, flag::SILENT))
+        .unwrap_or(tokens.end);
     breaks_before(tokens.start) && breaks_before(next)
 }
 
 fn added_word(passage: &Passage, token: usize) -> Word {
     let Token { id, flags, .. } = passage.tokens[token];
     let spelling = String::from_utf8_lossy(passage.written(token)).to_lowercase();
-    let in_capitals = passage.has(token, flag::UPPER) && (passage.has(token + 1, flag::UPPER) || passage.has(token.wrapping_sub(1), flag::UPPER));
-    let is_capitalised = flags & flag::CAPITAL != 0 && !in_capitals && !passage.starts_sentence(token);
+    let in_capitals = passage.has(token, flag::UPPER)
+        && (passage.has(token + 1, flag::UPPER) || passage.has(token.wrapping_sub(1), flag::UPPER));
+    let is_capitalised =
+        flags & flag::CAPITAL != 0 && !in_capitals && !passage.starts_sentence(token);
     let classes = classes_of(id);
-    let is_name = (is_capitalised && classes & (NEGATION | LIMITS | LEGAL_FIELD) == 0) || flags & flag::NUMBER != 0 || (in_capitals && classes & OPERATIVE == 0);
+    let is_name = (is_capitalised && classes & (NEGATION | LIMITS | LEGAL_FIELD) == 0)
+        || flags & flag::NUMBER != 0
+        || (in_capitals && classes & OPERATIVE == 0);
     Word { id, classes, spelling, is_name }
 }
 
 fn reference_word(id: WordId) -> Word {
     let (classes, spelling) = (classes_of(id), spelling(id));
-    Word { id, classes, spelling: spelling.into(), is_name: (classes & PROPER_NOUN != 0 && classes & OPERATIVE == 0) || spelling.starts_with(|first: char| first.is_ascii_digit()) }
+    Word {
+        id,
+        classes,
+        spelling: spelling.into(),
+        is_name: (classes & PROPER_NOUN != 0 && classes & OPERATIVE == 0)
+            || spelling.starts_with(|first: char| first.is_ascii_digit()),
+    }
 }
 
 /// Takes out the words that stand on both sides: the same, a synonym, or misspelt.
@@ -114,7 +176,13 @@ fn cancel_equivalents(added: &mut Vec<Word>, removed: &mut Vec<Word>) {
     }
     let tests: [fn(&Word, &Word) -> bool; 2] = [|a, b| a.id == b.id, is_variant];
     for same in tests {
-        added.retain(|word| removed.iter().position(|other| same(word, other)).map(|at| removed.remove(at)).is_none());
+        added.retain(|word| {
+            removed
+                .iter()
+                .position(|other| same(word, other))
+                .map(|at| removed.remove(at))
+                .is_none()
+        });
     }
 }
 
@@ -123,7 +191,8 @@ fn is_variant(added: &Word, removed: &Word) -> bool {
     // "Revocable" is near "irrevocable", and "unlimited" near "limited": a prefix is never a slip.
     let starts_alike = a.chars().next() == b.chars().next();
     let slips = if a.len().min(b.len()) >= 7 { 2 } else { usize::from(a.len().max(b.len()) >= 4) };
-    let changes_sense = added.classes & (NEGATION | FIELD | LIMITS) != removed.classes & (NEGATION | FIELD | LIMITS);
+    let changes_sense = added.classes & (NEGATION | FIELD | LIMITS)
+        != removed.classes & (NEGATION | FIELD | LIMITS);
     added.classes & removed.classes & (SAME_DUTY | SAME_NOTICE | SAME_SHARING) != 0
         || (starts_alike && !changes_sense && strsim::damerau_levenshtein(a, b) <= slips)
 }

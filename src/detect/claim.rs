@@ -87,7 +87,10 @@ impl Vague {
 
 /// An identifier up to its version.
 pub fn family(id: &str) -> &str {
-    let version = id.as_bytes().windows(3).position(|bytes| bytes[0] == b'-' && bytes[1].is_ascii_digit() && bytes[2] == b'.');
+    let version = id
+        .as_bytes()
+        .windows(3)
+        .position(|bytes| bytes[0] == b'-' && bytes[1].is_ascii_digit() && bytes[2] == b'.');
     &id[..version.unwrap_or(id.len())]
 }
 

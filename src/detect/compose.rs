@@ -25,30 +25,51 @@ pub struct Lines {
 impl Lines {
     pub fn of(&mut self, text: &[u8], at: usize) -> u32 {
         let count = |bytes: Range<usize>| memchr::memchr_iter(b'\n', &text[bytes]).count();
-        self.newlines = if at >= self.at { self.newlines + count(self.at..at) } else { self.newlines - count(at..self.at) };
+        self.newlines = if at >= self.at {
+            self.newlines + count(self.at..at)
+        } else {
+            self.newlines - count(at..self.at)
+        };
         self.at = at;
         u32::try_from(self.newlines + 1).unwrap_or(u32::MAX)
     }
 }
 
-pub fn findings(text: &[u8], claims: Vec<Claim>, blocks: &[Block], is_license_file: bool) -> Vec<Finding> {
+pub fn findings(
+    text: &[u8],
+    claims: Vec<Claim>,
+    blocks: &[Block],
+    is_license_file: bool,
+) -> Vec<Finding> {
     let mut by_block = vec![Vec::new(); blocks.len() + 1];
     for claim in claims {
         let after = blocks.partition_point(|block| block.bytes.start < claim.bytes.end);
-        let inside = after.checked_sub(1).filter(|&block| claim.bytes.start < blocks[block].bytes.end);
+        let inside =
+            after.checked_sub(1).filter(|&block| claim.bytes.start < blocks[block].bytes.end);
         by_block[inside.map_or(0, |block| block + 1)].push(claim);
     }
     let (mut findings, mut lines) = (Vec::new(), Lines::default());
-    for (claims, block) in by_block.into_iter().zip(std::iter::once(None).chain(blocks.iter().map(Some))) {
+    for (claims, block) in
+        by_block.into_iter().zip(std::iter::once(None).chain(blocks.iter().map(Some)))
+    {
         let mut claims = resolve(claims, is_license_file && blocks.is_empty());
         if let Some(block) = block.filter(|block| block.is_explicit && claims.is_empty()) {
-            claims.push(Claim::new(Kind::VendorBlock, Expr::of(ids::UNKNOWN), block.bytes.start..block.marker_end));
+            claims.push(Claim::new(
+                Kind::VendorBlock,
+                Expr::of(ids::UNKNOWN),
+                block.bytes.start..block.marker_end,
+            ));
         }
-        let copyrights = copyrights(text, &claims, block.map_or(0..text.len(), |block| block.bytes.clone()));
+        let copyrights =
+            copyrights(text, &claims, block.map_or(0..text.len(), |block| block.bytes.clone()));
         for (number, (mut claim, copyrights)) in claims.into_iter().zip(copyrights).enumerate() {
             if let Some(block) = block {
                 claim.kind = Kind::VendorBlock;
-                claim.bytes.start = if number == 0 { block.bytes.start } else { claim.bytes.start.max(block.bytes.start) };
+                claim.bytes.start = if number == 0 {
+                    block.bytes.start
+                } else {
+                    claim.bytes.start.max(block.bytes.start)
+                };
             }
             let component = block.map(|block| block.component.clone());
             findings.push(Finding { component, ..finding(text, claim, copyrights, &mut lines) });
@@ -63,13 +84,31 @@ fn copyrights(text: &[u8], claims: &[Claim], within: Range<usize>) -> Vec<Vec<Co
     let mut searched = within.start;
     for (number, claim) in claims.iter().enumerate() {
         let next = claims.get(number + 1);
-        let window = searched.max(claim.bytes.start.saturating_sub(HOLDER_REACH))..within.end.min(claim.bytes.end + HOLDER_REACH).min(next.map_or(usize::MAX, |next| next.bytes.start));
+        let window = searched.max(claim.bytes.start.saturating_sub(HOLDER_REACH))
+            ..within
+                .end
+                .min(claim.bytes.end + HOLDER_REACH)
+                .min(next.map_or(usize::MAX, |next| next.bytes.start));
         searched = searched.max(window.end);
         for copyright in if window.is_empty() { Vec::new() } else { holder::find(text, window) } {
             let at = copyright.bytes.start;
-            let is_next_ones = at >= claim.bytes.end && next.is_some_and(|next| next.bytes.start - at <= HOLDER_REACH && (claim.fit.is_some() || next.bytes.start - at < at - claim.bytes.end));
-            let is_in_reference = || claim.license.terms().iter().filter_map(|term| ids::reference_text(&term.id)).any(|reference| reference.contains(&copyright.holder));
-            if !(claim.bytes.len() > LONG_TEXT && at + RIGHT_ABOVE >= claim.bytes.start && is_in_reference()) {
+            let is_next_ones = at >= claim.bytes.end
+                && next.is_some_and(|next| {
+                    next.bytes.start - at <= HOLDER_REACH
+                        && (claim.fit.is_some() || next.bytes.start - at < at - claim.bytes.end)
+                });
+            let is_in_reference = || {
+                claim
+                    .license
+                    .terms()
+                    .iter()
+                    .filter_map(|term| ids::reference_text(&term.id))
+                    .any(|reference| reference.contains(&copyright.holder))
+            };
+            if !(claim.bytes.len() > LONG_TEXT
+                && at + RIGHT_ABOVE >= claim.bytes.start
+                && is_in_reference())
+            {
                 given[number + usize::from(is_next_ones)].push(copyright);
             }
         }
@@ -80,23 +119,40 @@ fn copyrights(text: &[u8], claims: &[Claim], within: Range<usize>) -> Vec<Vec<Co
 /// A copyright line that ends this near to the start of a text is a part of it.
 const RIGHT_ABOVE: usize = 200;
 
-fn finding(text: &[u8], mut claim: Claim, copyrights: Vec<Copyright>, lines: &mut Lines) -> Finding {
+fn finding(
+    text: &[u8],
+    mut claim: Claim,
+    copyrights: Vec<Copyright>,
+    lines: &mut Lines,
+) -> Finding {
     if claim.kind == Kind::Text {
         for copyright in copyrights.iter().rev() {
-            if copyright.bytes.end <= claim.bytes.start && claim.bytes.start - copyright.bytes.end <= RIGHT_ABOVE / 4 {
+            if copyright.bytes.end <= claim.bytes.start
+                && claim.bytes.start - copyright.bytes.end <= RIGHT_ABOVE / 4
+            {
                 claim.bytes.start = copyright.bytes.start;
             }
         }
     }
-    claim.bytes.end += text[claim.bytes.end..].iter().take(3).take_while(|byte| b".)\"+".contains(byte)).count();
+    claim.bytes.end +=
+        text[claim.bytes.end..].iter().take(3).take_while(|byte| b".)\"+".contains(byte)).count();
     let start_line = lines.of(text, claim.bytes.start);
     claim.changes.sort_by_key(|change| change.at);
     let mut finding = Finding::new(claim.kind, claim.license, text, claim.bytes, start_line);
     let rounded = |share: f32| (share * 1000.0).round() / 1000.0;
     if let Some(fit) = claim.fit {
-        (finding.score, finding.coverage, finding.truncated) = (Some(rounded(fit.score)), Some(rounded(fit.coverage)), fit.truncated);
+        (finding.score, finding.coverage, finding.truncated) =
+            (Some(rounded(fit.score)), Some(rounded(fit.coverage)), fit.truncated);
     }
-    finding.alterations = claim.changes.into_iter().map(|change| Alteration { line: lines.of(text, change.at), added: change.added, removed: change.removed }).collect();
+    finding.alterations = claim
+        .changes
+        .into_iter()
+        .map(|change| Alteration {
+            line: lines.of(text, change.at),
+            added: change.added,
+            removed: change.removed,
+        })
+        .collect();
     finding.alternatives = claim.alternatives;
     for copyright in copyrights {
         if !finding.holders.contains(&copyright.holder) {

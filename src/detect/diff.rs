@@ -19,7 +19,12 @@ pub fn word_diff(finding: &Finding) -> Vec<DiffPiece> {
     let mut show = |pieces: &mut Vec<DiffPiece>, piece: fn(String) -> DiffPiece, end: usize| {
         if shown < end {
             let mut spelt = passage.spell(shown..end);
-            spelt.extend(passage.text[passage.tokens[end - 1].end as usize..].iter().take_while(|byte| b".,;:)".contains(byte)).map(|&byte| char::from(byte)));
+            spelt.extend(
+                passage.text[passage.tokens[end - 1].end as usize..]
+                    .iter()
+                    .take_while(|byte| b".,;:)".contains(byte))
+                    .map(|&byte| char::from(byte)),
+            );
             pieces.push(piece(spelt));
             shown = end;
         }
@@ -28,17 +33,30 @@ pub fn word_diff(finding: &Finding) -> Vec<DiffPiece> {
     for (found, _) in &matches {
         let (alignment, reference) = (&found.alignment, found.alignment.reference());
         let start = words.token(alignment.input().start);
-        let has_rider = finding.alterations.iter().any(|change| passage.spell(0..start).contains(change.added.trim_end_matches('…')) && !change.added.is_empty());
+        let has_rider = finding.alterations.iter().any(|change| {
+            passage.spell(0..start).contains(change.added.trim_end_matches('…'))
+                && !change.added.is_empty()
+        });
         show(&mut pieces, if has_rider { DiffPiece::Added } else { DiffPiece::Same }, start);
         for gap in alignment.gaps() {
             let added = words.tokens(gap.added);
             show(&mut pieces, DiffPiece::Same, added.start);
-            let removed: Vec<_> = gap.removed.clone().filter(|&at| !reference.is_optional(at)).map(|at| spelling(reference.word(at))).collect();
-            let fills_placeholder = removed.is_empty() && !gap.removed.is_empty() && added.len() < 12;
+            let removed: Vec<_> = gap
+                .removed
+                .clone()
+                .filter(|&at| !reference.is_optional(at))
+                .map(|at| spelling(reference.word(at)))
+                .collect();
+            let fills_placeholder =
+                removed.is_empty() && !gap.removed.is_empty() && added.len() < 12;
             if !removed.is_empty() {
                 pieces.push(DiffPiece::Removed(removed.join(" ")));
             }
-            show(&mut pieces, if fills_placeholder { DiffPiece::Same } else { DiffPiece::Added }, added.end);
+            show(
+                &mut pieces,
+                if fills_placeholder { DiffPiece::Same } else { DiffPiece::Added },
+                added.end,
+            );
         }
         show(&mut pieces, DiffPiece::Same, words.tokens(alignment.input()).end);
     }

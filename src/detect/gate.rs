@@ -49,8 +49,10 @@ enum Stems {
 }
 
 static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| {
-    let stems = || STEMS.iter().chain(lock::STEMS).map(|stem| stem.bytes().map(fold).collect::<Vec<_>>());
-    let simd = packed::Config::new().heuristic_pattern_limits(false).builder().extend(stems()).build();
+    let stems =
+        || STEMS.iter().chain(lock::STEMS).map(|stem| stem.bytes().map(fold).collect::<Vec<_>>());
+    let simd =
+        packed::Config::new().heuristic_pattern_limits(false).builder().extend(stems()).build();
     simd.map(Stems::Simd).unwrap_or_else(|| {
         let portable = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems());
         Stems::Portable(portable.expect("a few short stems always fit an automaton"))
@@ -67,7 +69,9 @@ impl Stems {
         let span = from..folded.len();
         match self {
             Self::Simd(searcher) => searcher.find_in(folded, span.into()),
-            Self::Portable(automaton) => automaton.find(aho_corasick::Input::new(folded).span(span)),
+            Self::Portable(automaton) => {
+                automaton.find(aho_corasick::Input::new(folded).span(span))
+            }
         }
     }
 }
@@ -89,21 +93,32 @@ impl Gate {
 
     fn search_stems(&mut self, text: &[u8], start: usize, hits: &mut Hits) {
         self.folded.clear();
-        self.folded.extend(text[start..text.len().min(start + CHUNK + LONGEST_STEM)].iter().map(|&byte| fold(byte)));
+        self.folded.extend(
+            text[start..text.len().min(start + CHUNK + LONGEST_STEM)]
+                .iter()
+                .map(|&byte| fold(byte)),
+        );
         let mut from = 0;
-        while let Some(found) = ALL_STEMS.find(&self.folded, from).filter(|found| found.start() < CHUNK) {
+        while let Some(found) =
+            ALL_STEMS.find(&self.folded, from).filter(|found| found.start() < CHUNK)
+        {
             from = found.start() + 1;
             let (at, end) = (start + found.start(), start + found.end());
             if found.pattern().as_usize() >= STEMS.len() {
                 if hits.lock_lines.last().is_none_or(|line| line.end <= at) {
-                    let line_start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
-                    let line_end = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |newline| at + newline + 1);
+                    let line_start =
+                        memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
+                    let line_end = memchr::memchr(b'\n', &text[at..])
+                        .map_or(text.len(), |newline| at + newline + 1);
                     hits.lock_lines.push(line_start..line_end);
                 }
             } else if tag::is_at(text, at) {
                 hits.tags.push(at);
             } else {
-                add(&mut hits.passages, at.saturating_sub(AROUND_STEM)..text.len().min(end + AROUND_STEM));
+                add(
+                    &mut hits.passages,
+                    at.saturating_sub(AROUND_STEM)..text.len().min(end + AROUND_STEM),
+                );
             }
         }
     }
@@ -121,9 +136,11 @@ fn add(passages: &mut Vec<Range<usize>>, next: Range<usize>) {
 /// Adds `margin` bytes on each side, and goes on to a line's end if one is near.
 pub fn widen(text: &[u8], bytes: Range<usize>, margin: usize) -> Range<usize> {
     const NEAR: usize = 160;
-    let (start, end) = (bytes.start.saturating_sub(margin), text.len().min(bytes.end.saturating_add(margin)));
+    let (start, end) =
+        (bytes.start.saturating_sub(margin), text.len().min(bytes.end.saturating_add(margin)));
     let (earliest, latest) = (start.saturating_sub(NEAR), text.len().min(end + NEAR));
-    let start = memchr::memrchr(b'\n', &text[earliest..start]).map_or(earliest, |newline| earliest + newline + 1);
+    let start = memchr::memrchr(b'\n', &text[earliest..start])
+        .map_or(earliest, |newline| earliest + newline + 1);
     start..memchr::memchr(b'\n', &text[end..latest]).map_or(latest, |newline| end + newline)
 }
 
@@ -133,10 +150,13 @@ fn sample_prose(text: &[u8], chunk: Range<usize>, passages: &mut Vec<Range<usize
     while at < chunk.end {
         let Some(window) = text[at..].first_chunk::<{ 9 + PROSE_BYTES }>() else { break };
         // Branch-free: the sample starts after the first space among eight bytes.
-        let others = u64::from_le_bytes(*window.first_chunk().unwrap_or(&[0; 8])) ^ (ONES * u64::from(b' '));
+        let others =
+            u64::from_le_bytes(*window.first_chunk().unwrap_or(&[0; 8])) ^ (ONES * u64::from(b' '));
         let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);
         let word = spaces.trailing_zeros() as usize / 8 + 1;
-        if window[word..].first_chunk().is_some_and(|bytes| may_be_license_prose(*bytes)) && is_confirmed(text, at + word) {
+        if window[word..].first_chunk().is_some_and(|bytes| may_be_license_prose(*bytes))
+            && is_confirmed(text, at + word)
+        {
             add(passages, at.saturating_sub(AROUND_PROSE)..text.len().min(at + AROUND_PROSE));
             at += 3 * SAMPLE_STEP;
         }
@@ -149,7 +169,11 @@ fn is_confirmed(text: &[u8], sample: usize) -> bool {
         return false;
     }
     let start = sample.saturating_sub(SAMPLE_REACH);
-    let known = |space: &usize| text[start + space + 1..].first_chunk().is_some_and(|bytes: &[u8; PROSE_BYTES]| bytes[0] != b' ' && may_be_license_prose(*bytes));
+    let known = |space: &usize| {
+        text[start + space + 1..].first_chunk().is_some_and(|bytes: &[u8; PROSE_BYTES]| {
+            bytes[0] != b' ' && may_be_license_prose(*bytes)
+        })
+    };
     let spaces = memchr::memchr_iter(b' ', &text[start..text.len().min(sample + SAMPLE_REACH)]);
     spaces.filter(known).nth(CONFIRMING_WORDS - 1).is_some()
 }

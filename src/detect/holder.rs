@@ -15,8 +15,10 @@ pub fn find(text: &[u8], window: Range<usize>) -> Vec<Copyright> {
     let mut found: Vec<Copyright> = Vec::new();
     // The rare letters of "copyright", "COPYRIGHT" and "(c)", and the last byte of "©".
     let within = &text[window.clone()];
-    let signs = memchr::memchr3_iter(b'y', b'Y', b'(', within).chain(memchr::memchr_iter(0xa9, within));
-    let mut starts: Vec<_> = signs.filter_map(|at| start_of_statement(text, window.start + at)).collect();
+    let signs =
+        memchr::memchr3_iter(b'y', b'Y', b'(', within).chain(memchr::memchr_iter(0xa9, within));
+    let mut starts: Vec<_> =
+        signs.filter_map(|at| start_of_statement(text, window.start + at)).collect();
     starts.sort_unstable();
     for start in starts {
         if found.last().is_none_or(|last| last.bytes.end <= start) {
@@ -37,7 +39,9 @@ fn start_of_statement(text: &[u8], sign: usize) -> Option<usize> {
 }
 
 fn strip_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    text.split_at_checked(prefix.len()).filter(|(head, _)| head.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+    text.split_at_checked(prefix.len())
+        .filter(|(head, _)| head.eq_ignore_ascii_case(prefix))
+        .map(|(_, rest)| rest)
 }
 
 fn read(text: &[u8], start: usize) -> Option<Copyright> {
@@ -45,14 +49,32 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
     let line = &line[..memchr::memchr(b'\n', line).unwrap_or(line.len())];
     let line = line.utf8_chunks().next()?.valid();
     let lower = line.to_ascii_lowercase();
-    let ends = ["\\n", "*/", "-->", "</", "<br", " | ", "all rights", "licensed ", "released ", "permission ", "redistribution ", "this ", "see ", "spdx-"];
-    let line = line[..ends.iter().filter_map(|end| lower.find(end)).min().unwrap_or(line.len())].trim_end_matches(is_border);
+    let ends = [
+        "\\n",
+        "*/",
+        "-->",
+        "</",
+        "<br",
+        " | ",
+        "all rights",
+        "licensed ",
+        "released ",
+        "permission ",
+        "redistribution ",
+        "this ",
+        "see ",
+        "spdx-",
+    ];
+    let line = line[..ends.iter().filter_map(|end| lower.find(end)).min().unwrap_or(line.len())]
+        .trim_end_matches(is_border);
 
     let (mut rest, mut has_sign, mut has_year) = (line, false, false);
     let says_copyright = strip_ignoring_case(line, "copyright").is_some();
     loop {
         has_sign |= rest.trim_start().starts_with(':');
-        rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || ",:;-–`*_.".contains(letter));
+        rest = rest.trim_start_matches(|letter: char| {
+            letter.is_whitespace() || ",:;-–`*_.".contains(letter)
+        });
         let digits = rest.bytes().take_while(u8::is_ascii_digit).count();
         let strip = |words: &[&str]| words.iter().find_map(|word| strip_ignoring_case(rest, word));
         if let Some(after) = strip(&["(c)", "©", "&copy", "copyrighttext"]) {
@@ -68,8 +90,17 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
     }
     let holder = holder(rest)?;
     let is_name = holder.starts_with(|first: char| !first.is_lowercase());
-    let is_undated = says_copyright && is_name && (has_sign || holder.starts_with("The ") || rest.contains(|letter: char| letter.is_ascii_digit()) || ["Inc", "ontributors", "Authors"].iter().any(|word| holder.contains(word)));
-    (has_year && (says_copyright || is_name) || is_undated).then(|| Copyright { bytes: start..start + line.len(), statement: line.into(), holder })
+    let is_undated = says_copyright
+        && is_name
+        && (has_sign
+            || holder.starts_with("The ")
+            || rest.contains(|letter: char| letter.is_ascii_digit())
+            || ["Inc", "ontributors", "Authors"].iter().any(|word| holder.contains(word)));
+    (has_year && (says_copyright || is_name) || is_undated).then(|| Copyright {
+        bytes: start..start + line.len(),
+        statement: line.into(),
+        holder,
+    })
 }
 
 fn is_border(letter: char) -> bool {
@@ -79,15 +110,29 @@ fn is_border(letter: char) -> bool {
 /// The name alone, without an address or years after it. `None` for a placeholder.
 fn holder(written: &str) -> Option<String> {
     let written = written.strip_prefix('[').filter(|link| link.contains("](")).unwrap_or(written);
-    let end = ["<", "](", "(http", "http", "&lt", "  ", "\t"].iter().filter_map(|end| written.find(end)).min().unwrap_or(written.len());
-    let mut words: Vec<_> = written[..end].split_whitespace().take_while(|word| !word.contains('@')).collect();
-    while words.len() > 1 && words.last().is_some_and(|last| !last.contains(char::is_alphabetic) || last.eq_ignore_ascii_case("(c)")) {
+    let end = ["<", "](", "(http", "http", "&lt", "  ", "\t"]
+        .iter()
+        .filter_map(|end| written.find(end))
+        .min()
+        .unwrap_or(written.len());
+    let mut words: Vec<_> =
+        written[..end].split_whitespace().take_while(|word| !word.contains('@')).collect();
+    while words.len() > 1
+        && words.last().is_some_and(|last| {
+            !last.contains(char::is_alphabetic) || last.eq_ignore_ascii_case("(c)")
+        })
+    {
         words.pop();
     }
     let name = words.join(" ");
     let name = name.trim_end_matches(|letter| is_border(letter) || "(`_".contains(letter));
-    let is_abbreviated = ["Inc.", "Ltd.", "Co.", "Corp.", "al."].iter().any(|end| name.ends_with(end)) || name.rsplit(' ').next().is_some_and(|last| last.matches('.').count() > 1);
+    let is_abbreviated =
+        ["Inc.", "Ltd.", "Co.", "Corp.", "al."].iter().any(|end| name.ends_with(end))
+            || name.rsplit(' ').next().is_some_and(|last| last.matches('.').count() > 1);
     let name = if is_abbreviated { name } else { name.trim_end_matches('.') };
-    let is_placeholder = name.starts_with(['[', '{', '$', '%', '(']) || ["year", "yyyy", "name of", "notice", "holder", "owner"].iter().any(|word| strip_ignoring_case(name, word).is_some());
+    let is_placeholder = name.starts_with(['[', '{', '$', '%', '('])
+        || ["year", "yyyy", "name of", "notice", "holder", "owner"]
+            .iter()
+            .any(|word| strip_ignoring_case(name, word).is_some());
     (name.contains(char::is_alphabetic) && !is_placeholder).then(|| name.to_owned())
 }

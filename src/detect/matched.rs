@@ -21,11 +21,20 @@ pub fn claims(passage: &mut Passage, words: &Words, matches: Vec<(Match, Fit)>) 
         let (alignment, reference) = (&found.alignment, found.alignment.reference());
         let tokens = words.tokens(alignment.input());
         let classes = passage.classes_in(tokens.clone());
-        let only_disclaims = fit.truncated && classes & DISCLAIMER != 0 && classes & (GRANTS | FORMAL_GRANT | TERM_WAIVED | CUE) == 0;
+        let only_disclaims = fit.truncated
+            && classes & DISCLAIMER != 0
+            && classes & (GRANTS | FORMAL_GRANT | TERM_WAIVED | CUE) == 0;
         let mut claim = match reference.form {
-            Form::Exception => Claim { kind: Kind::Text, ..Claim::remark(Role::Exception(reference.id), passage.bytes(tokens.clone())) },
-            Form::Header => Claim::new(Kind::Header, Expr::of(reference.id), passage.bytes(tokens.clone())),
-            Form::Text => Claim::new(Kind::Text, Expr::of(reference.id), passage.bytes(tokens.clone())),
+            Form::Exception => Claim {
+                kind: Kind::Text,
+                ..Claim::remark(Role::Exception(reference.id), passage.bytes(tokens.clone()))
+            },
+            Form::Header => {
+                Claim::new(Kind::Header, Expr::of(reference.id), passage.bytes(tokens.clone()))
+            }
+            Form::Text => {
+                Claim::new(Kind::Text, Expr::of(reference.id), passage.bytes(tokens.clone()))
+            }
         };
         if only_disclaims && claim.role == Role::Grant {
             claim.role = Role::Disclaimer;
@@ -33,13 +42,24 @@ pub fn claims(passage: &mut Passage, words: &Words, matches: Vec<(Match, Fit)>) 
         claim.changes = alteration::changes(passage, words, alignment);
         claim.open_ended = reference.form == Form::Text || fit.truncated;
         claim.fit = Some(fit);
-        let mut matched = alignment.runs.iter().flat_map(|run| run.input..run.input_end()).map(|word| words.token(word));
-        claim.states_version = matched.any(|at| passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD));
+        let mut matched = alignment
+            .runs
+            .iter()
+            .flat_map(|run| run.input..run.input_end())
+            .map(|word| words.token(word));
+        claim.states_version = matched.any(|at| {
+            passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD)
+        });
         if reference.form != Form::Header {
             let before = passage.claimed[tokens.clone()].to_vec();
             passage.claimed[tokens.clone()].fill(true);
-            for gap in alignment.gaps().filter(|gap| gap.added.len() > LONGEST_SILENT_INSERTION && fit.coverage < 0.5) {
-                words.tokens(gap.added).for_each(|at| passage.claimed[at] = before[at - tokens.start]);
+            for gap in alignment
+                .gaps()
+                .filter(|gap| gap.added.len() > LONGEST_SILENT_INSERTION && fit.coverage < 0.5)
+            {
+                words
+                    .tokens(gap.added)
+                    .for_each(|at| passage.claimed[at] = before[at - tokens.start]);
             }
         }
         claim.alternatives = found.alternatives;

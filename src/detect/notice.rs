@@ -40,12 +40,20 @@ pub fn read_field(value: &str) -> Option<Expr> {
     let passage = Passage::new(value.as_bytes(), 0..value.len());
     let mut mentions = mention::find(&passage);
     let surest = mentions.iter().map(|mention| mention.sureness).max()?;
-    let is_most_of_it = |mention: &Mention| (0..passage.tokens.len()).all(|at| mention.tokens.contains(&at) || passage.is(at, FILLER | LICENSE_WORD));
-    mentions.retain(|mention| mention.sureness >= Sureness::Likely || (mention.sureness == Sureness::Possible && surest >= Sureness::Likely) || is_most_of_it(mention));
+    let is_most_of_it = |mention: &Mention| {
+        (0..passage.tokens.len())
+            .all(|at| mention.tokens.contains(&at) || passage.is(at, FILLER | LICENSE_WORD))
+    };
+    mentions.retain(|mention| {
+        mention.sureness >= Sureness::Likely
+            || (mention.sureness == Sureness::Possible && surest >= Sureness::Likely)
+            || is_most_of_it(mention)
+    });
     mentions.retain(|mention| !is_denied(&passage, 0, mention.tokens.start));
     let exception = mentions.iter().find_map(|mention| mention.exception);
     mentions.retain(|mention| mention.exception.is_none());
-    let mut license = statement(&passage, 0..passage.tokens.len(), &mentions.iter().collect::<Vec<_>>())?.license;
+    let mut license =
+        statement(&passage, 0..passage.tokens.len(), &mentions.iter().collect::<Vec<_>>())?.license;
     if let Some(exception) = exception {
         license.attach(exception);
     }
@@ -60,25 +68,47 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
         uses.push(use_of(passage, mention, previous));
     }
-    let count = |wanted: &[Use]| mentions.iter().zip(&uses).filter(|(mention, used)| wanted.contains(used) && mention.sureness >= Sureness::Likely).count();
-    let is_catalogue = count(&[Use::Shown, Use::Mentioned]) >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied])) && !passage.claimed.contains(&true);
-    let counts = |used: Use| matches!(used, Use::Applied | Use::Pointed) || (used == Use::Shown && !is_catalogue);
+    let count = |wanted: &[Use]| {
+        mentions
+            .iter()
+            .zip(&uses)
+            .filter(|(mention, used)| wanted.contains(used) && mention.sureness >= Sureness::Likely)
+            .count()
+    };
+    let is_catalogue = count(&[Use::Shown, Use::Mentioned])
+        >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]))
+        && !passage.claimed.contains(&true);
+    let counts = |used: Use| {
+        matches!(used, Use::Applied | Use::Pointed) || (used == Use::Shown && !is_catalogue)
+    };
     let used: Vec<_> = mentions.iter().zip(uses).filter(|(_, used)| counts(*used)).collect();
 
     let mut claims = choice_remarks(passage);
     let same_sentence = |a: &(&Mention, Use), b: &(&Mention, Use)| {
-        let is_apart = b.0.tokens.start - a.0.tokens.end > SENTENCE_REACH || (a.0.tokens.end..=b.0.tokens.start).any(|at| passage.starts_sentence(at));
+        let is_apart = b.0.tokens.start - a.0.tokens.end > SENTENCE_REACH
+            || (a.0.tokens.end..=b.0.tokens.start).any(|at| passage.starts_sentence(at));
         !is_apart && (a.1 == Use::Pointed) == (b.1 == Use::Pointed)
     };
     let mut sentences = Vec::new();
     for group in used.chunk_by(same_sentence) {
         let names = group[0].0.tokens.start..group[group.len() - 1].0.tokens.end;
         let sentence = own_sentence(passage, names);
-        let licenses: Vec<_> = group.iter().map(|(mention, _)| *mention).filter(|mention| mention.exception.is_none()).collect();
+        let licenses: Vec<_> = group
+            .iter()
+            .map(|(mention, _)| *mention)
+            .filter(|mention| mention.exception.is_none())
+            .collect();
         let role = if group[0].1 == Use::Pointed { Role::Pointer } else { Role::Grant };
-        claims.extend(statement(passage, sentence.clone(), &licenses).map(|claim| Claim { role, ..claim }));
-        let exceptions = group.iter().filter_map(|(mention, _)| Some((mention.exception?, mention.tokens.clone())));
-        claims.extend(exceptions.map(|(id, tokens)| Claim::remark(Role::Exception(id), passage.bytes(tokens))));
+        claims.extend(
+            statement(passage, sentence.clone(), &licenses).map(|claim| Claim { role, ..claim }),
+        );
+        let exceptions = group
+            .iter()
+            .filter_map(|(mention, _)| Some((mention.exception?, mention.tokens.clone())));
+        claims.extend(
+            exceptions
+                .map(|(id, tokens)| Claim::remark(Role::Exception(id), passage.bytes(tokens))),
+        );
         sentences.push(sentence);
     }
     // "NonCommercial" in a licence's name restricts nothing further.
@@ -88,8 +118,10 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         }
     }
     for sentence in sentences {
-        let is_new = sentence.clone().any(|at| passage.is(at, FIELD | FORBIDS) && !passage.claimed[at]);
-        let restriction = terms::read(passage, sentence.clone()).filter(|reading| is_new && reading.effect == terms::Effect::Restricts);
+        let is_new =
+            sentence.clone().any(|at| passage.is(at, FIELD | FORBIDS) && !passage.claimed[at]);
+        let restriction = terms::read(passage, sentence.clone())
+            .filter(|reading| is_new && reading.effect == terms::Effect::Restricts);
         claims.extend(restriction.map(|reading| terms::claim(passage, sentence.clone(), reading)));
         passage.claimed[sentence].fill(true);
     }
@@ -99,9 +131,18 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
 /// The sentence around the names, short of the code or the matched text that it may run into.
 fn own_sentence(passage: &Passage, names: Range<usize>) -> Range<usize> {
     let sentence = passage.sentence_around(names.clone(), SENTENCE_REACH);
-    let line_from = |start: usize| start..(start + 1..sentence.end).find(|&at| passage.has(at, flag::LINE)).unwrap_or(sentence.end);
-    let is_foreign = |at: usize| passage.has(at, flag::LINE) && (passage.claimed[at] || !passage.is_prose(line_from(at)));
-    let foreign_before = (sentence.start..names.start).rev().find(|&at| is_foreign(at) && line_from(at).end <= names.start);
+    let line_from = |start: usize| {
+        start
+            ..(start + 1..sentence.end)
+                .find(|&at| passage.has(at, flag::LINE))
+                .unwrap_or(sentence.end)
+    };
+    let is_foreign = |at: usize| {
+        passage.has(at, flag::LINE) && (passage.claimed[at] || !passage.is_prose(line_from(at)))
+    };
+    let foreign_before = (sentence.start..names.start)
+        .rev()
+        .find(|&at| is_foreign(at) && line_from(at).end <= names.start);
     let start = foreign_before.map_or(sentence.start, |at| line_from(at).end);
     let end = (names.end..sentence.end).find(|&at| is_foreign(at)).unwrap_or(sentence.end);
     terms::without_copyright_lines(passage, start..names.start + 1).start..end
@@ -109,9 +150,18 @@ fn own_sentence(passage: &Passage, names: Range<usize>) -> Range<usize> {
 
 fn is_denied(passage: &Passage, sentence_start: usize, name: usize) -> bool {
     let clause_break = flag::COMMA | flag::SEMICOLON | flag::OPEN | flag::COLON | flag::BAR;
-    let starts_clause = |&at: &usize| passage.has(at, clause_break) && at < name || passage.is(at, CONTRAST) || (passage.has(at, flag::LINE) && passage.has(at, flag::CAPITAL) && !passage.has(at, flag::UPPER) && at + 3 < name);
+    let starts_clause = |&at: &usize| {
+        passage.has(at, clause_break) && at < name
+            || passage.is(at, CONTRAST)
+            || (passage.has(at, flag::LINE)
+                && passage.has(at, flag::CAPITAL)
+                && !passage.has(at, flag::UPPER)
+                && at + 3 < name)
+    };
     let clause = (sentence_start..=name).rev().find(starts_clause).unwrap_or(sentence_start);
-    (clause..name).any(|at| passage.is(at, MENTION) && !passage.is(at, NO_DENIAL) && !passage.has(at, flag::IDENTIFIER))
+    (clause..name).any(|at| {
+        passage.is(at, MENTION) && !passage.is(at, NO_DENIAL) && !passage.has(at, flag::IDENTIFIER)
+    })
 }
 
 fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)>) -> Use {
@@ -119,17 +169,30 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     let sureness = mention.sureness;
     let sentence = passage.sentence_around(start..end, SENTENCE_REACH);
     let is_small = |at: usize| passage.is(at, FILLER) || passage.has(at, flag::SILENT);
-    let after = (end..sentence.end).find(|&at| !is_small(at) || passage.has(at, flag::COMMA | flag::SEMICOLON));
-    let is_after = |classes| after.is_some_and(|at| passage.is(at, classes) && !passage.has(at, flag::COMMA | flag::SEMICOLON | flag::COLON));
+    let after = (end..sentence.end)
+        .find(|&at| !is_small(at) || passage.has(at, flag::COMMA | flag::SEMICOLON));
+    let is_after = |classes| {
+        after.is_some_and(|at| {
+            passage.is(at, classes) && !passage.has(at, flag::COMMA | flag::SEMICOLON | flag::COLON)
+        })
+    };
     let says_license = is_after(LICENSE_WORD) || passage.classes_in(start..end) & LICENSE_WORD != 0;
 
     if sureness >= Sureness::Possible && is_field(passage, start) && !is_after(MENTION_AFTER) {
         return Use::Applied;
     }
     let previous = previous.filter(|(previous, _)| previous.tokens.end > sentence.start);
-    let is_listed = |previous: &Mention| (previous.tokens.end..start).all(|at| is_small(at) || passage.is(at, OR | AND | WITH | LICENSE_WORD | CHOICE));
-    if let Some((previous, used)) = previous.filter(|(previous, used)| *used != Use::Mentioned && is_listed(previous)) {
-        let is_sure = sureness >= Sureness::Likely || (sureness == Sureness::Possible && (start - previous.tokens.end > 0 || passage.has(start, flag::SLASH | flag::COMMA)));
+    let is_listed = |previous: &Mention| {
+        (previous.tokens.end..start)
+            .all(|at| is_small(at) || passage.is(at, OR | AND | WITH | LICENSE_WORD | CHOICE))
+    };
+    if let Some((previous, used)) =
+        previous.filter(|(previous, used)| *used != Use::Mentioned && is_listed(previous))
+    {
+        let is_sure = sureness >= Sureness::Likely
+            || (sureness == Sureness::Possible
+                && (start - previous.tokens.end > 0
+                    || passage.has(start, flag::SLASH | flag::COMMA)));
         if is_sure && !is_after(MENTION_AFTER) {
             return used;
         }
@@ -143,22 +206,46 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if mention.exception.is_some() {
         return if sureness >= Sureness::Likely { Use::Applied } else { Use::Mentioned };
     }
-    if sureness == Sureness::Doubtful || (sureness == Sureness::Possible && !says_license && !passage.is(start.wrapping_sub(1), LICENSE_WORD)) {
+    if sureness == Sureness::Doubtful
+        || (sureness == Sureness::Possible
+            && !says_license
+            && !passage.is(start.wrapping_sub(1), LICENSE_WORD))
+    {
         return Use::Mentioned;
     }
 
-    let lead = (sentence.start..start).rev().find(|&at| passage.is(at, CUE | WEAK_CUE | POINTER) || !(is_small(at) || passage.is(at, LICENSE_WORD | CHOICE)));
-    let is_led_by = |classes| lead.is_some_and(|at| passage.is(at, classes) && !passage.has(at, flag::IDENTIFIER));
+    let lead = (sentence.start..start).rev().find(|&at| {
+        passage.is(at, CUE | WEAK_CUE | POINTER)
+            || !(is_small(at) || passage.is(at, LICENSE_WORD | CHOICE))
+    });
+    let is_led_by = |classes| {
+        lead.is_some_and(|at| passage.is(at, classes) && !passage.has(at, flag::IDENTIFIER))
+    };
     let is_named = says_license || sureness == Sureness::Sure;
-    let reach = previous.filter(|(_, used)| *used == Use::Applied).map_or(CUE_REACH, |_| SENTENCE_REACH);
-    let has_far_cue = || (sentence.start.max(start.saturating_sub(reach))..start).rev().find(|&at| passage.is(at, CUE | POINTER)).is_some_and(|at| passage.is(at, CUE));
-    let speaks_of_licensing = || passage.classes_in(sentence.clone()) & (LICENSE_WORD | LEGAL_RIGHT | RELEASE) != 0;
-    let is_licensed = after.is_some_and(|at| passage.is(at, WEAK_CUE) && passage.is(at, LICENSE_WORD));
-    if is_licensed || is_led_by(UNDER) || (is_led_by(CUE) && (is_named || speaks_of_licensing())) || (is_led_by(WEAK_CUE) && says_license) {
+    let reach =
+        previous.filter(|(_, used)| *used == Use::Applied).map_or(CUE_REACH, |_| SENTENCE_REACH);
+    let has_far_cue = || {
+        (sentence.start.max(start.saturating_sub(reach))..start)
+            .rev()
+            .find(|&at| passage.is(at, CUE | POINTER))
+            .is_some_and(|at| passage.is(at, CUE))
+    };
+    let speaks_of_licensing =
+        || passage.classes_in(sentence.clone()) & (LICENSE_WORD | LEGAL_RIGHT | RELEASE) != 0;
+    let is_licensed =
+        after.is_some_and(|at| passage.is(at, WEAK_CUE) && passage.is(at, LICENSE_WORD));
+    if is_licensed
+        || is_led_by(UNDER)
+        || (is_led_by(CUE) && (is_named || speaks_of_licensing()))
+        || (is_led_by(WEAK_CUE) && says_license)
+    {
         Use::Applied
     } else if is_led_by(POINTER) {
         if is_named { Use::Pointed } else { Use::Mentioned }
-    } else if has_far_cue() && (is_named || (sureness == Sureness::Likely && passage.has(start, flag::UPPER))) && speaks_of_licensing() {
+    } else if has_far_cue()
+        && (is_named || (sureness == Sureness::Likely && passage.has(start, flag::UPPER)))
+        && speaks_of_licensing()
+    {
         Use::Applied
     } else if stands_alone(passage, mention, says_license) {
         Use::Shown
@@ -169,33 +256,78 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
 
 /// `License: X`, `license = "X"`, `@license X`, `<license>X`, `MODULE_LICENSE("X")`, or X under a heading.
 fn is_field(passage: &Passage, name: usize) -> bool {
-    let is_small = |at: usize| (passage.is(at, FILLER | CHOICE) || passage.has(at, flag::SILENT)) && !passage.is(at, LICENSE_WORD);
-    let Some(key) = (name.saturating_sub(6)..name).rev().find(|&at| !is_small(at)).filter(|&at| passage.is(at, LICENSE_WORD)) else {
+    let is_small = |at: usize| {
+        (passage.is(at, FILLER | CHOICE) || passage.has(at, flag::SILENT))
+            && !passage.is(at, LICENSE_WORD)
+    };
+    let Some(key) = (name.saturating_sub(6)..name)
+        .rev()
+        .find(|&at| !is_small(at))
+        .filter(|&at| passage.is(at, LICENSE_WORD))
+    else {
         return false;
     };
     let between = (key + 1..=name).fold(0, |flags, at| flags | passage.tokens[at].flags);
-    let is_call = between & flag::OPEN != 0 && between & flag::QUOTE != 0 && passage.has(key, flag::UPPER);
-    let is_element = passage.text.get(passage.tokens[key].end as usize) == Some(&b'>') && !passage.has(key, flag::SLASH);
-    let is_heading = passage.has(key, flag::LINE) && between & (flag::STOP | flag::COMMA | flag::SEMICOLON) == 0;
-    (between & flag::COLON != 0 && between & (flag::SEMICOLON | flag::COMMA) == 0) || passage.has(key, flag::AT) || is_call || is_element || is_heading
+    let is_call =
+        between & flag::OPEN != 0 && between & flag::QUOTE != 0 && passage.has(key, flag::UPPER);
+    let is_element = passage.text.get(passage.tokens[key].end as usize) == Some(&b'>')
+        && !passage.has(key, flag::SLASH);
+    let is_heading =
+        passage.has(key, flag::LINE) && between & (flag::STOP | flag::COMMA | flag::SEMICOLON) == 0;
+    (between & flag::COLON != 0 && between & (flag::SEMICOLON | flag::COMMA) == 0)
+        || passage.has(key, flag::AT)
+        || is_call
+        || is_element
+        || is_heading
 }
 
 /// Whether the name is all there is between two marks, as in a title, a banner or the end of a copyright line.
 fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> bool {
     let Range { start, end } = mention.tokens;
-    let marks = flag::LINE | flag::STOP | flag::BAR | flag::OPEN | flag::CLOSE | flag::COMMA | flag::SEMICOLON | flag::COLON | flag::PARAGRAPH | flag::URL;
+    let marks = flag::LINE
+        | flag::STOP
+        | flag::BAR
+        | flag::OPEN
+        | flag::CLOSE
+        | flag::COMMA
+        | flag::SEMICOLON
+        | flag::COLON
+        | flag::PARAGRAPH
+        | flag::URL;
     let is_small = |at: usize| passage.is(at, FILLER | LICENSE_WORD);
-    let first = (0..=start).rev().find(|&at| passage.has(at, marks) || at == 0 || !is_small(at - 1)).unwrap_or(0);
+    let first = (0..=start)
+        .rev()
+        .find(|&at| passage.has(at, marks) || at == 0 || !is_small(at - 1))
+        .unwrap_or(0);
     let next = (end..passage.tokens.len()).find(|&at| passage.has(at, marks) || !is_small(at));
     let ends_there = next.is_none_or(|at| passage.has(at, marks) || passage.is(at, OR | WITH));
-    let line = (first.saturating_sub(SENTENCE_REACH)..=first).rev().find(|&at| passage.has(at, flag::LINE)).unwrap_or(first);
-    let after_copyright = (line..first).any(|at| passage.is(at, COPYRIGHT) || (passage.has(at, flag::OPEN) && passage.has(at, flag::SILENT) && passage.has(at + 1, flag::NUMBER)));
+    let line = (first.saturating_sub(SENTENCE_REACH)..=first)
+        .rev()
+        .find(|&at| passage.has(at, flag::LINE))
+        .unwrap_or(first);
+    let after_copyright = (line..first).any(|at| {
+        passage.is(at, COPYRIGHT)
+            || (passage.has(at, flag::OPEN)
+                && passage.has(at, flag::SILENT)
+                && passage.has(at + 1, flag::NUMBER))
+    });
     let is_string = passage.has(first, flag::QUOTE | flag::CODE) || passage.has(start, flag::DOT);
     // A line of running prose may start with a name by chance.
-    let is_wrapped = first == line && !passage.has(first, marks & !flag::LINE) && !passage.has(first, flag::CAPITAL);
-    let is_whole_line = first == line && next.is_none_or(|at| passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON));
-    let is_sure = says_license || (mention.sureness == Sureness::Sure && (is_whole_line || after_copyright || passage.has(first, flag::BAR | flag::STOP)));
-    (passage.has(first, marks) || (after_copyright && says_license)) && ends_there && is_sure && !is_string && !is_wrapped
+    let is_wrapped = first == line
+        && !passage.has(first, marks & !flag::LINE)
+        && !passage.has(first, flag::CAPITAL);
+    let is_whole_line = first == line
+        && next.is_none_or(|at| {
+            passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON)
+        });
+    let is_sure = says_license
+        || (mention.sureness == Sureness::Sure
+            && (is_whole_line || after_copyright || passage.has(first, flag::BAR | flag::STOP)));
+    (passage.has(first, marks) || (after_copyright && says_license))
+        && ends_there
+        && is_sure
+        && !is_string
+        && !is_wrapped
 }
 
 /// Joins the licences of one sentence.
@@ -203,23 +335,35 @@ fn statement(passage: &Passage, sentence: Range<usize>, mentions: &[&Mention]) -
     let in_name = |at: usize| mentions.iter().any(|mention| mention.tokens.contains(&at));
     let is_choice = sentence.clone().any(|at| offers_choice(passage, at) && !in_name(at));
     let is_superseded = |mention: &Mention| {
-        let sharper = |other: &&&Mention| other.vague.is_none() && (other.sureness != Sureness::Address || mention.sureness != Sureness::Address);
+        let sharper = |other: &&&Mention| {
+            other.vague.is_none()
+                && (other.sureness != Sureness::Address || mention.sureness != Sureness::Address)
+        };
         let mut others = mentions.iter().filter(sharper).flat_map(|other| other.license.terms());
         match (mention.vague, &mention.license) {
             (Some(vague), _) => others.any(|term| vague.may_mean(&term.id)),
-            (None, Expr::Term(own)) if mention.open_ended => others.any(|term| term.text_id() == own.text_id() && term.id.ends_with("-or-later")),
+            (None, Expr::Term(own)) if mention.open_ended => {
+                others.any(|term| term.text_id() == own.text_id() && term.id.ends_with("-or-later"))
+            }
             _ => false,
         }
     };
     let kept: Vec<_> = mentions.iter().filter(|mention| !is_superseded(mention)).collect();
     let is_or = |a: &&&Mention, b: &&&Mention| {
         let between = a.tokens.end..b.tokens.start;
-        let says_or = between.clone().any(|at| passage.is(at, OR) && !passage.is(at, LATER)) || (between.is_empty() && passage.has(b.tokens.start, flag::SLASH));
+        let says_or = between.clone().any(|at| passage.is(at, OR) && !passage.is(at, LATER))
+            || (between.is_empty() && passage.has(b.tokens.start, flag::SLASH));
         let starts_anew = between.clone().any(|at| passage.is(at, CUE) && !passage.is(at, CHOICE));
-        let list_ends_in_or = passage.has(b.tokens.start, flag::COMMA) && between.len() < 2 && (b.tokens.end..sentence.end).take(12).any(|at| passage.is(at, OR) && !passage.is(at, LATER));
+        let list_ends_in_or = passage.has(b.tokens.start, flag::COMMA)
+            && between.len() < 2
+            && (b.tokens.end..sentence.end)
+                .take(12)
+                .any(|at| passage.is(at, OR) && !passage.is(at, LATER));
         says_or || list_ends_in_or || (is_choice && !starts_anew) || a.license == b.license
     };
-    let choices = kept.chunk_by(is_or).filter_map(|choice| Expr::any(choice.iter().map(|mention| mention.license.clone())));
+    let choices = kept
+        .chunk_by(is_or)
+        .filter_map(|choice| Expr::any(choice.iter().map(|mention| mention.license.clone())));
     let license = Expr::all(choices)?;
     Some(Claim {
         vague: kept.iter().filter_map(|mention| mention.vague).collect(),
@@ -232,21 +376,39 @@ fn statement(passage: &Passage, sentence: Range<usize>, mentions: &[&Mention]) -
 
 /// "Either version 2 or, at your option, any later" is no choice among licences.
 fn offers_choice(passage: &Passage, at: usize) -> bool {
-    passage.is(at, CHOICE) && !passage.is(at, LATER | NO_CHOICE) && !passage.is(at + 1, VERSION_WORD) && !passage.has(at, flag::IDENTIFIER)
+    passage.is(at, CHOICE)
+        && !passage.is(at, LATER | NO_CHOICE)
+        && !passage.is(at + 1, VERSION_WORD)
+        && !passage.has(at, flag::IDENTIFIER)
 }
 
 /// Words that make a choice of licences which stand in other sentences.
 fn choice_remarks(passage: &Passage) -> Vec<Claim> {
     let mut remarks = Vec::new();
-    for sentence in passage.sentences(0..passage.tokens.len()).filter(|sentence| !passage.claimed[sentence.start]) {
+    for sentence in passage
+        .sentences(0..passage.tokens.len())
+        .filter(|sentence| !passage.claimed[sentence.start])
+    {
         let is_bare_or = sentence.len() == 1 && passage.is(sentence.start, OR);
         let opening = sentence.clone().take(3).find(|&at| passage.is(at, ALTERNATIVELY));
-        let is_about_licenses = || sentence.len() <= 4 || passage.classes_in(sentence.clone()) & (LICENSE_WORD | CUE | FORMAL_GRANT) != 0;
+        let is_about_licenses = || {
+            sentence.len() <= 4
+                || passage.classes_in(sentence.clone()) & (LICENSE_WORD | CUE | FORMAL_GRANT) != 0
+        };
         if is_bare_or || (opening.is_some() && is_about_licenses()) {
-            remarks.push(Claim::remark(Role::Alternatively, passage.bytes(sentence.start..sentence.start + 1)));
-        } else if let Some(at) = sentence.clone().find(|&at| offers_choice(passage, at) && !passage.claimed[at]) {
-            let near = passage.classes_in(at.saturating_sub(5).max(sentence.start)..sentence.end.min(at + 7));
-            if near & LICENSE_WORD != 0 && passage.classes_in(sentence.clone()) & CUE != 0 && !is_denied(passage, sentence.start, at) {
+            remarks.push(Claim::remark(
+                Role::Alternatively,
+                passage.bytes(sentence.start..sentence.start + 1),
+            ));
+        } else if let Some(at) =
+            sentence.clone().find(|&at| offers_choice(passage, at) && !passage.claimed[at])
+        {
+            let near = passage
+                .classes_in(at.saturating_sub(5).max(sentence.start)..sentence.end.min(at + 7));
+            if near & LICENSE_WORD != 0
+                && passage.classes_in(sentence.clone()) & CUE != 0
+                && !is_denied(passage, sentence.start, at)
+            {
                 remarks.push(Claim::remark(Role::OpensChoice, passage.bytes(at..at + 1)));
             }
         }

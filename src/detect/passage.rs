@@ -27,8 +27,12 @@ impl<'a> Passage<'a> {
         let mut classes = vec![0; tokens.len()];
         for first in 0..tokens.len() {
             let goes_on = |token: &&Token| !token.has(flag::STOP);
-            let words = tokens[first..=first].iter().chain(tokens[first + 1..].iter().take_while(goes_on));
-            for (last, found) in lexicon::phrases(words.map(|token| token.id)).enumerate().filter(|(_, found)| *found != 0) {
+            let words =
+                tokens[first..=first].iter().chain(tokens[first + 1..].iter().take_while(goes_on));
+            for (last, found) in lexicon::phrases(words.map(|token| token.id))
+                .enumerate()
+                .filter(|(_, found)| *found != 0)
+            {
                 classes[first..=first + last].iter_mut().for_each(|classes| *classes |= found);
             }
         }
@@ -45,7 +49,9 @@ impl<'a> Passage<'a> {
 
     /// The classes of any of these tokens, but for those that are parts of names in code.
     pub fn classes_in(&self, tokens: Range<usize>) -> Classes {
-        tokens.filter(|&at| !self.has(at, flag::IDENTIFIER)).fold(0, |all, at| all | self.classes[at])
+        tokens
+            .filter(|&at| !self.has(at, flag::IDENTIFIER))
+            .fold(0, |all, at| all | self.classes[at])
     }
 
     pub fn written(&self, token: usize) -> &'a [u8] {
@@ -54,38 +60,52 @@ impl<'a> Passage<'a> {
 
     /// The place in the file of a range of tokens, which must not be empty.
     pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
-        self.offset + self.tokens[tokens.start].start as usize..self.offset + self.tokens[tokens.end - 1].end as usize
+        self.offset + self.tokens[tokens.start].start as usize
+            ..self.offset + self.tokens[tokens.end - 1].end as usize
     }
 
     pub fn claim_bytes(&mut self, bytes: &Range<usize>) {
-        let before = |end: usize| self.tokens.partition_point(|token| self.offset + (token.start as usize) < end);
+        let before = |end: usize| {
+            self.tokens.partition_point(|token| self.offset + (token.start as usize) < end)
+        };
         let tokens = before(bytes.start)..before(bytes.end);
         self.claimed[tokens].fill(true);
     }
 
     /// A colon carries a sentence over a blank line, into the list that it opens.
     pub fn starts_sentence(&self, token: usize) -> bool {
-        self.has(token, flag::STOP) || (self.has(token, flag::PARAGRAPH) && !self.has(token, flag::COLON))
+        self.has(token, flag::STOP)
+            || (self.has(token, flag::PARAGRAPH) && !self.has(token, flag::COLON))
     }
 
     pub fn sentences(&self, tokens: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         let mut start = tokens.start;
         std::iter::from_fn(move || {
-            let end = (start + 1..tokens.end).find(|&at| self.starts_sentence(at)).unwrap_or(tokens.end);
+            let end =
+                (start + 1..tokens.end).find(|&at| self.starts_sentence(at)).unwrap_or(tokens.end);
             (start < end).then(|| std::mem::replace(&mut start, end)..end)
         })
     }
 
     /// The sentence that holds these tokens, looking at most `reach` words each way.
     pub fn sentence_around(&self, tokens: Range<usize>, reach: usize) -> Range<usize> {
-        let (earliest, latest) = (tokens.start.saturating_sub(reach), self.tokens.len().min(tokens.end + reach));
-        let start = (earliest..=tokens.start).rev().find(|&at| self.starts_sentence(at)).unwrap_or(earliest);
-        start..(tokens.end.max(tokens.start + 1)..latest).find(|&at| self.starts_sentence(at)).unwrap_or(latest)
+        let (earliest, latest) =
+            (tokens.start.saturating_sub(reach), self.tokens.len().min(tokens.end + reach));
+        let start = (earliest..=tokens.start)
+            .rev()
+            .find(|&at| self.starts_sentence(at))
+            .unwrap_or(earliest);
+        start
+            ..(tokens.end.max(tokens.start + 1)..latest)
+                .find(|&at| self.starts_sentence(at))
+                .unwrap_or(latest)
     }
 
     /// Whether the tokens read as words, rather than as code or data.
     pub fn is_prose(&self, tokens: Range<usize>) -> bool {
-        let odd = self.tokens[tokens.clone()].iter().filter(|token| token.has(flag::CODE | flag::IDENTIFIER | flag::DOT));
+        let odd = self.tokens[tokens.clone()]
+            .iter()
+            .filter(|token| token.has(flag::CODE | flag::IDENTIFIER | flag::DOT));
         odd.count() * 5 <= tokens.len()
     }
 
@@ -94,7 +114,8 @@ impl<'a> Passage<'a> {
         let mut spelt = Vec::new();
         for at in tokens.clone() {
             if at > tokens.start {
-                let between = &self.text[self.tokens[at - 1].end as usize..self.tokens[at].start as usize];
+                let between =
+                    &self.text[self.tokens[at - 1].end as usize..self.tokens[at].start as usize];
                 if self.has(at, flag::LINE) || between.len() > 4 {
                     spelt.extend(between.iter().take_while(|byte| b".,;:)\"".contains(byte)));
                     spelt.push(b' ');

@@ -20,7 +20,9 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
         return claims;
     }
     claims.sort_by_key(|claim| (claim.bytes.start, std::cmp::Reverse(claim.bytes.end)));
-    let mut take = |wanted: fn(&Role) -> bool| claims.extract_if(.., |claim| wanted(&claim.role)).collect::<Vec<_>>();
+    let mut take = |wanted: fn(&Role) -> bool| {
+        claims.extract_if(.., |claim| wanted(&claim.role)).collect::<Vec<_>>()
+    };
     let exceptions = take(|role| matches!(role, Role::Exception(_)));
     let terms = take(|role| matches!(role, Role::Terms(_)));
     let choices = take(|role| matches!(role, Role::OpensChoice | Role::Alternatively));
@@ -41,9 +43,16 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
 fn merge(claims: &mut Vec<Claim>, step: fn(&mut Claim, &mut Claim) -> bool) {
     let mut gone = vec![false; claims.len()];
     for offered in 0..claims.len() {
-        let mut neighbours: Vec<_> = (offered.saturating_sub(NEIGHBOURS)..claims.len().min(offered + NEIGHBOURS)).filter(|&other| !gone[other]).collect();
+        let mut neighbours: Vec<_> = (offered.saturating_sub(NEIGHBOURS)
+            ..claims.len().min(offered + NEIGHBOURS))
+            .filter(|&other| !gone[other])
+            .collect();
         neighbours.sort_by_key(|&other| claims[other].distance(&claims[offered]));
-        gone[offered] = neighbours.into_iter().any(|taker| claims.get_disjoint_mut([taker, offered]).is_ok_and(|[taker, offered]| step(taker, offered)));
+        gone[offered] = neighbours.into_iter().any(|taker| {
+            claims
+                .get_disjoint_mut([taker, offered])
+                .is_ok_and(|[taker, offered]| step(taker, offered))
+        });
     }
     let mut gone = gone.into_iter();
     claims.retain(|_| gone.next() == Some(false));
@@ -56,44 +65,73 @@ fn single(claim: &Claim) -> Option<&Term> {
 
 /// A name that a notice states beats the sibling whose boilerplate happened to match.
 fn name_boilerplate(matched: &mut Claim, notice: &mut Claim) -> bool {
-    let Some(fit) = matched.fit.filter(|fit| matched.kind == Kind::Header || (fit.truncated && fit.matched_words < STOCK_WORDING)) else {
+    let Some(fit) = matched.fit.filter(|fit| {
+        matched.kind == Kind::Header || (fit.truncated && fit.matched_words < STOCK_WORDING)
+    }) else {
         return false;
     };
-    if notice.kind != Kind::Notice || notice.role != Role::Grant || !matched.overlaps(notice) || notice.license.names(ids::PUBLIC_DOMAIN) {
+    if notice.kind != Kind::Notice
+        || notice.role != Role::Grant
+        || !matched.overlaps(notice)
+        || notice.license.names(ids::PUBLIC_DOMAIN)
+    {
         return false;
     }
-    let is_same_family = |id: &str| matched.license.terms().iter().any(|term| family(&term.id) == family(id));
-    let adds_nothing = notice.vague.len() == notice.license.terms().len() && notice.vague.iter().all(|vague| is_same_family(vague.id));
+    let is_same_family =
+        |id: &str| matched.license.terms().iter().any(|term| family(&term.id) == family(id));
+    let adds_nothing = notice.vague.len() == notice.license.terms().len()
+        && notice.vague.iter().all(|vague| is_same_family(vague.id));
     if matched.is_named {
         // A header's second sentence may offer other licences, but its address or short name repeats the first.
-        return notice.license.terms().iter().all(|term| is_same_family(&term.id) || notice.vague.iter().any(|vague| vague.id == term.id && notice.is_address));
+        return notice.license.terms().iter().all(|term| {
+            is_same_family(&term.id)
+                || notice.vague.iter().any(|vague| vague.id == term.id && notice.is_address)
+        });
     }
     let starts_later = notice.bytes.start > matched.bytes.start + RIDER / 3 && fit.truncated;
-    if (adds_nothing && (starts_later || matched.states_version)) || notice.is_address && !matched.is_truncated() {
+    if (adds_nothing && (starts_later || matched.states_version))
+        || notice.is_address && !matched.is_truncated()
+    {
         return true;
     }
     if matched.license != notice.license {
         matched.alternatives = notice.alternatives.clone();
     }
-    matched.alternatives.retain(|id| notice.open_ended && notice.license.terms().iter().any(|term| family(&term.id) == family(id)) && !notice.vague.is_empty());
-    (matched.license, matched.vague, matched.open_ended) = (notice.license.clone(), notice.vague.clone(), notice.open_ended);
+    matched.alternatives.retain(|id| {
+        notice.open_ended
+            && notice.license.terms().iter().any(|term| family(&term.id) == family(id))
+            && !notice.vague.is_empty()
+    });
+    (matched.license, matched.vague, matched.open_ended) =
+        (notice.license.clone(), notice.vague.clone(), notice.open_ended);
     (matched.kind, matched.role, matched.is_named) = (Kind::Header, Role::Grant, true);
-    matched.changes.retain(|change| change.removed.is_empty() && !notice.bytes.contains(&change.at));
+    matched
+        .changes
+        .retain(|change| change.removed.is_empty() && !notice.bytes.contains(&change.at));
     matched.cover(&notice.bytes);
     true
 }
 
 /// A title, a tag or a notice beside a cut text says which of the licences that fit it is meant.
 fn settle_doubt(witness: &mut Claim, text: &mut Claim) -> bool {
-    if text.fit.is_none() || text.alternatives.is_empty() || witness.fit.is_some() || witness.distance(text) > ONE_STATEMENT {
+    if text.fit.is_none()
+        || text.alternatives.is_empty()
+        || witness.fit.is_some()
+        || witness.distance(text) > ONE_STATEMENT
+    {
         return false;
     }
     let own = single(text).map(|term| term.id.to_string()).unwrap_or_default();
-    let is_named = |id: &str| witness.license.terms().iter().any(|term| term.text_id() == id.trim_end_matches("-only").trim_end_matches("-or-later"));
+    let is_named = |id: &str| {
+        witness.license.terms().iter().any(|term| {
+            term.text_id() == id.trim_end_matches("-only").trim_end_matches("-or-later")
+        })
+    };
     let may_be_meant = |id: &str| witness.vague.iter().any(|vague| vague.may_mean(id));
     if is_named(&own) || may_be_meant(&own) {
         text.alternatives.retain(|id| may_be_meant(id) && !is_named(&own));
-    } else if let Some(meant) = text.alternatives.iter().find(|id| is_named(id) || may_be_meant(id)) {
+    } else if let Some(meant) = text.alternatives.iter().find(|id| is_named(id) || may_be_meant(id))
+    {
         (text.license, text.alternatives) = (Expr::of(*meant), Vec::new());
     }
     false
@@ -102,9 +140,17 @@ fn settle_doubt(witness: &mut Claim, text: &mut Claim) -> bool {
 /// A stock disclaimer, or a "see the GPL", beside a real grant adds nothing to it.
 fn drop_asides(grant: &mut Claim, aside: &mut Claim) -> bool {
     let is_vague = aside.vague.len() == aside.license.terms().len();
-    let is_scrap = aside.fit.is_some_and(|fit| fit.truncated && fit.matched_words < STOCK_WORDING / 2 && !aside.is_named);
-    let is_aside = aside.role == Role::Disclaimer || (aside.role == Role::Pointer && is_vague) || (is_scrap && grant.fit.is_none_or(|fit| !fit.truncated || fit.matched_words >= STOCK_WORDING / 2));
-    let outweighs = grant.role == Role::Grant || (grant.role == Role::Disclaimer && aside.role == Role::Pointer && grant.overlaps(aside));
+    let is_scrap = aside.fit.is_some_and(|fit| {
+        fit.truncated && fit.matched_words < STOCK_WORDING / 2 && !aside.is_named
+    });
+    let is_aside = aside.role == Role::Disclaimer
+        || (aside.role == Role::Pointer && is_vague)
+        || (is_scrap
+            && grant
+                .fit
+                .is_none_or(|fit| !fit.truncated || fit.matched_words >= STOCK_WORDING / 2));
+    let outweighs = grant.role == Role::Grant
+        || (grant.role == Role::Disclaimer && aside.role == Role::Pointer && grant.overlaps(aside));
     let is_dropped = is_aside && outweighs && grant.distance(aside) <= ONE_STATEMENT;
     if is_dropped && aside.fit.is_some() {
         grant.cover(&aside.bytes);
@@ -117,7 +163,8 @@ fn sharpen(precise: &mut Claim, loose: &mut Claim) -> bool {
     for term in precise.license.terms() {
         let is_vague = |claim: &Claim| claim.vague.iter().any(|vague| vague.id == term.id);
         let outranks = !is_vague(precise) || (precise.fit.is_some() && loose.fit.is_none());
-        if let Some(at) = loose.vague.iter().position(|vague| outranks && vague.may_mean(&term.id)) {
+        if let Some(at) = loose.vague.iter().position(|vague| outranks && vague.may_mean(&term.id))
+        {
             let vague = loose.vague.remove(at);
             loose.license.replace(vague.id, term);
             loose.alternatives.clear();
@@ -132,10 +179,26 @@ fn attach_exceptions(claims: &mut Vec<Claim>, exceptions: Vec<Claim>) {
     for mut exception in exceptions {
         let Role::Exception(id) = exception.role else { continue };
         let near = neighbours(claims, &exception);
-        let has_it = |claim: &Claim| claim.license.terms().iter().any(|term| term.exception.as_deref().is_some_and(|own| family(own) == family(id)));
-        let rank = |claim: &Claim| (!has_it(claim), !claim.license.takes_exception(), claim.distance(&exception) + if claim.bytes.start > exception.bytes.start { RIDER } else { 0 });
+        let has_it =
+            |claim: &Claim| {
+                claim.license.terms().iter().any(|term| {
+                    term.exception.as_deref().is_some_and(|own| family(own) == family(id))
+                })
+            };
+        let rank = |claim: &Claim| {
+            (
+                !has_it(claim),
+                !claim.license.takes_exception(),
+                claim.distance(&exception)
+                    + if claim.bytes.start > exception.bytes.start { RIDER } else { 0 },
+            )
+        };
         let is_scrap = exception.fit.is_some_and(|fit| fit.coverage < 0.5);
-        match claims[near].iter_mut().filter(|claim| claim.distance(&exception) <= 4 * ONE_STATEMENT).min_by_key(|claim| rank(claim)) {
+        match claims[near]
+            .iter_mut()
+            .filter(|claim| claim.distance(&exception) <= 4 * ONE_STATEMENT)
+            .min_by_key(|claim| rank(claim))
+        {
             // Exceptions share most of their words, so a small part of one does not say which it is.
             Some(host) if is_scrap && !has_it(host) => host.cover(&exception.bytes),
             Some(host) => {
@@ -165,12 +228,23 @@ fn join_choices(claims: &mut Vec<Claim>, remarks: &[Claim]) {
     for remark in remarks.iter().take(NEIGHBOURS * NEIGHBOURS) {
         let is_alternative = remark.role == Role::Alternatively;
         let next = claims.partition_point(|claim| claim.bytes.start < remark.bytes.start);
-        let holder = next.checked_sub(1).filter(|&before| is_alternative || claims[before].overlaps(remark));
+        let holder =
+            next.checked_sub(1).filter(|&before| is_alternative || claims[before].overlaps(remark));
         let first = if is_alternative { holder } else { holder.or(Some(next)) };
-        let Some(first) = first.filter(|&first| first < claims.len() && claims[first].distance(remark) <= ONE_STATEMENT) else { continue };
+        let Some(first) = first.filter(|&first| {
+            first < claims.len() && claims[first].distance(remark) <= ONE_STATEMENT
+        }) else {
+            continue;
+        };
         // A choice that names its licences is complete, and takes in their texts later.
-        while claims.get(first + 1).is_some_and(|second| claims[first].distance(second) <= ONE_STATEMENT) {
-            let is_open = single(&claims[first]).is_some() || (!is_alternative && holder.is_none() && claims[first + 1].distance(&claims[first]) < 40);
+        while claims
+            .get(first + 1)
+            .is_some_and(|second| claims[first].distance(second) <= ONE_STATEMENT)
+        {
+            let is_open = single(&claims[first]).is_some()
+                || (!is_alternative
+                    && holder.is_none()
+                    && claims[first + 1].distance(&claims[first]) < 40);
             let offered = claims[first + 1].distance(remark) <= RIDER;
             if !(if is_alternative { offered } else { is_open }) {
                 break;
@@ -191,15 +265,22 @@ fn is_part_of(part: &Claim, whole: &Claim) -> bool {
     let whole_terms = whole.license.terms();
     let is_said = |term: &Term| {
         whole_terms.iter().any(|other| {
-            let same_license = other.id == term.id || (part.open_ended && other.text_id() == term.text_id());
+            let same_license =
+                other.id == term.id || (part.open_ended && other.text_id() == term.text_id());
             same_license && (term.exception.is_none() || term.exception == other.exception)
         })
     };
     let mut terms = part.license.terms().into_iter();
     match (&part.license, &whole.license) {
         // `MODULE_LICENSE("Dual BSD/GPL")` under a tag that picks one of the two.
-        (Expr::Or(_), _) if part.was_vague && part.fit.is_none() && part.distance(whole) > ONE_STATEMENT => terms.any(is_said),
-        (Expr::Or(_), Expr::Or(_)) | (Expr::Term(_), _) | (Expr::And(_), Expr::And(_)) => terms.all(is_said),
+        (Expr::Or(_), _)
+            if part.was_vague && part.fit.is_none() && part.distance(whole) > ONE_STATEMENT =>
+        {
+            terms.any(is_said)
+        }
+        (Expr::Or(_), Expr::Or(_)) | (Expr::Term(_), _) | (Expr::And(_), Expr::And(_)) => {
+            terms.all(is_said)
+        }
         (Expr::And(_), Expr::Or(_)) => part.kind == Kind::Notice && terms.all(is_said),
         (Expr::Or(_), Expr::And(parts)) => parts.contains(&part.license),
         (_, Expr::Term(_)) => terms.all(is_said),
@@ -213,9 +294,15 @@ fn absorb_agreeing(whole: &mut Claim, part: &mut Claim) -> bool {
     let is_near = whole.distance(part) <= ONE_STATEMENT;
     let is_choice = single(whole).is_none();
     // Two whole texts or headers in one file cover two works, each with its own holders.
-    let is_second_copy = !is_choice && whole.kind == part.kind && (part.kind == Kind::Tag || (part.fit.is_some() && !(whole.is_truncated() && part.is_truncated())));
-    let is_mere_mention = part.kind == Kind::Notice && (part.was_vague || part.open_ended || part.role == Role::Pointer) && whole.kind != Kind::Notice;
-    let is_offered_text = is_choice && part.kind == Kind::Text && whole.distance(part) <= 4 * ONE_STATEMENT;
+    let is_second_copy = !is_choice
+        && whole.kind == part.kind
+        && (part.kind == Kind::Tag
+            || (part.fit.is_some() && !(whole.is_truncated() && part.is_truncated())));
+    let is_mere_mention = part.kind == Kind::Notice
+        && (part.was_vague || part.open_ended || part.role == Role::Pointer)
+        && whole.kind != Kind::Notice;
+    let is_offered_text =
+        is_choice && part.kind == Kind::Text && whole.distance(part) <= 4 * ONE_STATEMENT;
     if is_second_copy || !(is_near || is_mere_mention || is_offered_text) {
         return false;
     }
@@ -246,16 +333,26 @@ fn attach_terms(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file:
         let Role::Terms(terms) = &sentence.role else { continue };
         let near = neighbours(claims, &sentence);
         let reach = if is_license_file { 4 * ONE_STATEMENT } else { RIDER };
-        let host = claims[near].iter_mut().filter(|claim| claim.distance(&sentence) <= reach).min_by_key(|claim| claim.distance(&sentence));
-        let change = Change { at: sentence.bytes.start, added: terms.quote.clone(), removed: String::new() };
+        let host = claims[near]
+            .iter_mut()
+            .filter(|claim| claim.distance(&sentence) <= reach)
+            .min_by_key(|claim| claim.distance(&sentence));
+        let change =
+            Change { at: sentence.bytes.start, added: terms.quote.clone(), removed: String::new() };
         match host {
             // The disclaimer is borrowed, and the terms are the licence.
-            Some(host) if host.role == Role::Disclaimer && terms.certain && host.distance(&sentence) <= RIDER => {
+            Some(host)
+                if host.role == Role::Disclaimer
+                    && terms.certain
+                    && host.distance(&sentence) <= RIDER =>
+            {
                 host.cover(&sentence.bytes);
                 *host = Claim { bytes: host.bytes.clone(), role: Role::Grant, ..sentence };
             }
             Some(host) if is_unlisted(host) => worsen(host, &sentence),
-            Some(host) if is_rider(host, &sentence, terms.limits, terms.certain, is_license_file) => {
+            Some(host)
+                if is_rider(host, &sentence, terms.limits, terms.certain, is_license_file) =>
+            {
                 host.changes.push(change);
                 host.cover(&sentence.bytes);
             }
@@ -263,7 +360,9 @@ fn attach_terms(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file:
             Some(host) if !terms.limits && host.distance(&sentence) <= RIDER => {}
             _ => match own.last_mut().filter(|last| last.distance(&sentence) <= reach) {
                 Some(last) => worsen(last, &sentence),
-                None if terms.certain || (is_license_file && claims.is_empty()) => own.push(sentence),
+                None if terms.certain || (is_license_file && claims.is_empty()) => {
+                    own.push(sentence)
+                }
                 None => {}
             },
         }
@@ -272,22 +371,40 @@ fn attach_terms(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file:
 }
 
 fn is_unlisted(claim: &Claim) -> bool {
-    claim.kind == Kind::Notice && [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY].iter().any(|id| claim.license.names(id))
+    claim.kind == Kind::Notice
+        && [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY]
+            .iter()
+            .any(|id| claim.license.names(id))
 }
 
-fn is_rider(host: &Claim, sentence: &Claim, limits: bool, certain: bool, is_license_file: bool) -> bool {
+fn is_rider(
+    host: &Claim,
+    sentence: &Claim,
+    limits: bool,
+    certain: bool,
+    is_license_file: bool,
+) -> bool {
     let is_whole_text = host.kind == Kind::Text && !host.is_truncated();
     let touches = host.distance(sentence) <= if is_license_file { RIDER } else { 100 };
     match (limits, certain) {
         (true, true) => true,
         (true, false) => is_whole_text && touches && (is_license_file || sentence.is_beside_text),
-        (false, _) => is_whole_text && is_license_file && host.distance(sentence) <= 20 && sentence.bytes.start >= host.bytes.end,
+        (false, _) => {
+            is_whole_text
+                && is_license_file
+                && host.distance(sentence) <= 20
+                && sentence.bytes.start >= host.bytes.end
+        }
     }
 }
 
 /// Unlisted terms are named for the worst thing that they do.
 fn worsen(terms: &mut Claim, sentence: &Claim) {
-    let severity = |claim: &Claim| [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY].iter().position(|id| claim.license.names(id));
+    let severity = |claim: &Claim| {
+        [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY]
+            .iter()
+            .position(|id| claim.license.names(id))
+    };
     if severity(sentence) > severity(terms) {
         terms.license = sentence.license.clone();
     }

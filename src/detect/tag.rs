@@ -15,7 +15,9 @@ const MOST_REMEMBERED: usize = 4096;
 
 /// Whether the "licence" at `at` is the middle of a tag's name.
 pub fn is_at(text: &[u8], at: usize) -> bool {
-    let spells = |bytes: std::ops::Range<usize>, word: &str| text.get(bytes).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()));
+    let spells = |bytes: std::ops::Range<usize>, word: &str| {
+        text.get(bytes).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
+    };
     at >= 5 && spells(at - 5..at - 1, "spdx") && spells(at + 8..at + 18, "identifier")
 }
 
@@ -29,10 +31,14 @@ impl Tags {
     /// The tag's place, and its claim unless it is only an example or a string that a program writes.
     pub fn read(&mut self, text: &[u8], at: usize) -> (std::ops::Range<usize>, Option<Claim>) {
         let (start, name_end) = (at - 5, at + 18);
-        let separator = text[name_end..].iter().take(12).take_while(|byte| b" \t:=\"'*".contains(byte)).count();
-        let value_start = name_end + separator + text[name_end + separator..].strip_prefix("\u{a0}".as_bytes()).map_or(0, |_| 2);
+        let separator =
+            text[name_end..].iter().take(12).take_while(|byte| b" \t:=\"'*".contains(byte)).count();
+        let value_start = name_end
+            + separator
+            + text[name_end + separator..].strip_prefix("\u{a0}".as_bytes()).map_or(0, |_| 2);
         let belongs = |byte: &&u8| byte.is_ascii_alphanumeric() || b" \t.+-:()/,_".contains(byte);
-        let length = text[value_start..].iter().take(LONGEST_EXPRESSION).take_while(belongs).count();
+        let length =
+            text[value_start..].iter().take(LONGEST_EXPRESSION).take_while(belongs).count();
         let value = &text[value_start..value_start + length];
         let bytes = start..value_start + value.trim_ascii_end().len();
         if is_in_string(text, start, name_end, bytes.end) {
@@ -46,7 +52,9 @@ impl Tags {
         }
         let has_colon = text[name_end..value_start].iter().any(|byte| b":=".contains(byte));
         let license = self.parsed.get(value).cloned().flatten();
-        let license = license.filter(|license| !license.names(ids::UNKNOWN) || (has_colon && starts_line(text, start)));
+        let license = license.filter(|license| {
+            !license.names(ids::UNKNOWN) || (has_colon && starts_line(text, start))
+        });
         (bytes.clone(), license.map(|license| Claim::new(Kind::Tag, license, bytes)))
     }
 }
@@ -60,35 +68,53 @@ fn before(text: &[u8], at: usize) -> Option<&[u8]> {
 
 /// A tag that does not parse is reported only here. In the middle of a line, the words are about tags.
 fn starts_line(text: &[u8], at: usize) -> bool {
-    before(text, at).is_some_and(|before| before.iter().filter(|byte| byte.is_ascii_alphanumeric()).count() <= 3)
+    before(text, at).is_some_and(|before| {
+        before.iter().filter(|byte| byte.is_ascii_alphanumeric()).count() <= 3
+    })
 }
 
 fn is_in_string(text: &[u8], start: usize, name_end: usize, end: usize) -> bool {
     let rest = &text[end..text.len().min(end + LONGEST_SOURCE_LINE)];
-    let line_end = memchr::memchr(b'\n', rest).or((rest.len() < LONGEST_SOURCE_LINE).then_some(rest.len()));
-    let (Some(before), Some(after)) = (before(text, start), line_end.map(|end| &rest[..end])) else { return false };
+    let line_end =
+        memchr::memchr(b'\n', rest).or((rest.len() < LONGEST_SOURCE_LINE).then_some(rest.len()));
+    let (Some(before), Some(after)) = (before(text, start), line_end.map(|end| &rest[..end]))
+    else {
+        return false;
+    };
     // A file with no comments holds its tag as a key or as a value, and a Python file as a docstring.
-    let is_data = text.get(name_end) == Some(&b'"') || [&b": \""[..], b":\"", b"\"\"\""].iter().any(|open| before.ends_with(open));
+    let is_data = text.get(name_end) == Some(&b'"')
+        || [&b": \""[..], b":\"", b"\"\"\""].iter().any(|open| before.ends_with(open));
     let is_source_map = memchr::memmem::find(before, b"sourcesContent").is_some();
-    let encloses = |quote: &u8| memchr::memchr_iter(*quote, before).count() % 2 == 1 && after.contains(quote);
+    let encloses =
+        |quote: &u8| memchr::memchr_iter(*quote, before).count() % 2 == 1 && after.contains(quote);
     !is_data && !is_source_map && b"\"'`".iter().any(encloses)
 }
 
 fn parse(value: &str) -> Option<Expr> {
-    let mut value = value.trim_matches(|letter: char| !letter.is_ascii_alphanumeric() && !"+()".contains(letter));
+    let mut value = value
+        .trim_matches(|letter: char| !letter.is_ascii_alphanumeric() && !"+()".contains(letter));
     while value.matches(')').count() > value.matches('(').count() && value.ends_with(')') {
         value = value[..value.len() - 1].trim_end();
     }
-    if !value.contains(|letter: char| letter.is_ascii_alphabetic()) || ["NONE", "NOASSERTION"].contains(&value) {
+    if !value.contains(|letter: char| letter.is_ascii_alphabetic())
+        || ["NONE", "NOASSERTION"].contains(&value)
+    {
         return None;
     }
     if let Ok(license) = Expr::parse(value) {
         return Some(license);
     }
-    let has_operator = value.split([' ', '(', ')']).any(|word| ["AND", "OR", "WITH"].contains(&word.to_ascii_uppercase().as_str()));
+    let has_operator = value
+        .split([' ', '(', ')'])
+        .any(|word| ["AND", "OR", "WITH"].contains(&word.to_ascii_uppercase().as_str()));
     let repaired = has_operator.then(|| with_unknowns(value)).flatten();
     let first_word = || value.split([' ', ',']).next().and_then(|word| Expr::parse(word).ok());
-    Some(repaired.or_else(|| notice::read_field(value)).or_else(first_word).unwrap_or_else(|| Expr::of(ids::UNKNOWN)))
+    Some(
+        repaired
+            .or_else(|| notice::read_field(value))
+            .or_else(first_word)
+            .unwrap_or_else(|| Expr::of(ids::UNKNOWN)),
+    )
 }
 
 /// Keeps the parts of an expression that are right, so that one slip does not hide a licence.
@@ -99,7 +125,8 @@ fn with_unknowns(value: &str) -> Option<Expr> {
         let (wrong, right) = match Expr::parse(&words.join(" ")) {
             Ok(license) => return Some(license),
             Err(ExprError::UnknownLicense(name)) => {
-                let meant = notice::read_field(&name).map_or(ids::UNKNOWN.into(), |license| format!("({license})"));
+                let meant = notice::read_field(&name)
+                    .map_or(ids::UNKNOWN.into(), |license| format!("({license})"));
                 (name, meant)
             }
             Err(ExprError::UnknownException(name)) => (name, "AdditionRef-licit-unknown".into()),

@@ -53,7 +53,11 @@ pub struct Words {
 
 impl Words {
     pub fn of(passage: &Passage) -> Self {
-        let spoken = passage.tokens.iter().zip(0u32..).filter(|(token, at)| !token.has(flag::SILENT) && !passage.claimed[*at as usize]);
+        let spoken = passage
+            .tokens
+            .iter()
+            .zip(0u32..)
+            .filter(|(token, at)| !token.has(flag::SILENT) && !passage.claimed[*at as usize]);
         let (ids, tokens) = spoken.map(|(token, at)| (token.id, at)).unzip();
         Self { ids, tokens }
     }
@@ -86,11 +90,21 @@ impl Matcher {
         while let Some(candidate) = matches.get(next) {
             next += 1;
             let mut candidate = candidate.clone();
-            let after = found.last().map(|(last, _)| last.alignment.input().end).filter(|&end| end <= candidate.alignment.input().end);
-            let before = matches.get(next).map(|next| next.alignment.input().start).filter(|&start| start > candidate.alignment.input().start);
-            candidate.alignment.extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
+            let after = found
+                .last()
+                .map(|(last, _)| last.alignment.input().end)
+                .filter(|&end| end <= candidate.alignment.input().end);
+            let before = matches
+                .get(next)
+                .map(|next| next.alignment.input().start)
+                .filter(|&start| start > candidate.alignment.input().start);
+            candidate
+                .alignment
+                .extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
             let Some(score) = self.scores.confirm(words, &candidate.alignment) else { continue };
-            for gap in candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS) {
+            for gap in
+                candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS)
+            {
                 self.find_in(words, gap.added.start as usize..gap.added.end as usize, &mut matches);
             }
             let fit = candidate.alignment.fit(score);
@@ -105,10 +119,14 @@ impl Matcher {
         for mut stretch in stretches(&places) {
             while stretch.len() >= GRAM {
                 let piece = stretch.start..stretch.end.min(stretch.start + LONGEST_STRETCH);
-                let settled = if piece.end == stretch.end { piece.len() } else { LONGEST_STRETCH / 2 } as u32;
+                let settled =
+                    if piece.end == stretch.end { piece.len() } else { LONGEST_STRETCH / 2 } as u32;
                 let mut next = settled;
-                let ranked = self.rank(&words[piece.clone()], &places[piece.start..=piece.end - GRAM]);
-                for mut found in ranked.into_iter().filter(|found| found.alignment.input().start < settled) {
+                let ranked =
+                    self.rank(&words[piece.clone()], &places[piece.start..=piece.end - GRAM]);
+                for mut found in
+                    ranked.into_iter().filter(|found| found.alignment.input().start < settled)
+                {
                     next = next.max(found.alignment.input().end);
                     found.alignment.shift((within.start + piece.start) as u32);
                     matches.push(found);
@@ -138,10 +156,14 @@ fn stretches(places: &[Places]) -> Vec<Range<usize>> {
     const FEWEST_SEEDS: usize = 4;
     let seeds: Vec<_> = (0..places.len()).filter(|&at| !places[at].is_empty()).collect();
     let mut stretches: Vec<Range<usize>> = Vec::new();
-    for cluster in seeds.chunk_by(|a, b| b - a <= CLOSE).filter(|cluster| cluster.len() >= FEWEST_SEEDS) {
+    for cluster in
+        seeds.chunk_by(|a, b| b - a <= CLOSE).filter(|cluster| cluster.len() >= FEWEST_SEEDS)
+    {
         let words = cluster[0]..cluster[cluster.len() - 1] + GRAM;
         match stretches.last_mut() {
-            Some(last) if words.start <= last.end + LONGEST_INSERTION as usize => last.end = words.end,
+            Some(last) if words.start <= last.end + LONGEST_INSERTION as usize => {
+                last.end = words.end
+            }
             _ => stretches.push(words),
         }
     }

@@ -45,9 +45,15 @@ pub fn find(passage: &Passage) -> Vec<Mention> {
     let mut at = 0;
     while at < passage.tokens.len() {
         let free_from = mentions.last().map_or(0, |last| last.tokens.end);
-        let mention = if passage.has(at, flag::URL) { address(passage, at) } else { named(passage, at, free_from) };
+        let mention = if passage.has(at, flag::URL) {
+            address(passage, at)
+        } else {
+            named(passage, at, free_from)
+        };
         at = mention.as_ref().map_or(at + 1, |mention| mention.tokens.end);
-        mentions.extend(mention.filter(|mention| !passage.claimed[mention.tokens.clone()].iter().all(|&claimed| claimed)));
+        mentions.extend(mention.filter(|mention| {
+            !passage.claimed[mention.tokens.clone()].iter().all(|&claimed| claimed)
+        }));
     }
     mentions
 }
@@ -57,11 +63,25 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
     match names::address(std::str::from_utf8(passage.written(at)).ok()?)? {
         Address::License(id) => {
             let vague = id.ends_with("-or-later").then_some(Vague { id, kin: &[] });
-            Some(Mention { tokens, license: Expr::of(id), exception: None, sureness, vague, alternatives: Vec::new(), open_ended: true })
+            Some(Mention {
+                tokens,
+                license: Expr::of(id),
+                exception: None,
+                sureness,
+                vague,
+                alternatives: Vec::new(),
+                open_ended: true,
+            })
         }
         Address::Catalogued(name) => {
-            let name = percent_encoding::percent_decode_str(&name).decode_utf8_lossy().replace(['_', '/'], " ");
-            named(&Passage::new(name.as_bytes(), 0..name.len()), 0, 0).map(|mention| Mention { tokens, sureness, ..mention })
+            let name = percent_encoding::percent_decode_str(&name)
+                .decode_utf8_lossy()
+                .replace(['_', '/'], " ");
+            named(&Passage::new(name.as_bytes(), 0..name.len()), 0, 0).map(|mention| Mention {
+                tokens,
+                sureness,
+                ..mention
+            })
         }
     }
 }
@@ -71,10 +91,17 @@ fn name_at(passage: &Passage, at: usize) -> Option<(&'static Name, usize)> {
     if token.has(flag::IDENTIFIER) || passage.is(at, VERSION_WORD) {
         return None;
     }
-    let goes_on = |&next: &usize| next == at || !passage.has(next, flag::PARAGRAPH | flag::STOP | flag::IDENTIFIER);
-    let words = (at..passage.tokens.len()).take_while(goes_on).filter(|&next| !passage.is(next, VERSION_WORD));
+    let goes_on = |&next: &usize| {
+        next == at || !passage.has(next, flag::PARAGRAPH | flag::STOP | flag::IDENTIFIER)
+    };
+    let words = (at..passage.tokens.len())
+        .take_while(goes_on)
+        .filter(|&next| !passage.is(next, VERSION_WORD));
     let (name, last) = names::longest(words.map(|next| (next, passage.tokens[next].id)))?;
-    let is_inside_word = at > 0 && passage.tokens[at - 1].end == token.start && passage.written(at - 1).is_ascii() && passage.written(at).is_ascii();
+    let is_inside_word = at > 0
+        && passage.tokens[at - 1].end == token.start
+        && passage.written(at - 1).is_ascii()
+        && passage.written(at).is_ascii();
     (!is_inside_word).then_some((name, last + 1))
 }
 
@@ -95,38 +122,66 @@ fn named(passage: &Passage, start: usize, free_from: usize) -> Option<Mention> {
     if !has_version {
         let newest = family.members[family.members.len() - 1].1;
         let id = family.unversioned.unwrap_or(newest);
-        let is_loose = !family.kin.is_empty() && (name_end - start == 1 || family.members.len() > 1);
+        let is_loose =
+            !family.kin.is_empty() && (name_end - start == 1 || family.members.len() > 1);
         if family.members.len() > 1 || is_loose {
             vague = Some(Vague { id, kin: family.kin });
         }
         if family.unversioned.is_none() {
-            alternatives.extend(family.members.iter().map(|member| member.1).filter(|other| *other != id));
+            alternatives
+                .extend(family.members.iter().map(|member| member.1).filter(|other| *other != id));
         }
         members.push(id);
     }
     let exception = family.is_exception.then(|| members[0]);
     let last = members.len() - 1;
-    let choices = members.iter().enumerate().map(|(number, id)| license(id, later && number == last));
+    let choices =
+        members.iter().enumerate().map(|(number, id)| license(id, later && number == last));
     let license = if exception.is_some() { Expr::of(ids::UNKNOWN) } else { Expr::any(choices)? };
-    Some(Mention { tokens, license, exception, sureness, vague, alternatives, open_ended: !later && !only })
+    Some(Mention {
+        tokens,
+        license,
+        exception,
+        sureness,
+        vague,
+        alternatives,
+        open_ended: !later && !only,
+    })
 }
 
 /// "Or later" has an identifier only for the GNU licences. Others let a later version be chosen anyway.
 fn license(id: &'static str, later: bool) -> Expr {
-    let or_later = id.strip_suffix("-only").filter(|_| later).and_then(|stem| ids::license(&format!("{stem}-or-later")));
-    if id.contains(' ') { Expr::parse(id).unwrap_or_else(|_| Expr::of(ids::UNKNOWN)) } else { Expr::of(or_later.unwrap_or(id)) }
+    let or_later = id
+        .strip_suffix("-only")
+        .filter(|_| later)
+        .and_then(|stem| ids::license(&format!("{stem}-or-later")));
+    if id.contains(' ') {
+        Expr::parse(id).unwrap_or_else(|_| Expr::of(ids::UNKNOWN))
+    } else {
+        Expr::of(or_later.unwrap_or(id))
+    }
 }
 
 fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: bool) -> Sureness {
-    let is_capitalised = passage.has(tokens.start, flag::CAPITAL) || !passage.written(tokens.start).is_ascii();
+    let is_capitalised =
+        passage.has(tokens.start, flag::CAPITAL) || !passage.written(tokens.start).is_ascii();
     let is_exact = name.spelling.as_bytes().starts_with(passage.written(tokens.start));
     let says_license = passage.classes_in(tokens.clone()) & LICENSE_WORD != 0;
-    let is_identifier = tokens.len() > 1 && !tokens.clone().skip(1).any(|at| passage.has(at, flag::SPACE));
+    let is_identifier =
+        tokens.len() > 1 && !tokens.clone().skip(1).any(|at| passage.has(at, flag::SPACE));
     match () {
         _ if tokens.len() > 2 && (says_license || is_capitalised) => Sureness::Sure,
         _ if has_version && (name.unmistakable || is_exact || says_license) => Sureness::Sure,
         _ if name.unmistakable && (is_capitalised || is_exact) => Sureness::Likely,
-        _ if tokens.len() > 1 && is_capitalised && (says_license || is_identifier || !name.family().kin.is_empty() || name.family().unversioned.is_some()) => Sureness::Likely,
+        _ if tokens.len() > 1
+            && is_capitalised
+            && (says_license
+                || is_identifier
+                || !name.family().kin.is_empty()
+                || name.family().unversioned.is_some()) =>
+        {
+            Sureness::Likely
+        }
         _ if is_exact || name.unmistakable || tokens.len() > 1 => Sureness::Possible,
         _ => Sureness::Doubtful,
     }
@@ -138,35 +193,68 @@ fn member(passage: &Passage, family: &Family, at: usize) -> Option<(&'static str
         return None;
     }
     let number = plain_version(passage.written(at));
-    let find = |version: &[u8]| family.members.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(version)).map(|member| member.1);
+    let find = |version: &[u8]| {
+        family
+            .members
+            .iter()
+            .find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(version))
+            .map(|member| member.1)
+    };
     let lettered = passage.tokens.get(at + 1).filter(|next| next.start == passage.tokens[at].end);
-    let lettered = lettered.and_then(|_| find(&[number, passage.written(at + 1)].concat())).map(|id| (id, at + 2));
+    let lettered = lettered
+        .and_then(|_| find(&[number, passage.written(at + 1)].concat()))
+        .map(|id| (id, at + 2));
     // "1.3" stands for the last of 1.3a and 1.3c.
-    let revised = || family.members.iter().rfind(|(known, _)| known.trim_end_matches(char::is_alphabetic).as_bytes() == number).map(|member| member.1);
+    let revised = || {
+        family
+            .members
+            .iter()
+            .rfind(|(known, _)| known.trim_end_matches(char::is_alphabetic).as_bytes() == number)
+            .map(|member| member.1)
+    };
     lettered.or_else(|| find(number).or_else(revised).map(|id| (id, at + 1)))
 }
 
 fn is_other_name(passage: &Passage, family: &Family, at: usize) -> bool {
-    name_at(passage, at).is_some_and(|(name, end)| !std::ptr::eq(name.family(), family) && sureness(passage, name, at..end, false) >= Sureness::Likely)
+    name_at(passage, at).is_some_and(|(name, end)| {
+        !std::ptr::eq(name.family(), family)
+            && sureness(passage, name, at..end, false) >= Sureness::Likely
+    })
 }
 
-fn versions_after(passage: &Passage, family: &'static Family, tokens: &mut Range<usize>) -> Vec<&'static str> {
+fn versions_after(
+    passage: &Passage,
+    family: &'static Family,
+    tokens: &mut Range<usize>,
+) -> Vec<&'static str> {
     let mut members = Vec::new();
     let (mut at, mut is_adjacent) = (tokens.end, true);
     while at < passage.tokens.len().min(tokens.end + VERSION_REACH) {
-        let announces = passage.is(at, VERSION_WORD) || (passage.is(at, CHOICE) && passage.is(at + 1, VERSION_WORD));
-        if (passage.starts_sentence(at) && !(announces && members.is_empty())) || is_other_name(passage, family, at) {
+        let announces = passage.is(at, VERSION_WORD)
+            || (passage.is(at, CHOICE) && passage.is(at + 1, VERSION_WORD));
+        if (passage.starts_sentence(at) && !(announces && members.is_empty()))
+            || is_other_name(passage, family, at)
+        {
             break;
         }
-        let is_announced = passage.is(at - 1, VERSION_WORD) && !belongs_to_next_name(passage, family, at);
-        if let Some((id, end)) = member(passage, family, at).filter(|_| is_adjacent || (is_announced && members.is_empty())) {
+        let is_announced =
+            passage.is(at - 1, VERSION_WORD) && !belongs_to_next_name(passage, family, at);
+        if let Some((id, end)) = member(passage, family, at)
+            .filter(|_| is_adjacent || (is_announced && members.is_empty()))
+        {
             members.push(id);
             (tokens.end, at, is_adjacent) = (end, end, true);
-        } else if let Some((_, end)) = name_at(passage, at).filter(|(name, _)| is_adjacent && members.is_empty() && std::ptr::eq(name.family(), family)) {
+        } else if let Some((_, end)) = name_at(passage, at).filter(|(name, _)| {
+            is_adjacent && members.is_empty() && std::ptr::eq(name.family(), family)
+        }) {
             // The short name in brackets after the full one.
             (tokens.end, at) = (end, end);
         } else {
-            let joins = if members.is_empty() { FILLER | LICENSE_WORD | VERSION_WORD } else { OR | AND | VERSION_WORD | CHOICE | FILLER | LICENSE_WORD };
+            let joins = if members.is_empty() {
+                FILLER | LICENSE_WORD | VERSION_WORD
+            } else {
+                OR | AND | VERSION_WORD | CHOICE | FILLER | LICENSE_WORD
+            };
             is_adjacent &= passage.is(at, joins) && !passage.has(at, flag::NUMBER);
             at += 1;
         }
@@ -176,15 +264,25 @@ fn versions_after(passage: &Passage, family: &'static Family, tokens: &mut Range
 
 /// As in "the GPL or version 2 of the Mozilla Public License".
 fn belongs_to_next_name(passage: &Passage, family: &Family, number: usize) -> bool {
-    let next = (number + 1..number + 4).find(|&at| !passage.is(at, FILLER) || name_at(passage, at).is_some());
+    let next = (number + 1..number + 4)
+        .find(|&at| !passage.is(at, FILLER) || name_at(passage, at).is_some());
     next.is_some_and(|at| at > number + 1 && is_other_name(passage, family, at))
 }
 
 /// As in "version 2.1 or later of the GNU LGPL".
-fn version_before(passage: &Passage, family: &Family, free_from: usize, tokens: &mut Range<usize>) -> Option<&'static str> {
+fn version_before(
+    passage: &Passage,
+    family: &Family,
+    free_from: usize,
+    tokens: &mut Range<usize>,
+) -> Option<&'static str> {
     let earliest = free_from.max(tokens.start.saturating_sub(LATER_REACH)).max(1);
-    let number = (earliest..tokens.start).rev().find(|&at| passage.starts_sentence(at + 1) || !passage.is(at, FILLER | LATER | LIMITS | VERSION_WORD | CHOICE))?;
-    let (id, _) = member(passage, family, number).filter(|_| passage.is(number - 1, VERSION_WORD) && !passage.starts_sentence(number + 1))?;
+    let number = (earliest..tokens.start).rev().find(|&at| {
+        passage.starts_sentence(at + 1)
+            || !passage.is(at, FILLER | LATER | LIMITS | VERSION_WORD | CHOICE)
+    })?;
+    let (id, _) = member(passage, family, number)
+        .filter(|_| passage.is(number - 1, VERSION_WORD) && !passage.starts_sentence(number + 1))?;
     tokens.start = number - 1;
     Some(id)
 }
@@ -193,11 +291,14 @@ fn says_later(passage: &Passage, family: &Family, tokens: &mut Range<usize>) -> 
     let is_later = |at: usize| passage.is(at, LATER) || passage.has(at, flag::PLUS);
     let within = tokens.clone().any(is_later);
     let end = passage.tokens.len().min(tokens.end + LATER_REACH);
-    let mut ahead = (tokens.end..end).take_while(|&at| !passage.starts_sentence(at) && !is_other_name(passage, family, at));
+    let mut ahead = (tokens.end..end)
+        .take_while(|&at| !passage.starts_sentence(at) && !is_other_name(passage, family, at));
     let Some(first) = ahead.find(|&at| passage.is(at, LATER)) else { return within };
     let is_refused = (tokens.end..first).any(|at| passage.is(at, NEGATION));
     if !is_refused {
-        tokens.end = (first..passage.tokens.len()).find(|&at| !passage.is(at, LATER)).unwrap_or(passage.tokens.len());
+        tokens.end = (first..passage.tokens.len())
+            .find(|&at| !passage.is(at, LATER))
+            .unwrap_or(passage.tokens.len());
     }
     within || !is_refused
 }

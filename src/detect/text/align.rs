@@ -67,7 +67,10 @@ impl Alignment {
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
-        let gaps = self.runs.windows(2).map(|pair| Gap { added: pair[0].input_end()..pair[1].input, removed: pair[0].at_end()..pair[1].at });
+        let gaps = self.runs.windows(2).map(|pair| Gap {
+            added: pair[0].input_end()..pair[1].input,
+            removed: pair[0].at_end()..pair[1].at,
+        });
         gaps.filter(|gap| !gap.added.is_empty() || !gap.removed.is_empty())
     }
 
@@ -94,7 +97,12 @@ impl Alignment {
         for gap in self.gaps().filter(|gap| !gap.added.is_empty() && !gap.removed.is_empty()) {
             let longer = gap.added.len().max(gap.removed.len());
             if longer <= LONGEST_FILLED_GAP {
-                let common = common_words(words, self.reference(), gap.added.clone().collect(), gap.removed.collect());
+                let common = common_words(
+                    words,
+                    self.reference(),
+                    gap.added.clone().collect(),
+                    gap.removed.collect(),
+                );
                 if longer <= 6 || common.len() * 3 >= longer {
                     filled.extend(common);
                 }
@@ -107,19 +115,31 @@ impl Alignment {
     pub fn extend_ends(&mut self, words: &[WordId], limits: Range<u32>) {
         let (reference, input, part) = (self.reference(), self.input(), self.part());
         let reach = END_REACH as usize;
-        let backward = ((limits.start..input.start).rev().take(2 * reach).collect(), (0..part.start).rev().take(reach).collect());
-        let forward = ((input.end..limits.end).take(2 * reach).collect(), (part.end..reference.length).take(reach).collect());
-        let ends = [(backward, input.start.wrapping_sub(1), part.start.wrapping_sub(1)), (forward, input.end, part.end)];
+        let backward = (
+            (limits.start..input.start).rev().take(2 * reach).collect(),
+            (0..part.start).rev().take(reach).collect(),
+        );
+        let forward = (
+            (input.end..limits.end).take(2 * reach).collect(),
+            (part.end..reference.length).take(reach).collect(),
+        );
+        let ends = [
+            (backward, input.start.wrapping_sub(1), part.start.wrapping_sub(1)),
+            (forward, input.end, part.end),
+        ];
         for ((inputs, places), first_input, first_at) in ends {
             let mut common = common_words(words, reference, inputs, places);
             let gain = |count: usize| {
                 let last = common[count - 1];
-                let spanned = last.input.abs_diff(first_input).max(last.at.abs_diff(first_at)) as i32 + 1;
+                let spanned =
+                    last.input.abs_diff(first_input).max(last.at.abs_diff(first_at)) as i32 + 1;
                 // Reaching the reference's own end shows that the words between are edits, not other text.
                 let completes = count > 1 && (last.at == 0 || last.at + 1 == reference.length);
                 3 * count as i32 - spanned - 1 + if completes { 4 } else { 0 }
             };
-            let kept = (1..=common.len()).filter(|&count| gain(count) > 0).max_by_key(|&count| gain(count));
+            let kept = (1..=common.len())
+                .filter(|&count| gain(count) > 0)
+                .max_by_key(|&count| gain(count));
             common.truncate(kept.unwrap_or(0));
             self.add(common);
         }
@@ -134,14 +154,23 @@ impl Alignment {
 }
 
 /// The longest common subsequence of two short lists of places, taking the earliest where there is a choice.
-fn common_words(words: &[WordId], reference: &Reference, inputs: Vec<u32>, places: Vec<u32>) -> Vec<Run> {
+fn common_words(
+    words: &[WordId],
+    reference: &Reference,
+    inputs: Vec<u32>,
+    places: Vec<u32>,
+) -> Vec<Run> {
     let same = |i: usize, j: usize| words[inputs[i] as usize] == reference.word(places[j]);
     let width = places.len() + 1;
     let mut longest = vec![0u8; (inputs.len() + 1) * width];
     for i in (0..inputs.len()).rev() {
         for j in (0..places.len()).rev() {
             let cell = i * width + j;
-            longest[cell] = if same(i, j) { longest[cell + width + 1] + 1 } else { longest[cell + width].max(longest[cell + 1]) };
+            longest[cell] = if same(i, j) {
+                longest[cell + width + 1] + 1
+            } else {
+                longest[cell + width].max(longest[cell + 1])
+            };
         }
     }
     let (mut i, mut j, mut common) = (0, 0, Vec::new());

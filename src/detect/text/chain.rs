@@ -36,7 +36,8 @@ fn runs(words: &[WordId], places: &[Places]) -> Vec<(ReferenceId, Run)> {
                 continue;
             }
             let rest = words[input + GRAM..].iter().zip(at + GRAM as u32..);
-            let length = GRAM + rest.take_while(|&(&word, at)| reference.has_fixed(at, word)).count();
+            let length =
+                GRAM + rest.take_while(|&(&word, at)| reference.has_fixed(at, word)).count();
             let run = Run { input: input as u32, at, length: length as u32 };
             // Long licences repeat their own phrases, and those echoes would crowd out the true runs.
             let outer = &mut furthest[usize::from(id)];
@@ -58,8 +59,15 @@ fn gap_cost(words: u32) -> i64 {
 
 /// `next` without the words that `previous` has already matched, if it can follow.
 fn following(previous: Run, next: Run) -> Option<Run> {
-    let overlap = previous.input_end().saturating_sub(next.input).max(previous.at_end().saturating_sub(next.at));
-    let next = (overlap < next.length).then(|| Run { input: next.input + overlap, at: next.at + overlap, length: next.length - overlap })?;
+    let overlap = previous
+        .input_end()
+        .saturating_sub(next.input)
+        .max(previous.at_end().saturating_sub(next.at));
+    let next = (overlap < next.length).then(|| Run {
+        input: next.input + overlap,
+        at: next.at + overlap,
+        length: next.length - overlap,
+    })?;
     (next.input - previous.input_end() <= LONGEST_INSERTION).then_some(next)
 }
 
@@ -69,7 +77,8 @@ fn chains(runs: &[Run]) -> Vec<Vec<Run>> {
     for (number, &run) in runs.iter().enumerate() {
         let joined = (number.saturating_sub(LOOK_BACK)..number).filter_map(|earlier| {
             let (previous, next) = (runs[earlier], following(runs[earlier], run)?);
-            let gap = gap_cost(next.input - previous.input_end()) + gap_cost(next.at - previous.at_end());
+            let gap =
+                gap_cost(next.input - previous.input_end()) + gap_cost(next.at - previous.at_end());
             Some((best[earlier].0 + i64::from(next.length) * 16 - gap, Some(earlier)))
         });
         best.push(joined.fold((i64::from(run.length) * 16, None), std::cmp::max));
@@ -80,10 +89,13 @@ fn chains(runs: &[Run]) -> Vec<Vec<Run>> {
     let mut chains = Vec::new();
     for end in ends {
         let backward = std::iter::successors(Some(end), |&run| best[run].1);
-        let members: Vec<_> = backward.take_while(|&run| !std::mem::replace(&mut used[run], true)).collect();
+        let members: Vec<_> =
+            backward.take_while(|&run| !std::mem::replace(&mut used[run], true)).collect();
         let mut chain: Vec<Run> = Vec::with_capacity(members.len());
         for &member in members.iter().rev() {
-            chain.extend(chain.last().map_or(Some(runs[member]), |&last| following(last, runs[member])));
+            chain.extend(
+                chain.last().map_or(Some(runs[member]), |&last| following(last, runs[member])),
+            );
         }
         if !chain.is_empty() {
             chains.push(chain);

@@ -20,18 +20,29 @@ impl Scores {
     pub fn confirm(&mut self, words: &[WordId], alignment: &Alignment) -> Option<f32> {
         let (input, part) = (alignment.input(), alignment.part());
         let found = &words[input.start as usize..input.end as usize];
-        let score = *self.known.entry((alignment.reference, part.start, part.end, found.to_vec())).or_insert_with(|| {
-            let reference = alignment.reference();
-            let omitted: Vec<_> = alignment.gaps().filter(|gap| gap.added.is_empty()).map(|gap| gap.removed).collect();
-            let expected = part.filter(|&at| !reference.is_optional(at) || !omitted.iter().any(|gap| gap.contains(&at)));
-            text_data(found.iter().copied()).match_score(&text_data(expected.map(|at| reference.word(at))))
-        });
+        let score = *self
+            .known
+            .entry((alignment.reference, part.start, part.end, found.to_vec()))
+            .or_insert_with(|| {
+                let reference = alignment.reference();
+                let omitted: Vec<_> = alignment
+                    .gaps()
+                    .filter(|gap| gap.added.is_empty())
+                    .map(|gap| gap.removed)
+                    .collect();
+                let expected = part.filter(|&at| {
+                    !reference.is_optional(at) || !omitted.iter().any(|gap| gap.contains(&at))
+                });
+                text_data(found.iter().copied())
+                    .match_score(&text_data(expected.map(|at| reference.word(at))))
+            });
         (score >= LOWEST_SCORE).then_some(score)
     }
 }
 
 /// askalono drops a first line that holds "copyright", and ours is one line, so that word is respelt.
 fn text_data(words: impl Iterator<Item = WordId>) -> TextData {
-    let spelt = words.map(|word| if word == UNKNOWN_WORD { "unlistedword" } else { spelling(word) });
+    let spelt =
+        words.map(|word| if word == UNKNOWN_WORD { "unlistedword" } else { spelling(word) });
     TextData::new(&spelt.collect::<Vec<_>>().join(" ").replace("copyright", "copyrite"))
 }
