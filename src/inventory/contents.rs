@@ -4,19 +4,11 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::lock::{self, Request};
-use super::{LegalFile, Located, Scope, tree};
+use super::{LegalFile, Located, Scope, declared, tree};
 use crate::detect::Detector;
 use crate::detect::manifest::{self, Manifest};
 use crate::ecosystem::Ecosystem;
 use crate::walk::{self, File, SkipReason};
-
-const LICENSE_WORDS: [&str; 5] = ["license", "licence", "copying", "copyright", "unlicense"];
-
-/// Endings of files that have "license" in their name and are code or data.
-const CODE_EXTENSIONS: [&str; 22] = [
-    "c", "cjs", "cs", "go", "h", "java", "js", "json", "map", "mjs", "php", "py", "pyi", "rb",
-    "rs", "sh", "svg", "toml", "ts", "xml", "yaml", "yml",
-];
 
 #[derive(Default)]
 pub struct Contents {
@@ -47,20 +39,18 @@ fn is_manifest(ecosystem: Ecosystem, path: &str) -> bool {
     }
 }
 
-fn has_word(name: &str, words: &[&str]) -> bool {
-    name.split(['.', '-', '_']).any(|part| {
-        let part = part.strip_suffix(['s', 'S']).unwrap_or(part);
-        words.iter().any(|word| part.eq_ignore_ascii_case(word))
-    })
+fn is_notice(path: &str) -> bool {
+    let name = tree::name_of(path);
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
+    let is_word =
+        |word: &str| ["notice", "notices"].iter().any(|known| word.eq_ignore_ascii_case(known));
+    stem.split(['-', '_']).any(is_word) && ["txt", "md", "rst"].contains(&extension)
 }
 
 fn is_legal_file(path: &str) -> bool {
-    let name = tree::name_of(path);
-    let is_named_so = has_word(name, &LICENSE_WORDS)
-        || has_word(name, &["notice"])
-        || tree::name_of(tree::folder_of(path)).eq_ignore_ascii_case("licenses");
-    is_named_so
-        && !name.rsplit_once('.').is_some_and(|(_, extension)| CODE_EXTENSIONS.contains(&extension))
+    let in_texts_folder =
+        path.contains(".dist-info/licenses/") || tree::name_of(tree::folder_of(path)) == "LICENSES";
+    declared::is_license_file(path) || is_notice(path) || in_texts_folder
 }
 
 impl Contents {
@@ -94,7 +84,7 @@ impl Contents {
                         .join("\n\n")
                 };
                 let text = file.text.clone().unwrap_or_else(found);
-                let is_notice = has_word(tree::name_of(&file.path), &["notice"]);
+                let is_notice = is_notice(&file.path);
                 contents.legal_files.push(LegalFile { path: file.path.clone(), is_notice, text });
             }
         }

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::contents::Contents;
-use super::{Inventory, Located, Package, Problem, tree};
+use super::{Inventory, Located, Package, Problem, declared, tree};
 use crate::db::expr::{Expr, Term};
 use crate::db::facts::{self, Category};
 use crate::db::ids;
@@ -52,9 +52,10 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
             .cloned()
     });
     let mut further = Vec::new();
-    for located in &mut package.evidence {
+    let binding = binding_headers(&package.evidence, stated.as_ref());
+    for (located, is_binding) in package.evidence.iter_mut().zip(binding) {
         match &stated {
-            Some(stated) if accounts_for(stated, &located.finding) => {
+            Some(stated) if accounts_for(stated, &located.finding) && !is_binding => {
                 let speaks_for_itself =
                     located.finding.license == *stated || located.finding.is_modified();
                 located.choice = (!speaks_for_itself).then(|| stated.clone());
@@ -71,6 +72,23 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
             .any(|term| !stated.as_ref().is_some_and(|stated| covers(stated, term)))
     });
     package.license = Expr::all(stated.into_iter().chain(locked.cloned()).chain(further));
+}
+
+/// For each finding, whether it puts a source file under the stricter side of a declared choice alone.
+/// The choice does not reach such a file.
+fn binding_headers(evidence: &[Located], declared: Option<&Expr>) -> Vec<bool> {
+    let by_file = evidence.chunk_by(|a, b| a.path == b.path);
+    let judge = |file: &[Located]| match file {
+        [Located { path, finding, .. }] => vec![
+            matches!((declared, &finding.license), (Some(Expr::Or(_)), Expr::Term(_)))
+                && matches!(finding.kind, Kind::Tag | Kind::Header)
+                && !asks_only_for_credit(&finding.license)
+                && !declared::is_license_file(path)
+                && !tree::name_of(path).starts_with("README"),
+        ],
+        several => vec![false; several.len()],
+    };
+    by_file.flat_map(judge).collect()
 }
 
 /// Whether a finding says nothing that the declared licence does not.

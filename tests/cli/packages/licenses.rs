@@ -46,6 +46,12 @@ fn a_declared_choice_with_both_texts_stays_that_choice() {
 }
 
 #[test]
+fn a_declared_choice_does_not_reach_a_source_file_that_names_one_side() {
+    let report = with_web("MIT OR GPL-3.0-only", &[("lib/a.js", GPL_TAG)]);
+    assert_eq!(rules(&report), ["license-denied lib/a.js"]);
+}
+
+#[test]
 fn the_gpl_text_beside_the_lgpl_is_part_of_it() {
     let report = with_web("LGPL-3.0-or-later", &[("COPYING", license_text("GPL-3.0-only"))]);
     assert_eq!(package(&report, "web")["license"], "LGPL-3.0-or-later");
