@@ -72,14 +72,20 @@ def nested_zips(folder: Path) -> None:
 
 def yaml_aliases(folder: Path) -> None:
     levels = [f"a{at + 1}: &a{at + 1} [{f'*a{at},' * 9}]" for at in range(30)]
-    (folder / "pnpm-lock.yaml").write_text("\n".join(["lockfileVersion: '9.0'", "a0: &a0 x", *levels]))
+    (folder / "pnpm-lock.yaml").write_text(
+        "\n".join(["lockfileVersion: '9.0'", "a0: &a0 x", *levels])
+    )
 
 
 CASES: list[tuple[str, Writer, str]] = [
     ("A licence after a 200 MiB line", lambda folder: long_line(folder, 200), FOUND),
     ("200 MiB of UTF-16", repeated("a.txt", "some plain words\r\n", 200, "utf-16-le"), FOUND),
     ("200 MiB of empty lines", repeated("a.txt", "\n", 200), FOUND),
-    ("20 MiB of lines that begin like lock entries", repeated("a.txt", "  a b\n  integrity c\n", 20), FOUND),
+    (
+        "20 MiB of lines that begin like lock entries",
+        repeated("a.txt", "  a b\n  integrity c\n", 20),
+        FOUND,
+    ),
     ("A zip with a 4 GiB member", swelling_zip, REFUSED),
     ("A tgz with a 4 GiB member", swelling_tar, REFUSED),
     ("A gzip of 4 GiB", swelling_gzip, REFUSED),

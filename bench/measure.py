@@ -1,4 +1,7 @@
-"""Runs commands in turn, and reports their wall time and peak memory. Linux and macOS only."""
+"""Runs commands in turn, and reports their wall time and peak memory. Linux and macOS only.
+
+A child starts as a copy of this interpreter, so no peak reads lower than about 16 MiB.
+"""
 
 import os
 import shlex

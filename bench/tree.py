@@ -53,14 +53,18 @@ def benchmark(arguments: argparse.Namespace, tree: Path) -> float:
     ]
     print_table(["Command", "Seconds", "Times ripgrep", "Peak MiB"], rows)
     if arguments.one_core:
-        print(f"\n{jobs} threads are {samples[2].seconds / samples[1].seconds:.2f} times as fast as one.")
+        print(
+            f"\n{jobs} threads are {samples[2].seconds / samples[1].seconds:.2f} times as fast as one."
+        )
     return samples[1].seconds / baseline
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("licit", type=Path, help="the binary, built with --release")
-    parser.add_argument("tree", type=Path, nargs="?", help="default: five small files, for start-up")
+    parser.add_argument(
+        "tree", type=Path, nargs="?", help="default: five small files, for start-up"
+    )
     parser.add_argument("--runs", type=int, help="default: 5, or 200 for start-up")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="threads for each tool")
     parser.add_argument("--one-core", action="store_true", help="also time the audit on one thread")
