@@ -124,13 +124,11 @@ impl Revision {
             let place = root.join(path);
             match facts[..] {
                 [LINK_MODE, ..] => {}
-                [git::SUBMODULE_MODE, _, id, _] => {
+                [git::SUBMODULE_MODE, _, id, _] if is_checked_out(&place) => {
                     // If a submodule lacks its old commit, all of its files count as new.
-                    if !place.is_symlink() && git::has_repository(&place) {
-                        let _ = self.list(&place, id);
-                    }
+                    let _ = self.list(&place, id);
                 }
-                [_, _, id, size] => {
+                [_, "blob", id, size] => {
                     let size = size.parse().unwrap_or(u64::MAX);
                     self.blobs.insert(place, Blob { id: id.into(), size, repository });
                 }
@@ -167,6 +165,10 @@ impl Blob {
     }
 }
 
+fn is_checked_out(submodule: &Path) -> bool {
+    !submodule.is_symlink() && git::has_repository(submodule)
+}
+
 fn hash<D: Digest>(content: impl Read) -> io::Result<String> {
     let (mut content, mut digest) = (BufReader::with_capacity(64 << 10, content), D::new());
     loop {
@@ -200,9 +202,15 @@ fn merge_base(repository: &Path, reference: &str) -> Result<String, String> {
     })?;
     ask(&["merge-base", &commit, "HEAD"]).map_err(|_| {
         if is_shallow {
-            format!("--since: this shallow clone lacks the merge base of `{reference}` and HEAD. {FETCH_HISTORY}")
+            format!(
+                "--since: this shallow clone lacks the merge base of `{reference}` and HEAD. \
+                 {FETCH_HISTORY}"
+            )
         } else {
-            format!("--since: `{reference}` and HEAD share no history. Name the branch that this one started from.")
+            format!(
+                "--since: `{reference}` and HEAD share no history. Name the branch that \
+                 this one started from."
+            )
         }
     })
 }
