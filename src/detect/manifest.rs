@@ -6,10 +6,14 @@ mod gem;
 mod python;
 mod structured;
 
+use std::ops::Range;
+
 use super::{Finding, Kind, declared_license};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::syntax::{Lines, Node};
+
+const MAX_EXCERPT: usize = 8 << 10;
 
 #[derive(Clone, Debug, Default)]
 pub struct Manifest {
@@ -23,6 +27,8 @@ pub struct Manifest {
     /// The line that names `license_file`.
     pub license_file_line: u32,
     statements: Vec<Statement>,
+    /// The lines of fields that name licences and add nothing to `statements`.
+    echoes: Vec<(u32, u32)>,
 }
 
 /// One licence field.
@@ -123,7 +129,14 @@ pub fn findings(path: &str, text: &[u8]) -> Vec<Finding> {
     found
 }
 
-const MAX_EXCERPT: usize = 8 << 10;
+/// The fields that only repeat the licence or list its files, such as a classifier that agrees with
+/// it. They are no findings, and no notices either.
+pub fn echoes(path: &str, text: &[u8]) -> Vec<Range<usize>> {
+    let Some(reader) = reader(path) else { return Vec::new() };
+    let lines = Lines::new(text);
+    let echoes = reader(&String::from_utf8_lossy(text)).echoes;
+    echoes.into_iter().map(|(first, last)| lines.span(first, last)).collect()
+}
 
 /// The name in a field such as `2019-2024 Ada Example <ada@example.com>`.
 fn holder(copyright: &str) -> Option<String> {

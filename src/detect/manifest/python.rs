@@ -18,6 +18,7 @@ pub fn pyproject(text: &str) -> Manifest {
     let license = field("license");
     manifest.point_to(license.get("file").str(), license.line);
     let stated = license.str().or(license.get("text").str()).map(|text| (text, extent(license)));
+    manifest.echoes.extend(Some(field("license-files")).filter(|it| !it.is_null()).map(extent));
     let classifiers = field("classifiers").items().iter();
     state(&mut manifest, stated, classifiers.filter_map(|item| Some((item.str()?, extent(item)))));
     manifest
@@ -31,6 +32,7 @@ pub fn setup_cfg(text: &str) -> Manifest {
     let version = metadata.text("version").filter(|version| !version.contains(':'));
     let mut manifest = Manifest::of(metadata.text("name"), version, metadata.text("author"));
     let license = metadata.get("license_expression").or(metadata.get("license")).map(whole);
+    manifest.echoes.extend(metadata.all("license_files").map(|field| field.lines));
     let lists = metadata.all("classifiers").chain(metadata.all("classifier"));
     let classifiers = lists.flat_map(|list| {
         list.value.iter().zip(list.lines.0..).map(|(item, line)| (*item, (line, line)))
@@ -48,6 +50,7 @@ pub fn metadata(text: &str) -> Manifest {
     let author = head.text("Author").or(head.text("Author-email")).or(head.text("Maintainer"));
     let mut manifest = Manifest::of(head.text("Name"), head.text("Version"), author);
     let license = head.get("License-Expression").or(head.get("License")).map(whole);
+    manifest.echoes.extend(head.all("License-File").map(|field| field.lines));
     let classifiers = head.all("Classifier").map(|field| (field.first_line(), field.lines));
     state(&mut manifest, license.as_ref().map(|(text, lines)| (&**text, *lines)), classifiers);
     manifest
@@ -67,6 +70,7 @@ fn state<'a>(
     let named = stated.as_ref().map(families).unwrap_or_default();
     let classified = classifiers.filter_map(|(text, lines)| Some((classified(text)?, lines)));
     let classified: Vec<_> = classified.collect();
+    manifest.echoes.extend(classified.iter().map(|(_, lines)| lines));
     let has_known_classifier = classified.iter().any(|(license, _)| is_known(license));
     let is_vague = !stated.as_ref().is_some_and(is_known);
     let further = classified.into_iter().filter(|(license, _)| {

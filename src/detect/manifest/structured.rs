@@ -27,7 +27,9 @@ pub fn npm(text: &str) -> Manifest {
             let terms = license.iter().flat_map(Expr::terms);
             terms.into_iter().all(|term| earlier.license.names(&term.id))
         };
-        if !manifest.statements.iter().any(repeats) {
+        if !field.is_null() && manifest.statements.iter().any(repeats) {
+            manifest.echoes.push(extent(field));
+        } else {
             manifest.state(license, extent(field));
         }
     }
@@ -69,6 +71,7 @@ pub fn nuget(text: &str) -> Manifest {
     let mut manifest =
         Manifest::of(field("id").str(), field("version").str(), field("authors").str());
     let (license, url) = (field("license"), field("licenseUrl"));
+    manifest.echoes.extend((!url.is_null()).then(|| extent(url)));
     if license.get("@type").str() == Some("file") {
         manifest.point_to(license.str(), license.line);
     } else if license.str().is_some() {

@@ -84,6 +84,14 @@ fn python_classifiers_count_where_they_add_to_the_field() {
 }
 
 #[test]
+fn fields_that_repeat_the_licence_are_no_notices() {
+    let text = "Metadata-Version: 2.4\nLicense-Expression: BSD-2-Clause\nAuthor: Ada\n\
+                Classifier: License :: OSI Approved :: BSD License\nLicense-File: LICENSE-APACHE\n";
+    let report = Sandbox::with(&[("PKG-INFO", text)]).audit(&[]);
+    assert_eq!(super::found(&report), ["PKG-INFO BSD-2-Clause"]);
+}
+
+#[test]
 fn gem_specifications() {
     let packed = "--- !ruby/object:Gem::Specification\nname: a\nlicenses:\n- MIT\n";
     assert_stated(&[
