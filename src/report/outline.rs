@@ -2,7 +2,7 @@
 //!
 //! A short list is shown whole. A long one is folded into groups, and says how much it left out.
 
-mod changes;
+pub mod changes;
 mod coverage;
 mod findings;
 mod groups;

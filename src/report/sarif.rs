@@ -85,7 +85,7 @@ fn result(annotation: Annotation) -> Value {
         "message": message(&annotation.message),
         "locations": [{"physicalLocation": {
             "artifactLocation": {"uri": utf8_percent_encode(&annotation.path, ESCAPED_IN_PATHS).to_string()},
-            "region": {"startLine": annotation.line},
+            "region": {"startLine": annotation.line, "startColumn": 1, "endLine": annotation.line, "endColumn": 2},
         }}],
         "partialFingerprints": {"primaryLocationLineHash": annotation.fingerprint},
     })

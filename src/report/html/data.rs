@@ -28,7 +28,7 @@ pub struct Page<'a> {
     categories: Vec<Value>,
     lockfiles: Vec<Value>,
     unchecked: Vec<Value>,
-    changes: Value,
+    changes: Vec<[String; 4]>,
     components: Vec<Value>,
     /// The label and the parent of each lock entry, from which chains are followed.
     entries: Vec<(String, Option<usize>)>,
@@ -78,7 +78,12 @@ impl<'a> Page<'a> {
             categories: categories(&uses),
             lockfiles: lockfiles.collect(),
             unchecked: unchecked(audit),
-            changes: json!(audit.changes),
+            changes: audit
+                .changes
+                .iter()
+                .flat_map(|changes| &changes.packages)
+                .map(outline::changes::cells)
+                .collect(),
             components: components.iter().map(|each| component_row(each, &mut excerpts)).collect(),
             entries: inventory
                 .packages

@@ -147,16 +147,13 @@ function showViolations() {
 }
 
 function showChanges() {
-  const kind = (row) => (!row.before ? "added" : !row.after ? "removed" : row.license_changed ? "licence changed" : "updated");
-  const sides = (field) => (row) =>
-    [...new Set([row.before, row.after].filter(Boolean).map((side) => side[field] ?? "not known"))].join(" → ");
   showTable("changes", {
-    rows: audit.changes?.packages ?? [],
+    rows: audit.changes.map(([kind, name, version, license]) => ({ kind, name, version, license })),
     columns: [
-      badgeColumn("Change", kind),
+      badgeColumn("Change", (row) => row.kind),
       pathColumn("Package", (row) => row.name),
-      { title: "Version", value: sides("version") },
-      { title: "Licence", value: sides("license") },
+      { title: "Version", value: (row) => row.version },
+      { title: "Licence", value: (row) => row.license },
     ],
   });
 }

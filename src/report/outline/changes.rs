@@ -1,5 +1,7 @@
 //! What `--since` found to have changed.
 
+use std::cmp::Ordering;
+
 use super::{Row, SHORT_LIST, Section, Tone};
 use crate::policy::{Audit, PackageChange, Release};
 use crate::report::Style;
@@ -8,7 +10,15 @@ use crate::report::text::counted;
 pub fn section(audit: &Audit, style: Style) -> Section {
     let mut changes: Vec<_> = audit.changes.iter().flat_map(|changes| &changes.packages).collect();
     changes.sort_by_key(|change| (!change.license_changed, change.after.is_none()));
-    let rows = changes.into_iter().map(row).collect();
+    let rows = changes
+        .into_iter()
+        .map(|change| {
+            Row::new(
+                if change.license_changed { Tone::Caution } else { Tone::Plain },
+                cells(change),
+            )
+        })
+        .collect();
     Section::new("Changed packages", &["Change", "Package", "Version", "Licence"], rows)
         .limited(SHORT_LIST, style)
 }
@@ -23,12 +33,17 @@ pub fn remarks(audit: &Audit) -> Vec<String> {
     remarks
 }
 
-fn row(change: &PackageChange) -> Row {
-    let (tone, kind) = match (&change.before, &change.after) {
-        (None, _) => (Tone::Plain, "added"),
-        (_, None) => (Tone::Plain, "removed"),
-        _ if change.license_changed => (Tone::Caution, "licence changed"),
-        _ => (Tone::Plain, "updated"),
+/// The kind of change, the package, its versions and its licences.
+pub fn cells(change: &PackageChange) -> [String; 4] {
+    let kind = match (&change.before, &change.after) {
+        (None, _) => "added",
+        (_, None) => "removed",
+        _ if change.license_changed => "licence changed",
+        (Some(before), Some(after)) => match numbers(before).cmp(&numbers(after)) {
+            Ordering::Less => "upgraded",
+            Ordering::Equal => "changed",
+            Ordering::Greater => "downgraded",
+        },
     };
     let both_sides = |field: fn(&Release) -> Option<String>| {
         let mut sides: Vec<_> = change.before.iter().chain(&change.after).map(field).collect();
@@ -38,5 +53,13 @@ fn row(change: &PackageChange) -> Row {
     };
     let versions = both_sides(|release| release.version.clone());
     let licenses = both_sides(|release| release.license.as_ref().map(ToString::to_string));
-    Row::new(tone, [kind.into(), change.name.clone(), versions, licenses])
+    [kind.into(), change.name.clone(), versions, licenses]
+}
+
+/// The numbers that a version starts with. Ecosystems disagree on how to order what follows them.
+fn numbers(release: &Release) -> Vec<u64> {
+    let version = release.version.as_deref().unwrap_or_default().trim_start_matches('v');
+    let end =
+        version.find(|each: char| !each.is_ascii_digit() && each != '.').unwrap_or(version.len());
+    version[..end].split('.').map_while(|number| number.parse().ok()).collect()
 }

@@ -14,12 +14,14 @@ const MOST_LICENSES: usize = 18;
 /// So many of the largest are shown whatever their decision, as they describe the project.
 const LARGEST_LICENSES: usize = 6;
 
+type Groups<K, T> = Vec<(K, Vec<T>)>;
+
 /// The largest group first; equal ones in the order met.
 pub fn by<T, K: Hash + Eq + Clone>(
     items: impl IntoIterator<Item = T>,
     key: impl Fn(&T) -> K,
-) -> Vec<(K, Vec<T>)> {
-    let mut groups: Vec<(K, Vec<T>)> = Vec::new();
+) -> Groups<K, T> {
+    let mut groups: Groups<K, T> = Vec::new();
     let mut positions = HashMap::new();
     for item in items {
         let at = *positions.entry(key(&item)).or_insert_with_key(|key| {
@@ -34,7 +36,7 @@ pub fn by<T, K: Hash + Eq + Clone>(
 
 /// Keeps the largest and the worst decided of these licences, worst first, and describes the rest.
 pub fn keep_notable<L, T>(
-    groups: &mut Vec<((Option<Decision>, L), Vec<T>)>,
+    groups: &mut Groups<(Option<Decision>, L), T>,
     noun: &str,
 ) -> Option<String> {
     let rank = |decision: Option<Decision>| Reverse(decision);

@@ -107,3 +107,19 @@ fn a_change_shows_its_packages_and_what_was_there_before() {
     assert!(table.contains("licence changed  money    2.0.0 -> 3.0.0  ISC -> MIT"), "{table}");
     assert!(table.contains("Existing violations"), "{table}");
 }
+
+#[test]
+fn versions_are_compared_as_numbers() {
+    let lock = |version: &str| {
+        let entry = serde_json::json!({"version": version, "license": "MIT"});
+        serde_json::json!({"lockfileVersion": 3, "packages": {"node_modules/a": entry}}).to_string()
+    };
+    let sandbox = Sandbox::with(&[("package-lock.json", &lock("1.9.0"))]);
+    sandbox.git(&["init", "-q"]).git(&["add", "."]).git(&["commit", "-qm", "Start"]);
+    for (version, kind) in
+        [("1.10.0", "upgraded"), ("1.8.11", "downgraded"), ("1.9.0-rc.1", "changed")]
+    {
+        let table = table(sandbox.write("package-lock.json", lock(version)), &["--since", "main"]);
+        assert!(table.contains(&format!("\n{kind}  a ")), "{table}");
+    }
+}
