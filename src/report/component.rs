@@ -205,6 +205,11 @@ impl<'a> Component<'a> {
             .collect()
     }
 
+    /// Whether the terms of any of its licences were altered.
+    pub fn is_modified(&self) -> bool {
+        self.evidence().iter().any(|located| located.finding.is_modified())
+    }
+
     pub fn legal_files(&self) -> impl Iterator<Item = &'a LegalFile> {
         self.packages().flat_map(|package| &package.legal_files)
     }

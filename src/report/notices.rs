@@ -13,6 +13,7 @@ use crate::inventory::Scope;
 use crate::policy::Audit;
 
 const WIDTH: usize = 78;
+const READ_THE_TERMS: &[&str] = &["Read the terms: a notice may not be enough"];
 
 /// A text as it is printed, with the components that share it.
 struct Shared<'a> {
@@ -99,6 +100,12 @@ fn beyond_attribution(components: &[Component], out: &mut impl Write) -> io::Res
                 licenses.entry((term.to_string(), duties)).or_default().push(component);
             }
         }
+        if component.is_modified() {
+            licenses
+                .entry(("Altered licence terms".into(), READ_THE_TERMS))
+                .or_default()
+                .push(component);
+        }
     }
     if !licenses.is_empty() {
         heading("Licences that ask for more than attribution", out)?;
@@ -121,8 +128,8 @@ fn duties(id: &str) -> &'static [&'static str] {
         (
             None,
             Some(Category::WeakCopyleft | Category::StrongCopyleft | Category::NetworkCopyleft),
-        ) => &["Offer the source code, as the licence describes."],
-        (None, _) => &["Read the terms: a notice may not be enough."],
+        ) => &["Offer the source code, as the licence describes"],
+        (None, _) => READ_THE_TERMS,
     }
 }
 

@@ -212,8 +212,7 @@ fn properties(component: &Component) -> Vec<(&'static str, String)> {
     };
     add("licit:ecosystem", component.packages().next().map(|package| package.ecosystem.name()));
     add("licit:nameless", component.name.is_none().then_some("true"));
-    let is_modified = component.evidence().iter().any(|located| located.finding.is_modified());
-    add("licit:modified", is_modified.then_some("true"));
+    add("licit:modified", component.is_modified().then_some("true"));
     add("licit:integrity", component.integrity().map(|status| status.name()));
     add("licit:source", component.source().filter(|_| download_url(component).is_none()));
     let hashes = component.packages().flat_map(|package| &package.hashes);

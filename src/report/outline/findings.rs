@@ -50,7 +50,8 @@ fn grouped(findings: Vec<(&Located, &Ruling)>) -> Section {
         (Some(ruling.decision), groups::ordered(&located.finding.license))
     });
     let footer = groups::keep_notable(&mut licenses, "finding");
-    let rows = licenses.into_iter().map(|((decision, license), members)| {
+    let rows = licenses.into_iter().map(|((decision, _), members)| {
+        let license = &members[0].0.finding.license;
         let mut files: Vec<_> = members.iter().map(|(located, _)| located.path.as_str()).collect();
         files.dedup();
         let folders = groups::folders(&files, root, FOLDERS_ROOM);

@@ -41,9 +41,15 @@ fn listed(packages: Vec<&Component>) -> Vec<Section> {
 }
 
 fn grouped(packages: Vec<&Component>) -> Section {
-    let mut licenses = groups::by(packages, |package| (decision(package), license(package)));
+    let mut licenses = groups::by(packages, |package| {
+        (
+            decision(package),
+            package.license.as_ref().map(groups::ordered).ok_or_else(|| license(package)),
+        )
+    });
     let rest = groups::keep_notable(&mut licenses, "package");
-    let rows = licenses.into_iter().map(|((decision, license), mut members)| {
+    let rows = licenses.into_iter().map(|((decision, _), mut members)| {
+        let license = license(members[0]);
         let dev = members.iter().filter(|package| package.scope() == Scope::Dev).count();
         members.sort_by_key(|package| !package.packages().any(|entry| entry.direct));
         let names =
@@ -65,7 +71,7 @@ fn decision(package: &Component) -> Option<Decision> {
 /// The licence, or why there is none.
 fn license(package: &Component) -> String {
     match (&package.license, package.origin()) {
-        (Some(license), _) => groups::ordered(license).to_string(),
+        (Some(license), _) => license.to_string(),
         (None, Origin::Workspace) => "(own code)".into(),
         (None, _) if package.packages().any(|entry| entry.at_hand) => "(none stated)".into(),
         (None, _) => "(not at hand)".into(),
@@ -87,6 +93,7 @@ fn row(package: &Component) -> Row {
         package.declared_license().filter(|&declared| Some(declared) != package.license.as_ref());
     let chosen = package.ruling.and_then(|ruling| ruling.chosen.as_ref());
     let facts = [
+        package.is_modified().then(|| "modified terms".into()),
         declared.map(|declared| format!("declares {declared}")),
         chosen.map(|chosen| format!("chose {chosen}")),
         other_places(package),
