@@ -38,7 +38,9 @@ def saved(project: str, ending: str) -> str:
 
 def strongest(**by_scope: set[str]) -> Scopes:
     """Gives each package the first scope that holds it."""
-    return {package: scope for scope, packages in reversed(by_scope.items()) for package in packages}
+    return {
+        package: scope for scope, packages in reversed(by_scope.items()) for package in packages
+    }
 
 
 def npm_scopes(project: str) -> Scopes:
@@ -60,9 +62,15 @@ def yarn_scopes(project: str) -> Scopes:
 
 def berry_scopes(project: str) -> Scopes:
     locators = [json.loads(line)["value"] for line in saved(project, "json").splitlines()]
-    releases = {locator.replace("@npm:", "@") for locator in locators if "@npm:" in locator and "@patch:" not in locator}
-    shipped = re.findall(r'-(?:npm-|patch-)[^"]*\.zip/node_modules/([^"]+)/"', saved(project, "runtime.txt"))
-    versions = set(re.findall(r'(?:npm:|npm%3A)([\d.]+)', saved(project, "runtime.txt")))
+    releases = {
+        locator.replace("@npm:", "@")
+        for locator in locators
+        if "@npm:" in locator and "@patch:" not in locator
+    }
+    shipped = re.findall(
+        r'-(?:npm-|patch-)[^"]*\.zip/node_modules/([^"]+)/"', saved(project, "runtime.txt")
+    )
+    versions = set(re.findall(r"(?:npm:|npm%3A)([\d.]+)", saved(project, "runtime.txt")))
     ships = {f"{name}@{version}" for name in shipped for version in versions} & releases
     return strongest(ships=ships, dev=releases)
 
@@ -74,9 +82,13 @@ def pnpm_scopes(project: str) -> Scopes:
 
     def reached(*tables: str) -> set[str]:
         importers = json.loads(saved(project, "json"))
-        return set().union(*(below(importer.get(table, {})) for importer in importers for table in tables))
+        return set().union(
+            *(below(importer.get(table, {})) for importer in importers for table in tables)
+        )
 
-    return strongest(ships=reached("dependencies", "optionalDependencies"), dev=reached("devDependencies"))
+    return strongest(
+        ships=reached("dependencies", "optionalDependencies"), dev=reached("devDependencies")
+    )
 
 
 def cargo_scopes(project: str) -> Scopes:
@@ -133,27 +145,50 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     _, report = audit(project)
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
-    rows = [row for row in locked if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS]
+    rows = [
+        row
+        for row in locked
+        if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS
+    ]
     actual: Scopes = {}
     for row in sorted(rows, key=lambda row: row["scope"] != "dev"):
         name = python_name(row["name"]) if row["ecosystem"] == "pypi" else row["name"]
-        actual[f"{name}@{row['version']}"] = "ships" if row["scope"] in ("runtime", "optional") else row["scope"]
-    expected = {package: scope for package, scope in expected.items() if package.rsplit("@", 1)[0] not in FOR_OTHER_SYSTEMS}
+        actual[f"{name}@{row['version']}"] = (
+            "ships" if row["scope"] in ("runtime", "optional") else row["scope"]
+        )
+    expected = {
+        package: scope
+        for package, scope in expected.items()
+        if package.rsplit("@", 1)[0] not in FOR_OTHER_SYSTEMS
+    }
     difference = sorted(set(actual.items()) ^ set(expected.items()))
-    check(bool(actual) and not difference, f"{project}: {len(actual)} packages and their scopes are the client's", difference)
+    check(
+        bool(actual) and not difference,
+        f"{project}: {len(actual)} packages and their scopes are the client's",
+        difference,
+    )
 
-    unlicensed = [row["purl"] for row in rows if not row["license"] and row["name"] not in STATES_NO_LICENSE]
+    unlicensed = [
+        row["purl"] for row in rows if not row["license"] and row["name"] not in STATES_NO_LICENSE
+    ]
     check(not unlicensed, f"{project}: every installed package has a licence", unlicensed)
     if keeps_archives:
         unverified = [row["purl"] for row in rows if row["integrity"]["status"] != "verified"]
         check(not unverified, f"{project}: every archive is verified", unverified)
-    about_licenses = [found["message"] for found in report["violations"] if found["rule"].startswith("license-")]
-    others = [found["message"] for found in report["violations"] if not found["rule"].startswith("license-")]
+    others = [
+        found["message"]
+        for found in report["violations"]
+        if not found["rule"].startswith("license-")
+    ]
     check(not others, f"{project}: no provenance violation", others)
     locked_purls = {row["purl"] for row in rows}
     noise = [found["message"] for found in report["violations"] if found["package"] in locked_purls]
     allowed = 2 + len(rows) * NOISE_PER_HUNDRED // 100
-    check(len(noise) <= allowed, f"{project}: {len(noise)} of {len(about_licenses)} licence violations are of locked packages", noise)
+    check(
+        len(noise) <= allowed,
+        f"{project}: {len(noise)} licence violations in locked packages",
+        noise,
+    )
 
 
 @contextlib.contextmanager
@@ -170,12 +205,18 @@ def edited(path: Path, edit: Callable[[str], str]) -> Iterator[None]:
         path.write_bytes(original)
 
 
-def tamper(project: str, pattern: str, what: str, edit: Callable[[str], str], rule: str, fails: bool = True) -> None:
+def tamper(
+    project: str, pattern: str, what: str, edit: Callable[[str], str], rule: str, fails: bool = True
+) -> None:
     path = sorted((ROOT / project).glob(pattern))[0]
     with edited(path, edit):
         code, report = audit(project)
-    places = {path.relative_to(ROOT / project).as_posix()} | {lockfile["path"] for lockfile in report["lockfiles"]}
-    raised = [found for found in report["violations"] if found["rule"] == rule and found["path"] in places and found["line"] >= 1]
+    place = path.relative_to(ROOT / project).as_posix()
+    raised = [
+        found
+        for found in report["violations"]
+        if found["rule"] == rule and (found["path"] == place or f"{place}:" in found["message"])
+    ]
     is_error = code == 1 and any(found["severity"] == "error" for found in raised)
     rules = sorted({found["rule"] for found in report["violations"]})
     check(bool(raised) and (is_error or not fails), f"{project}: {what} is {rule}", rules)
@@ -199,7 +240,9 @@ def in_the_middle(comment: str) -> Callable[[str], str]:
     def edit(text: str) -> str:
         lines = text.splitlines()
         middle = len(lines) // 2
-        return "\n".join([*lines[:middle], *(f"{comment} {line}" for line in header), *lines[middle:], ""])
+        return "\n".join(
+            [*lines[:middle], *(f"{comment} {line}" for line in header), *lines[middle:], ""]
+        )
 
     return edit
 
@@ -216,34 +259,141 @@ def tamper_with_everything() -> None:
         ("app/site", "pnpm-lock.yaml"),
     ]:
         tamper(project, lock, "a random hash", replace(sri, other_sri), "integrity-mismatch")
-        tamper(project, lock, "another package's hash", copy_last_to_first(sri), "integrity-conflict")
-    tamper("app/cli", "yarn.lock", "a random hash", replace(r"\w{128}", other.hexdigest()), "integrity-mismatch")
-    tamper("app/engine", "Cargo.lock", "a random hash", replace(sha256, other_hex), "integrity-mismatch")
-    tamper("app/engine", "Cargo.lock", "another package's hash", copy_last_to_first(sha256), "integrity-conflict")
-    tamper("app/tool", "go.sum", "a random hash", replace(r"h1:\S+", "h1:" + other_sri[7:49] + "A="), "integrity-mismatch")
-    tamper("app/worker", "poetry.lock", "a random hash", replace(r'(?<=\.whl", hash = "sha256:)\w+', other_hex), "integrity-mismatch")
-    tamper("app/scripts", "requirements.txt", "a random hash", replace(r"( \\\s+--hash=\S+)+", f" --hash=sha256:{other_hex}"), "integrity-mismatch")
+        tamper(
+            project, lock, "another package's hash", copy_last_to_first(sri), "integrity-conflict"
+        )
+    tamper(
+        "app/cli",
+        "yarn.lock",
+        "a random hash",
+        replace(r"\w{128}", other.hexdigest()),
+        "integrity-mismatch",
+    )
+    tamper(
+        "app/engine",
+        "Cargo.lock",
+        "a random hash",
+        replace(sha256, other_hex),
+        "integrity-mismatch",
+    )
+    tamper(
+        "app/engine",
+        "Cargo.lock",
+        "another package's hash",
+        copy_last_to_first(sha256),
+        "integrity-conflict",
+    )
+    tamper(
+        "app/tool",
+        "go.sum",
+        "a random hash",
+        replace(r"h1:\S+", "h1:" + other_sri[7:49] + "A="),
+        "integrity-mismatch",
+    )
+    tamper(
+        "app/worker",
+        "poetry.lock",
+        "a random hash",
+        replace(r'(?<=\.whl", hash = "sha256:)\w+', other_hex),
+        "integrity-mismatch",
+    )
+    tamper(
+        "app/scripts",
+        "requirements.txt",
+        "a random hash",
+        replace(r"( \\\s+--hash=\S+)+", f" --hash=sha256:{other_hex}"),
+        "integrity-mismatch",
+    )
 
-    tamper("app/web", "package-lock.json", "a removed hash", replace(r'"integrity": "\S+",', ""), "integrity-missing")
-    tamper("app/engine", "Cargo.lock", "a removed hash", replace(r"checksum = .*", ""), "integrity-missing")
+    tamper(
+        "app/web",
+        "package-lock.json",
+        "a removed hash",
+        replace(r'"integrity": "\S+",', ""),
+        "integrity-missing",
+    )
+    tamper(
+        "app/engine",
+        "Cargo.lock",
+        "a removed hash",
+        replace(r"checksum = .*", ""),
+        "integrity-missing",
+    )
     sha1 = "sha1-" + base64.b64encode(hashlib.sha1(b"another archive").digest()).decode()
-    tamper("app/web", "package-lock.json", "a downgrade to sha1", replace(sri, sha1), "integrity-weak", fails=False)
+    tamper(
+        "app/web",
+        "package-lock.json",
+        "a downgrade to sha1",
+        replace(sri, sha1),
+        "integrity-weak",
+        fails=False,
+    )
     for project, lock in [("app/web", "package-lock.json"), ("app/admin", "yarn.lock")]:
-        tamper(project, lock, "another package's tarball", copy_last_to_first(r"https?://\S+\.tgz"), "source-mismatch")
-        tamper(project, lock, "plain http", replace(r"https(?=://\S+\.tgz)", "http"), "source-insecure")
+        tamper(
+            project,
+            lock,
+            "another package's tarball",
+            copy_last_to_first(r"https?://\S+\.tgz"),
+            "source-mismatch",
+        )
+        tamper(
+            project, lock, "plain http", replace(r"https(?=://\S+\.tgz)", "http"), "source-insecure"
+        )
         foreign = replace(r"(?<=://)[^/]+(?=\S+\.tgz)", "mirror.example.com")
         tamper(project, lock, "a foreign host", foreign, "source-untrusted", fails=False)
 
-    tamper("others/cargo-vendor", "vendor/itoa/src/lib.rs", "an edited file", lambda text: text + "\n", "vendor-modified")
-    tamper("others/go-vendor", "vendor/**/greet.go", "an edited file", lambda text: text + "\n", "vendor-modified")
+    tamper(
+        "others/cargo-vendor",
+        "vendor/itoa/src/lib.rs",
+        "an edited file",
+        lambda text: text + "\n",
+        "vendor-modified",
+    )
+    tamper(
+        "others/go-vendor",
+        "vendor/**/greet.go",
+        "an edited file",
+        lambda text: text + "\n",
+        "vendor-modified",
+    )
     tamper("app/tool", "main.go", "an AGPL header", in_the_middle("//"), "license-denied")
-    tamper("app/web", "node_modules/express/lib/response.js", "an AGPL header", in_the_middle("//"), "license-denied")
-    tamper("app/api", ".venv/lib/*/site-packages/flask/app.py", "an AGPL header", in_the_middle("#"), "license-denied")
+    tamper(
+        "app/web",
+        "node_modules/express/lib/response.js",
+        "an AGPL header",
+        in_the_middle("//"),
+        "license-denied",
+    )
+    tamper(
+        "app/api",
+        ".venv/lib/*/site-packages/flask/app.py",
+        "an AGPL header",
+        in_the_middle("#"),
+        "license-denied",
+    )
     gpl = Path("/usr/share/common-licenses/GPL-3").read_text()
     rider = "\nThe Software shall not be used by any company with more than ten employees.\n"
-    tamper("app/web", "node_modules/express/LICENSE", "the GPL as its licence", lambda _: gpl, "license-denied")
-    tamper("app/site", "node_modules/.pnpm/axios@*/node_modules/axios/LICENSE", "the GPL as its licence", lambda _: gpl, "license-denied")
-    tamper("app/web", "node_modules/express/LICENSE", "a rider", lambda text: text + rider, "license-modified")
+    tamper(
+        "app/web",
+        "node_modules/express/LICENSE",
+        "the GPL as its licence",
+        lambda _: gpl,
+        "license-denied",
+    )
+    tamper(
+        "app/site",
+        "node_modules/.pnpm/axios@*/node_modules/axios/LICENSE",
+        "the GPL as its licence",
+        lambda _: gpl,
+        "license-denied",
+    )
+    tamper(
+        "app/web",
+        "node_modules/express/LICENSE",
+        "a rider",
+        lambda text: text + rider,
+        "license-modified",
+    )
 
 
 for project, read_list, keeps_archives in PROJECTS:

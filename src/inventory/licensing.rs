@@ -51,14 +51,15 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
             .find(|license| matches!(license, Expr::Or(_)))
             .cloned()
     });
+    let declared = stated.as_ref().map(|stated| Declared::new(stated, &package.evidence));
     let mut further = Vec::new();
     let binding = binding_headers(&package.evidence, stated.as_ref());
     for (located, is_binding) in package.evidence.iter_mut().zip(binding) {
-        match &stated {
-            Some(stated) if accounts_for(stated, &located.finding) && !is_binding => {
+        match &declared {
+            Some(declared) if declared.accounts_for(&located.finding) && !is_binding => {
                 let speaks_for_itself =
-                    located.finding.license == *stated || located.finding.is_modified();
-                located.choice = (!speaks_for_itself).then(|| stated.clone());
+                    located.finding.license == *declared.license || located.finding.is_modified();
+                located.choice = (!speaks_for_itself).then(|| declared.license.clone());
             }
             _ => further.push(located.finding.license.clone()),
         }
@@ -91,31 +92,48 @@ fn binding_headers(evidence: &[Located], declared: Option<&Expr>) -> Vec<bool> {
     by_file.flat_map(judge).collect()
 }
 
-/// Whether a finding says nothing that the declared licence does not.
-fn accounts_for(declared: &Expr, finding: &Finding) -> bool {
-    let is_declared = |id: &str| declared.terms().iter().any(|term| term.id == id);
-    let is_covered = |term: &&Term| {
-        covers(declared, term)
-            || declared.terms().iter().any(|own| builds_on(own, term, finding.kind))
-    };
-    match &finding.license {
-        Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
-        license => {
-            license.terms().iter().all(is_covered)
-                || finding.alternatives.iter().any(|id| is_declared(id))
+/// A declared licence, and what the files beside it let it stand for.
+struct Declared<'a> {
+    license: &'a Expr,
+    /// The LGPL is a set of permissions on top of the GPL, and asks that both texts be shipped.
+    includes_gpl_text: bool,
+}
+
+impl<'a> Declared<'a> {
+    fn new(license: &'a Expr, evidence: &[Located]) -> Self {
+        let is_lesser =
+            |license: &Expr| license.terms().iter().any(|term| term.id.starts_with("LGPL-"));
+        let mut in_files = evidence
+            .iter()
+            .map(|located| &located.finding)
+            .filter(|finding| finding.kind != Kind::Manifest);
+        Self {
+            license,
+            includes_gpl_text: is_lesser(license)
+                && in_files.any(|finding| is_lesser(&finding.license)),
+        }
+    }
+
+    /// Whether a finding says nothing that the declared licence does not.
+    fn accounts_for(&self, finding: &Finding) -> bool {
+        let is_covered = |term: &&Term| {
+            covers(self.license, term)
+                || self.includes_gpl_text
+                    && finding.kind == Kind::Text
+                    && term.id.starts_with("GPL-")
+        };
+        match &finding.license {
+            Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
+            license => {
+                license.terms().iter().all(is_covered)
+                    || finding.alternatives.iter().any(|id| self.license.names(id))
+            }
         }
     }
 }
 
 fn covers(declared: &Expr, term: &Term) -> bool {
     declared.terms().iter().any(|own| own.text_id() == term.text_id())
-}
-
-/// The LGPL is a set of permissions on top of the GPL, and asks that its text be shipped too.
-fn builds_on(declared: &Term, found: &Term, kind: Kind) -> bool {
-    kind == Kind::Text
-        && declared.text_id().starts_with("LGPL-")
-        && found.text_id().starts_with("GPL-")
 }
 
 /// `license-mismatch`, once for each licence that the manifest leaves out and that a user would want to know of.
@@ -137,6 +155,7 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
         .filter(|file| !file.is_notice && Some(tree::folder_of(&file.path)) == top)
         .map(|file| file.path.as_str())
         .collect();
+    let declared = Declared::new(declared, &package.evidence);
     let root = common_folder(&package.evidence);
     let in_own_file = |located: &Located| {
         own_files.contains(located.path.as_str()) && is_near_top(&located.path, root)
@@ -144,12 +163,16 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     let is_confirmed = package
         .evidence
         .iter()
-        .any(|located| in_own_file(located) && accounts_for(declared, &located.finding));
+        .any(|located| in_own_file(located) && declared.accounts_for(&located.finding));
     let matters = |located: &&Located| {
         let finding = &located.finding;
-        if accounts_for(declared, finding) || finding.license.names(ids::UNKNOWN) {
-            false
-        } else if asks_only_for_credit(&finding.license) {
+        if declared.accounts_for(finding) || finding.license.names(ids::UNKNOWN) {
+            return false;
+        }
+        if is_variant(&finding.license, declared.license) {
+            return false;
+        }
+        if asks_only_for_credit(&finding.license) {
             // Nearly every package carries a permissive snippet. It matters in place of the declared text.
             in_own_file(located) && !is_confirmed && finding.kind != Kind::Notice
         } else {
@@ -162,13 +185,11 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
         .iter()
         .filter(matters)
         .filter(|located| reported.insert(&located.finding.license));
-    let problem = |located: &Located| {
-        let license = &located.finding.license;
+    let problem = |Located { path, finding, .. }: &Located| {
+        let (license, line) = (&finding.license, finding.start_line);
         let complaint =
-            format!("declares {declared}, but {} carries {license}", tree::name_of(&located.path));
+            format!("declares {}, but carries {license} in {path}:{line}", declared.license);
         Problem {
-            path: located.path.clone(),
-            line: located.finding.start_line,
             license: Some(license.clone()),
             ..inventory.problem(Rule::LicenseMismatch, at, &complaint)
         }
@@ -187,6 +208,15 @@ fn common_folder(evidence: &[Located]) -> &str {
 fn is_near_top(path: &str, root: &str) -> bool {
     let inside = path.strip_prefix(root).unwrap_or(path);
     !inside.contains('/') || inside.contains(".dist-info/") || inside.starts_with("data.tar.gz!/")
+}
+
+/// Whether `found` is a declared licence in a narrower wording of the same kind, as BSD-2-Clause-Views is.
+fn is_variant(found: &Expr, declared: &Expr) -> bool {
+    let extends = |found: &Term, declared: &Term| {
+        found.id.strip_prefix(&*declared.id).is_some_and(|rest| rest.starts_with(['-', '.']))
+            && facts::category(&found.id) == facts::category(&declared.id)
+    };
+    matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| extends(found, own)))
 }
 
 fn asks_only_for_credit(license: &Expr) -> bool {

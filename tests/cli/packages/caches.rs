@@ -114,10 +114,8 @@ fn a_cached_crate_is_hashed_and_reported_without_the_machines_path() {
     );
     let report =
         check_both_ways(&sandbox, "Cargo.lock", "probe", &sha256("probe"), &sha256(&archive));
-    assert!(
-        raised(&report)
-            .contains(&"license-denied probe-1.0.0.crate!/probe-1.0.0/src/lib.rs:1".into())
-    );
+    let messages = report.column("violations", "message").join("\n");
+    assert!(messages.contains(" probe-1.0.0.crate!/probe-1.0.0/src/lib.rs:1"), "{messages}");
 }
 
 #[test]

@@ -15,11 +15,14 @@ fn with_web(license: &str, files: &[(&str, &str)]) -> Report {
     sandbox.audit(&[])
 }
 
+/// Each rule that is raised, with the file of `web` that its message names.
 fn rules(report: &Report) -> Vec<String> {
-    raised(report)
-        .iter()
-        .map(|line| line.split(':').next().unwrap().replace("node_modules/web/", ""))
-        .collect()
+    let violations = report.rules().into_iter().zip(report.column("violations", "message"));
+    let describe = |(rule, message): (&str, &str)| match message.split_once("node_modules/web/") {
+        Some((_, place)) => format!("{rule} {}", place.split(':').next().unwrap()),
+        None => rule.into(),
+    };
+    violations.filter(|(rule, _)| *rule != "license-unavailable").map(describe).collect()
 }
 
 #[test]
@@ -53,7 +56,10 @@ fn a_declared_choice_does_not_reach_a_source_file_that_names_one_side() {
 
 #[test]
 fn the_gpl_text_beside_the_lgpl_is_part_of_it() {
-    let report = with_web("LGPL-3.0-or-later", &[("COPYING", license_text("GPL-3.0-only"))]);
+    let gpl = ("COPYING", license_text("GPL-3.0-only"));
+    assert_eq!(with_web("LGPL-3.0-or-later", &[gpl]).code, 1);
+    let lesser = ("a.js", "// SPDX-License-Identifier: LGPL-3.0-or-later\n");
+    let report = with_web("LGPL-3.0-or-later", &[gpl, lesser]);
     assert_eq!(package(&report, "web")["license"], "LGPL-3.0-or-later");
     assert_eq!(report.code, 0);
 }
@@ -68,11 +74,13 @@ fn a_permissive_licence_is_a_mismatch_only_in_place_of_the_declared_one() {
     assert_eq!(package(&bundled, "web")["license"], "MIT AND BSD-3-Clause");
     let replaced = with_web("MIT", &[("LICENSE", license_text("BSD-3-Clause"))]);
     assert_eq!(rules(&replaced), ["license-mismatch LICENSE"]);
+    let variant = with_web("BSD-2-Clause", &[("LICENSE", license_text("BSD-2-Clause-Views"))]);
+    assert_eq!(rules(&variant), [""; 0]);
 }
 
 #[test]
 fn a_package_at_hand_that_states_nothing_is_missing_its_licence() {
-    assert_eq!(rules(&with_web("", &[])), ["license-missing bun.lock"]);
+    assert_eq!(rules(&with_web("", &[])), ["license-missing"]);
 }
 
 #[test]
