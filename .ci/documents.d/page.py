@@ -74,6 +74,7 @@ def drive(browser: Browser, report: Path, check: Callable[[Page], None]) -> None
     page.on("request", lambda request: faults.extend({request.url} - {report.as_uri()}))
     page.goto(report.as_uri())
     check(page)
+    page.evaluate("scrollTo(0, 0)")
     for scheme in "light", "dark":
         page.emulate_media(color_scheme=scheme)
         page.screenshot(path=report.with_name(f"{check.__name__}.{scheme}.png"), full_page=True)

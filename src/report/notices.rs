@@ -50,18 +50,21 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let mut positions = HashMap::new();
     for (component, texts) in &known {
         entry(component, out)?;
+        let mut cited = BTreeSet::new();
         for Text { body, source } in texts {
             let words: Vec<_> = body.split_whitespace().collect();
             let at = *positions.entry(words.join(" ")).or_insert(shared.len());
             if at == shared.len() {
                 shared.push(Shared { body, users: Vec::new() });
             }
-            shared[at].users.push(component.label());
-            line(&format!("  Text {}: {source}", at + 1), out)?;
+            if cited.insert(at) {
+                shared[at].users.push(component.label());
+                line(&format!("  Text {}: {source}", at + 1), out)?;
+            }
         }
         writeln!(out)?;
     }
-    shared.iter_mut().zip(1..).try_for_each(|(text, number)| shared_text(text, number, out))
+    shared.iter().zip(1..).try_for_each(|(text, number)| shared_text(text, number, out))
 }
 
 fn line(text: &str, out: &mut impl Write) -> io::Result<()> {
@@ -154,9 +157,8 @@ fn entry(component: &Component, out: &mut impl Write) -> io::Result<()> {
     copyrights.iter().try_for_each(|copyright| line(&format!("  {copyright}"), out))
 }
 
-fn shared_text(text: &mut Shared, number: usize, out: &mut impl Write) -> io::Result<()> {
+fn shared_text(text: &Shared, number: usize, out: &mut impl Write) -> io::Result<()> {
     heading(&format!("Text {number}"), out)?;
-    text.users.dedup();
     let mut users = String::from("For");
     for user in &text.users {
         if users.len() + user.len() + ", ".len() > WIDTH {

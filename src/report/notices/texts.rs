@@ -46,8 +46,7 @@ pub fn of<'a>(component: &Component<'a>) -> Vec<Text<'a>> {
         }
     }
     texts.extend(notices.iter().map(|file| whole(file)));
-    let mut seen = std::collections::HashSet::new();
-    texts.retain(|text| !text.body.trim().is_empty() && seen.insert(text.body));
+    texts.retain(|text| !text.body.trim().is_empty());
     texts
 }
 

@@ -8,6 +8,8 @@ use crate::report::{Style, component};
 
 /// The characters that a group's folders may take.
 const FOLDERS_ROOM: usize = 29;
+/// In a large audit, the project's own findings are listed only if they are this few.
+const MOST_OWN_LISTED: usize = 10;
 
 pub fn section(audit: &Audit, style: Style) -> Section {
     let findings = &audit.inventory.findings;
@@ -16,7 +18,7 @@ pub fn section(audit: &Audit, style: Style) -> Section {
     }
     let own: Vec<_> = component::own_findings(audit).collect();
     let in_packages = findings.len() - own.len();
-    let mut section = if own.len() <= SHORT_LIST { listed(own) } else { grouped(own) };
+    let mut section = if own.len() <= MOST_OWN_LISTED { listed(own) } else { grouped(own) };
     let elsewhere = (in_packages > 0)
         .then(|| format!("Packages hold {}.", counted(in_packages, "more finding")));
     let remarks = section.footer.take().into_iter().chain(elsewhere);

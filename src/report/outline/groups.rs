@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::hash::Hash;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::db::expr::Expr;
 use crate::policy::Decision;
@@ -100,9 +100,10 @@ pub fn folders(paths: &[&str], root: &str, room: usize) -> String {
     fitting(names, room)
 }
 
-/// As many of the names as fit in `room` characters, and at least one.
+/// As many of the different names as fit in `room` characters, and at least one.
 pub fn fitting(names: impl IntoIterator<Item = String>, room: usize) -> String {
-    let mut names = names.into_iter();
+    let mut seen = HashSet::default();
+    let mut names = names.into_iter().filter(|name| seen.insert(name.clone()));
     let mut list = names.next().unwrap_or_default();
     for name in names {
         if list.len() + ", ".len() + name.len() > room {

@@ -1,7 +1,5 @@
 //! The packages: each one, or grouped by licence.
 
-use std::collections::HashSet;
-
 use super::{Row, SHORT_LIST, Section, groups};
 use crate::inventory::{Integrity, Scope};
 use crate::policy::Decision;
@@ -54,9 +52,7 @@ fn grouped(packages: Vec<&Component>) -> Section {
         members.sort_by_key(|package| !package.packages().any(|entry| entry.direct));
         let names =
             members.iter().map(|package| package.name.map_or_else(|| package.label(), Into::into));
-        let mut seen = HashSet::new();
-        let examples =
-            groups::fitting(names.filter(|name| seen.insert(name.clone())), EXAMPLES_ROOM);
+        let examples = groups::fitting(names, EXAMPLES_ROOM);
         Row::decided(decision, [license, number(members.len()), number(dev), examples])
     });
     let headers = &["Decision", "Licence", "Count", "Dev", "Such as"];

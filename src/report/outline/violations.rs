@@ -112,7 +112,7 @@ fn examples(members: Vec<&Violation>) -> (Vec<&Violation>, Vec<&Violation>) {
 /// One row for many violations of a rule, with a line for each of their main licences.
 fn fold(audit: &Audit, members: &[&Violation]) -> Row {
     let first = members[0];
-    let mut row = headline(first, format!("and {} more:", number(members.len())));
+    let mut row = headline(first, format!("and {} more, mainly:", number(members.len())));
     row.remedy = Some(sentence(first.rule.remedy()));
     let root =
         groups::common_folder(audit.inventory.findings.iter().map(|found| found.path.as_str()));
