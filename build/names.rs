@@ -23,6 +23,7 @@ struct Aliases {
     unversioned: BTreeMap<String, String>,
     kin: BTreeMap<String, Vec<String>>,
     unmistakable: Vec<String>,
+    written_for: BTreeMap<String, String>,
     addresses: BTreeMap<String, Vec<String>>,
     catalogues: Vec<String>,
 }
@@ -104,6 +105,15 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         );
     }
     let _ = writeln!(code, "];\npub static CATALOGUES: &[&str] = &{:?};", aliases.catalogues);
+    for (exception, license) in &aliases.written_for {
+        spdx::Expression::parse(&format!("{license} WITH {exception}"))
+            .unwrap_or_else(|error| reject(FILE, error));
+    }
+    let _ = writeln!(
+        code,
+        "static WRITTEN_FOR: &[(&str, &str)] = &{:?};",
+        aliases.written_for.iter().collect::<Vec<_>>()
+    );
     emit("names.rs", code + &addresses(&aliases.addresses));
 }
 
@@ -133,7 +143,13 @@ fn spoken_names(id: &str, version: &str) -> Vec<String> {
         !version.is_empty() && word.trim_start_matches(['v', 'V']).starts_with(version)
     };
     let name = full.split(' ').take_while(|word| !is_version(word)).collect::<Vec<_>>().join(" ");
-    let short = name.split([',', '(']).next().unwrap_or(&name).to_owned();
+    // What follows the brackets of an unversioned variant is all that sets it apart.
+    let short = name
+        .split([',', '('])
+        .next()
+        .filter(|short| !short.contains(|digit: char| digit.is_ascii_digit()))
+        .unwrap_or(&name)
+        .to_owned();
     let bare = short.trim_end().trim_end_matches(" License").trim_start_matches("The ").to_owned();
     // A one-word remainder such as "Python" or "Open" would be taken from ordinary prose.
     [name, short, bare].into_iter().filter(|name| name.trim().contains(' ')).collect()

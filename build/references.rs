@@ -1,19 +1,21 @@
 //! Collects the reference texts and headers, and marks the words that a copy may leave out.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 
 use serde::Deserialize;
 
 use crate::ids;
-use crate::source::read;
+use crate::source::{read, reject};
 use crate::token::{Token, WordId, flag};
 use crate::words::Words;
 
+const WORDINGS: &str = "wordings.yaml";
 /// A shorter header is no more than a name, which the notice grammar reads.
 const SHORTEST_HEADER: usize = 24;
 const LONGEST_PLACEHOLDER: usize = 120;
 const LONGEST_COPYRIGHT_LINE: usize = 30;
+const SHORTEST_QUOTATION: usize = 10;
 const LONGEST_TITLE: usize = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,7 +41,7 @@ pub struct Reference {
     pub twins: Vec<&'static str>,
     /// The place in the list of common licences.
     pub rank: Option<usize>,
-    pub text: &'static str,
+    pub text: String,
     pub words: Vec<WordId>,
     pub roles: Vec<Role>,
 }
@@ -48,6 +50,15 @@ pub struct Reference {
 #[serde(deny_unknown_fields)]
 struct Layout {
     appendix_starts: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wording {
+    of: String,
+    is: Option<String>,
+    text: Option<BTreeMap<String, String>>,
+    header: Option<BTreeMap<String, String>>,
 }
 
 pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
@@ -59,8 +70,8 @@ pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
     let mut references: Vec<Reference> = Vec::new();
     let mut seen = HashMap::new();
     for (id, form, text) in sources() {
-        let tokens = words.tokenize(text);
-        let roles = roles(text, &tokens, words, &appendices);
+        let tokens = words.tokenize(&text);
+        let roles = roles(&text, &tokens, words, &appendices);
         let spoken = tokens.iter().zip(roles).filter(|(token, _)| !token.has(flag::SILENT));
         let (words, roles): (Vec<_>, Vec<_>) = spoken.map(|(token, role)| (token.id, role)).unzip();
         if form == Form::Header && words.len() < SHORTEST_HEADER {
@@ -88,11 +99,32 @@ pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
             }
         }
     }
+    excuse_quoted_headers(&mut references);
     references
 }
 
+/// Many exceptions quote the GNU header that they are added to, and must not be found by that header alone.
+fn excuse_quoted_headers(references: &mut [Reference]) {
+    let headers = references.iter().filter(|reference| reference.form == Form::Header);
+    let stock: HashSet<Vec<WordId>> = headers
+        .flat_map(|header| header.words.windows(SHORTEST_QUOTATION))
+        .map(Vec::from)
+        .collect();
+    for exception in references.iter_mut().filter(|reference| reference.form == Form::Exception) {
+        for (at, _) in exception
+            .words
+            .windows(SHORTEST_QUOTATION)
+            .enumerate()
+            .filter(|(_, words)| stock.contains(*words))
+        {
+            let roles = exception.roles[at..at + SHORTEST_QUOTATION].iter_mut();
+            roles.filter(|role| **role == Role::Required).for_each(|role| *role = Role::Optional);
+        }
+    }
+}
+
 /// Shorter identifiers come first, so that the plainest of several with one text is the one named.
-fn sources() -> Vec<(&'static str, Form, &'static str)> {
+fn sources() -> Vec<(&'static str, Form, String)> {
     let mut licenses = ids::licenses();
     licenses.sort_by_key(|id| id.len());
     let mut sources = Vec::new();
@@ -110,7 +142,43 @@ fn sources() -> Vec<(&'static str, Form, &'static str)> {
             spdx::exception_id(id).expect("a listed exception").text(),
         ));
     }
+    let mut sources: Vec<_> =
+        sources.into_iter().map(|(id, form, text)| (id, form, text.to_owned())).collect();
+    for wording in read::<Vec<Wording>>(WORDINGS) {
+        sources.push(reword(&sources, wording));
+    }
     sources
+}
+
+fn reword(
+    sources: &[(&'static str, Form, String)],
+    wording: Wording,
+) -> (&'static str, Form, String) {
+    let form = if wording.text.is_some() { Form::Text } else { Form::Header };
+    let of = &wording.of;
+    let source = sources.iter().find(|source| source.0 == of && source.1 == form);
+    let source =
+        source.unwrap_or_else(|| reject(WORDINGS, format!("{of} has no such text or header")));
+    let lines: Vec<_> = source
+        .2
+        .split("\n\n")
+        .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    let mut text = lines.join("\n\n");
+    for (old, new) in wording.text.or(wording.header).unwrap_or_default() {
+        if !text.contains(&old) {
+            reject(WORDINGS, format!("{of} does not say `{old}`"));
+        }
+        text = text.replace(&old, &new);
+    }
+    let id = wording.is.as_ref().unwrap_or(of);
+    (
+        spdx::license_id(id)
+            .unwrap_or_else(|| reject(WORDINGS, format!("{id} is not an SPDX identifier")))
+            .name,
+        form,
+        text,
+    )
 }
 
 fn roles(text: &str, tokens: &[Token], words: &mut Words, appendices: &[Vec<WordId>]) -> Vec<Role> {

@@ -66,7 +66,7 @@ names:
     - "licencia pública general (de GNU|GNU|)"
     - "(GNU|) 通用公共(许可证|许可协议|授权)"
   ICU: [ICU]
-  IJG: [Independent JPEG Group license]
+  IJG: [Independent JPEG Group license, work of the Independent JPEG Group]
   IPL: [IBM Public License]
   LGPL:
     - "(GNU|) (Lesser|Library|Library or Lesser|Lesser or Library) (GNU|) (General Public License|Public License|GPL)"
@@ -90,6 +90,7 @@ names:
   PSF: ["Python Software Foundation (License|)"]
   Python: [Python License]
   Qt-LGPL-exception: ["(Nokia|Digia|) Qt (Company|) LGPL Exception"]
+  Ruby: ["same (terms|license|terms and conditions) as Ruby", Ruby's license]
   SSPL: [Server Side Public License]
   Unlicense: [Unlicense]
   UPL: [Universal Permissive License]
@@ -115,7 +116,7 @@ unversioned:
 # Loose names. Beside a text or tag whose identifier starts with one of these, the name means that licence.
 kin:
   Artistic: [Artistic, ClArtistic]
-  BSD-3-Clause: [BSD, 0BSD, Linux-OpenIB, ISC]
+  BSD-3-Clause: [BSD, 0BSD, Linux-OpenIB, ISC, OpenSSL]
   MIT: [MIT, X11, HPND]
   PSF: [Python]
   Python: [PSF, CNRI]
@@ -123,15 +124,23 @@ kin:
 
 # Short names that are hardly ever anything but a licence. Any other short name counts only in the
 # identifier's own case, and right beside a word such as "licence".
-unmistakable: [AGPL, Apache, BSD, CC0, CDDL, CeCILL, EPL, EUPL, GFDL, GPL, ISC, LGPL, LPPL, MIT, MPL, OFL, SSPL, Unlicense, WTFPL, X11, zlib, Beerware]
+unmistakable: [AGPL, Apache, BSD, CC0, CDDL, CeCILL, CPL, EPL, EUPL, GFDL, GPL, ISC, LGPL, LPPL, MIT, MPL, OFL, SSPL, Unlicense, WTFPL, X11, zlib, Beerware]
+
+# The licence that an exception goes with when its text stands alone in a file.
+written_for:
+  Google-Patent-WebM: BSD-3-Clause
+  LLVM-exception: Apache-2.0
+  Swift-exception: Apache-2.0
 
 # Addresses that SPDX does not list, or lists for another variant.
 addresses:
+  AAL: [opensource.org/licenses/attribution]
   AGPL-3.0-only: ["(gnu|fsf).org/(licenses|licensing/licenses)/agpl(|-3.0)"]
   Apache-2.0: ["apache.org/licenses/LICENSE-2(|.0)"]
   Apache-1.1: [apache.org/licenses/LICENSE-1.1]
   Apache-1.0: [apache.org/licenses/LICENSE-1.0]
   BSD-2-Clause: [opensource.org/licenses/bsd-license]
+  BSD-2-Clause-Patent: [opensource.org/licenses/BSDplusPatent]
   BSD-3-Clause: [eclipse.org/org/documents/edl-v10]
   BSL-1.0: [boost.org/LICENSE_1_0, boost.org/users/license]
   CC0-1.0: [creativecommons.org/publicdomain/zero/1.0]
@@ -142,11 +151,16 @@ addresses:
   GFDL-1.3-only: ["gnu.org/(licenses|copyleft)/fdl"]
   GPL-1.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/gpl"]
   LGPL-2.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/(lgpl|lesser)"]
+  IPL-1.0: [opensource.org/licenses/ibmpl]
+  ISC: [opensource.org/licenses/isc-license, "isc.org/(isc-license-1.0|downloads/software-support-policy/isc-license)"]
   MIT: [mit-license.org, opensource.org/licenses/mit-license]
   MPL-1.0: [mozilla.org/MPL/MPL-1.0]
   MPL-1.1: ["mozilla.org/MPL/(MPL-|)1.1"]
   MPL-2.0: ["mozilla.org/(en-US/|)MPL/2.0"]
+  NCSA: [opensource.org/licenses/UoI-NCSA]
+  NPOSL-3.0: [opensource.org/licenses/NOSL3.0]
   OFL-1.1: [scripts.sil.org/OFL, openfontlicense.org]
+  Python-2.0: [opensource.org/licenses/PythonSoftFoundation]
   Unlicense: [unlicense.org, unlicense.org/UNLICENSE]
   WTFPL: ["wtfpl.net(|/about|/txt/copying)", "sam.zoy.org/wtfpl(|/COPYING)"]
 

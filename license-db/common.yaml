@@ -24,8 +24,8 @@
 - CC0-1.0
 - Zlib
 - BSL-1.0
-- EPL-2.0
 - EPL-1.0
+- EPL-2.0
 - CC-BY-4.0
 - CC-BY-SA-4.0
 - CC-BY-3.0

@@ -12,7 +12,7 @@ cue:
   - "license(s|) (is|are)"
   - "is free software"
   - "(under|at) your (option|choice|discretion)"
-  - "choice of"
+  - "(choice of|choose between|agreeing to|agree to|based in part on)"
   - "unter (den Bedingungen|der|einer|den Bestimmungen)"
   - "(lizenziert|veröffentlicht|steht) unter"
   - "selon les (termes|conditions)"
@@ -32,7 +32,7 @@ cue:
   - 使用
 
 # These apply the licence when its name follows at once.
-weak_cue: [under, licensed, "(uses|using|use|follows|has|have|with|carries)"]
+weak_cue: [under, licensed, "(uses|using|use|follows|has|have|with|carries|according to)"]
 
 # These point to a licence that is usually applied in another sentence.
 pointer: [see, copy of, refer to, voir, siehe, vea, consulte, "(Kopie|Exemplar) der", copie de, copia de]
@@ -52,6 +52,8 @@ mention:
   - "(compatible|incompatible|compatibility|incompatibility|compliant|conflicts|conflict|comply|complies|complying) with"
   - "(compatible|incompatible) to"
   - "(unlike|instead of|rather than|other than|similar to|opposed to|such as|for example|for instance|e g|whether|if|unless|than)"
+  - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
+  - "(cannot|another)"
   - "(formerly|previously|used to be|once)"
   - "(was|were) (originally|once|) (licensed|released|distributed|under)"
   - "(would|could|might|should) be"
@@ -106,5 +108,6 @@ version_word: [version, versions, revision, rev, release, 第, 版本]
 under: [under, unter, sous, bajo]
 release: ["(released|published|available|free software|copyright|open source|covered|governed)"]
 copyright: [copyright]
+exception_word: [exception, exceptions]
 contrast: [but, however, though, although]
 no_choice: ["either (express|expressed|in source|source)", "(any|a) later"]

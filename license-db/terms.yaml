@@ -13,7 +13,7 @@ right:
 
 # The rights that only a licence speaks of. "Use" and "copy" are everyday words in code.
 legal_right:
-  - "(distribute|distributed|distribution|redistribute|redistributed|redistribution|redistributions|redistributable|distributable)"
+  - "(distribute|distributed|redistribute|redistributed|redistribution|redistributions|redistributable|distributable)"
   - "(sublicense|sublicensed|sell|sold|sale|resell|resold|resale|reproduce|reproduced|reproduction|disclose|disclosed|disclosure)"
   - "(reverse engineer|decompile|derivative works)"
 
@@ -134,7 +134,7 @@ welcome:
   - "(not|no|never) (required|obligated|obliged|obligation|need|necessary|mandatory|have to)"
   - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
   - "(noncommercial|personal|private|academic|research) (and|or) commercial"
-  - "including commercial"
+  - "(including|even|also) (for|in|) (commercial|commercially)"
   - "not (only|limited to)"
 
 # The subject of a disclaimer.
@@ -158,7 +158,7 @@ same_sharing: ["(distribute|redistribute|distributed|redistributed|distribution|
 # Names for the holder and for the work, which differ from copy to copy.
 party:
   - "(author|authors|holder|holders|owner|owners|contributor|contributors|copyright|regents|university|name|names|its|his|her|their|our|my|project|inc|ltd|corporation|company|organization|foundation|institute|consortium|team|developers|affiliates|suppliers|above|listed|other|others|co|nor|neither)"
-  - "(software|materials|material|code|program|library|work|file|files|documentation|document|data|package|product|products|font|associated|accompanying)"
+  - "(software|materials|material|code|program|library|work|file|files|documentation|document|data|package|product|products|font|image|images|notice|notices|associated|accompanying)"
 
 # Words with no meaning of their own.
 function:
@@ -183,7 +183,7 @@ consent:
   - "(written|prior|express|explicit) (permission|consent|approval|authorization)"
   - "(separate|commercial|paid|enterprise) (license|agreement)"
 noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
-purpose: [purpose, purposes]
+purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
 price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs)"]
 reservation: [all rights reserved]
 term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]

@@ -7,6 +7,7 @@
 mod alteration;
 mod claim;
 mod compose;
+mod contest;
 mod diff;
 mod finding;
 mod gate;
@@ -25,6 +26,7 @@ mod vendor;
 use std::ops::Range;
 
 use claim::Claim;
+pub use contest::{Contender, contenders};
 pub use diff::word_diff;
 pub use finding::{Alteration, DiffPiece, Finding, Kind};
 use passage::Passage;
@@ -163,8 +165,13 @@ impl Detector {
             .take_while(|other| other.start < bytes.end)
             .for_each(|other| passage.claim_bytes(other));
         let words = text::Words::of(&passage);
-        let mut claims = matched::claims(&mut passage, &words, self.matcher.find(&words.ids));
+        let mut matches = self.matcher.find(&words.ids);
+        matched::claim_texts(&mut passage, &words, &mut matches);
         let notices = notice::claims(&mut passage);
+        let grants =
+            notices.iter().filter(|notice| notice.role == claim::Role::Grant && !notice.is_shown);
+        let places: Vec<_> = grants.map(|notice| notice.bytes.clone()).collect();
+        let mut claims = matched::claims(&passage, &words, matches, &places);
         claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
         claims.extend(notices);
         claims.extend(terms::claims(&passage));

@@ -11,7 +11,6 @@ mod db;
 mod detect;
 mod digest;
 mod ecosystem;
-mod explain;
 mod inventory;
 mod policy;
 mod report;

@@ -3,6 +3,7 @@
 mod annotation;
 mod component;
 mod csv;
+mod evidence;
 mod github;
 mod gitlab;
 mod html;
@@ -20,6 +21,7 @@ use std::io::{self, BufWriter, Write};
 
 use crate::policy::Audit;
 
+pub use evidence::write as write_evidence;
 pub use text::{counted, printable};
 
 const TOOL: &str = env!("CARGO_PKG_NAME");

@@ -94,7 +94,7 @@ impl FilePlace {
             audit.keep_findings(|found| found.path.ends_with(member));
         }
         output::print(|out| {
-            crate::explain::write_evidence(&audit, self.line, output::color(), out)
+            crate::report::write_evidence(&audit, self.line, output::color(), out)
         })?;
         if with_hash {
             let files = audit.inventory.findings.chunk_by(|a, b| a.path == b.path);

@@ -59,3 +59,8 @@ pub fn address(url: &str) -> Option<Address> {
         key.split_once(start).map(|(_, rest)| Address::Catalogued(format!("{name} {rest}")))
     })
 }
+
+/// The one licence that an exception is published with, if there is one.
+pub fn written_for(exception: &str) -> Option<&'static str> {
+    WRITTEN_FOR.iter().find(|(known, _)| *known == exception).map(|(_, license)| *license)
+}

@@ -147,7 +147,9 @@ impl Reader<'_, '_> {
         let marks = self.run(self.at, usize::MAX, |byte| b"#/*;%!".contains(&byte));
         let leader = if marks == 0 { 0 } else { self.byte(self.at) };
         let closes = marks > 1 && self.text[self.at..self.at + marks].ends_with(b"*/");
-        if closes || (self.leader != leader && !matches!(self.leader, 0 | b'*') && leader != b'*') {
+        if (closes && self.comment_end(self.at + marks) != 0)
+            || (self.leader != leader && !matches!(self.leader, 0 | b'*') && leader != b'*')
+        {
             self.pending |= flag::PARAGRAPH;
         }
         self.leader = leader;
@@ -170,7 +172,7 @@ impl Reader<'_, '_> {
             b'=' => self.skip(1, flag::COLON | flag::CODE),
             b',' => self.skip(1, flag::COMMA),
             b';' => self.skip(1, flag::SEMICOLON),
-            b'*' if next == b'/' => self.skip(2, flag::PARAGRAPH),
+            b'*' if next == b'/' => self.skip(2, self.comment_end(self.at + 2)),
             b'/' if next == b'*' => self.skip(2, flag::PARAGRAPH),
             b'/' => self.skip(1, flag::SLASH),
             b'(' | b'[' => self.skip(1, flag::OPEN),
@@ -185,6 +187,12 @@ impl Reader<'_, '_> {
             b'<' => self.tag(),
             _ => self.skip(1, 0),
         }
+    }
+
+    /// A box of one-line comments is one paragraph.
+    fn comment_end(&self, after: usize) -> u32 {
+        let next = after + self.run(after, 40, |byte| byte.is_ascii_whitespace());
+        if self.byte(next) == b'/' && self.byte(next + 1) == b'*' { 0 } else { flag::PARAGRAPH }
     }
 
     fn after_abbreviation(&self) -> bool {

@@ -25,7 +25,13 @@ struct Word {
     is_name: bool,
 }
 
-pub fn changes(passage: &Passage, words: &Words, alignment: &Alignment) -> Vec<Change> {
+/// `others` are the places of the other licences and exceptions that stand inside this one.
+pub fn changes(
+    passage: &Passage,
+    words: &Words,
+    alignment: &Alignment,
+    others: &[Range<usize>],
+) -> Vec<Change> {
     let mut edits: Vec<Gap> = Vec::new();
     for gap in alignment.gaps() {
         match edits.last_mut() {
@@ -36,7 +42,8 @@ pub fn changes(passage: &Passage, words: &Words, alignment: &Alignment) -> Vec<C
         }
     }
     let reference = alignment.reference();
-    let material = edits.into_iter().filter(|edit| is_material(passage, words, alignment, edit));
+    let material =
+        edits.into_iter().filter(|edit| is_material(passage, words, alignment, edit, others));
     material
         .map(|edit| {
             let added = words.tokens(edit.added);
@@ -54,12 +61,20 @@ pub fn changes(passage: &Passage, words: &Words, alignment: &Alignment) -> Vec<C
         .collect()
 }
 
-fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &Gap) -> bool {
+fn is_material(
+    passage: &Passage,
+    words: &Words,
+    alignment: &Alignment,
+    edit: &Gap,
+    others: &[Range<usize>],
+) -> bool {
     let reference = alignment.reference();
     let tokens = words.tokens(edit.added.clone());
-    // Another licence or an exception that stands inside this one is a finding of its own.
-    let unclaimed =
-        edit.added.clone().map(|word| words.token(word)).filter(|&token| !passage.claimed[token]);
+    let is_own = |token: usize| {
+        edit.added.len() < SHORTEST_SENTENCE
+            || !others.iter().any(|other| other.contains(&passage.bytes(token..token + 1).start))
+    };
+    let unclaimed = edit.added.clone().map(|word| words.token(word)).filter(|&token| is_own(token));
     let mut added: Vec<_> = unclaimed.map(|token| added_word(passage, token)).collect();
     let fills_placeholder = edit.removed.clone().any(|at| reference.is_optional(at));
     let mut removed: Vec<_> = edit
@@ -74,14 +89,11 @@ fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &G
     }
     let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1))
         && reference.is_optional(edit.removed.end);
+    let is_reworded_freely = reference.form == Form::Header || is_in_appendix;
     let stands_alone = removed.is_empty() && is_whole_sentences(passage, &tokens);
-    if reference.form == Form::Header
-        || is_in_appendix
-        || stands_alone
-        || (fills_placeholder && removed.is_empty())
-    {
+    if is_reworded_freely || stands_alone || (fills_placeholder && removed.is_empty()) {
         // Headers are reworded freely, and the licence that they name is what binds.
-        let needs_certainty = reference.form == Form::Header || is_in_appendix || !stands_alone;
+        let needs_certainty = is_reworded_freely || !stands_alone;
         let counts = |reading: terms::Reading| {
             if needs_certainty {
                 reading.limits() && reading.certain
@@ -92,19 +104,20 @@ fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &G
         return !added.is_empty()
             && passage
                 .sentences(tokens)
+                .filter(|sentence| is_own(sentence.end - 1))
                 .filter_map(|sentence| terms::read(passage, sentence))
                 .any(counts);
     }
-    let around = passage.classes_in(passage.sentence_around(tokens.clone(), SENTENCE_REACH));
+    let around = passage.classes_in(clause_around(passage, &tokens));
     let changed = || added.iter().chain(&removed).filter(|word| !word.is_name);
     let any = |classes: Classes| {
         changed().any(|word| word.classes & classes != 0 && word.classes & PARTY == 0)
     };
     let reads_as_terms = || {
         added.len() >= SHORTEST_SENTENCE
-            && passage
-                .sentences(tokens.clone())
-                .any(|sentence| terms::read(passage, sentence).is_some())
+            && passage.sentences(tokens.clone()).any(|sentence| {
+                is_own(sentence.end - 1) && terms::read(passage, sentence).is_some()
+            })
     };
     if around & DISCLAIMER != 0 && around & (FORMAL_GRANT | SAME_NOTICE) == 0 {
         let negations = |side: &[Word]| {
@@ -112,7 +125,8 @@ fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &G
                 .filter(|word| word.classes & NEGATION != 0 && word.classes & PARTY == 0)
                 .count()
         };
-        let is_short = added.len().max(removed.len()) <= ONE_EDIT as usize;
+        let is_short = added.len().max(removed.len()) <= ONE_EDIT as usize
+            && !changed().any(|word| word.spelling.starts_with("limit"));
         let drops_terms = removed
             .iter()
             .filter(|word| word.classes & (LEGAL_RIGHT | SAME_NOTICE | BINDING) != 0)
@@ -128,6 +142,19 @@ fn is_material(passage: &Passage, words: &Words, alignment: &Alignment, edit: &G
     any(OPERATIVE)
         || reads_as_terms()
         || (in_grant && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
+}
+
+/// The sentence around the tokens, where a colon also ends one: what follows it are the conditions, not the grant.
+fn clause_around(passage: &Passage, tokens: &Range<usize>) -> Range<usize> {
+    let sentence = passage.sentence_around(tokens.clone(), SENTENCE_REACH);
+    let start = (sentence.start..tokens.start)
+        .rev()
+        .find(|&at| passage.has(at, flag::COLON))
+        .unwrap_or(sentence.start);
+    start
+        ..(tokens.end + 1..sentence.end)
+            .find(|&at| passage.has(at, flag::COLON))
+            .unwrap_or(sentence.end)
 }
 
 fn is_whole_sentences(passage: &Passage, tokens: &Range<usize>) -> bool {
@@ -151,7 +178,7 @@ fn added_word(passage: &Passage, token: usize) -> Word {
         flags & flag::CAPITAL != 0 && !in_capitals && !passage.starts_sentence(token);
     let classes = classes_of(id);
     let is_name = (is_capitalised && classes & (NEGATION | LIMITS | LEGAL_FIELD) == 0)
-        || flags & flag::NUMBER != 0
+        || flags & (flag::NUMBER | flag::DOT) != 0
         || (in_capitals && classes & OPERATIVE == 0);
     Word { id, classes, spelling, is_name }
 }
@@ -194,5 +221,6 @@ fn is_variant(added: &Word, removed: &Word) -> bool {
     let changes_sense = added.classes & (NEGATION | FIELD | LIMITS)
         != removed.classes & (NEGATION | FIELD | LIMITS);
     added.classes & removed.classes & (SAME_DUTY | SAME_NOTICE | SAME_SHARING) != 0
+        || (removed.classes & PARTY != 0 && b.starts_with(a))
         || (starts_alike && !changes_sense && strsim::damerau_levenshtein(a, b) <= slips)
 }

@@ -27,6 +27,8 @@ pub struct Claim {
     pub states_version: bool,
     /// A notice that is only a licence's address.
     pub is_address: bool,
+    /// A title, a banner or an address, with no words that apply it.
+    pub is_shown: bool,
     /// Terms in the same comment as a matched text.
     pub is_beside_text: bool,
 }
@@ -110,6 +112,7 @@ impl Claim {
             is_named: false,
             states_version: false,
             is_address: false,
+            is_shown: false,
             is_beside_text: false,
         }
     }

@@ -123,3 +123,10 @@ pub enum DiffPiece {
     Added(String),
     Removed(String),
 }
+
+impl DiffPiece {
+    pub fn words(&self) -> &str {
+        let (Self::Same(words) | Self::Added(words) | Self::Removed(words)) = self;
+        words
+    }
+}

@@ -1,10 +1,12 @@
 //! Turns matched texts into claims.
 
+use std::ops::Range;
+
 use super::alteration;
 use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
-use super::text::{Match, Words};
+use super::text::{Alignment, Match, Words};
 use crate::db::expr::Expr;
 use crate::db::index::Form;
 use crate::db::lexicon::class::*;
@@ -12,58 +14,85 @@ use crate::db::token::flag;
 
 /// A longer insertion is left for the notice grammar to read.
 const LONGEST_SILENT_INSERTION: usize = 5;
+/// With fewer words than this, an altered piece of a rare licence is more likely to be terms of their own.
+const TELLING_PIECE: u32 = 60;
+
+fn is_header(alignment: &Alignment) -> bool {
+    alignment.reference().form == Form::Header || alignment.is_sample_notice()
+}
 
 /// Claims the words of full texts. Those of headers stay free until the grammar has read the names in them.
-pub fn claims(passage: &mut Passage, words: &Words, matches: Vec<(Match, Fit)>) -> Vec<Claim> {
-    let mut claims = Vec::new();
-    // A match that lies inside another comes after it, and must have claimed its words before that one is compared.
-    for (found, fit) in matches.into_iter().rev() {
+pub fn claim_texts(passage: &mut Passage, words: &Words, matches: &mut Vec<(Match, Fit)>) {
+    matches.retain(|(found, fit)| {
+        let reference = found.alignment.reference();
+        let is_doubtful =
+            fit.truncated && fit.matched_words < TELLING_PIECE && reference.rank.is_none();
+        let is_only_quoted =
+            reference.form == Form::Exception && found.alignment.is_sample_notice();
+        !is_only_quoted
+            && (!is_doubtful
+                || alteration::changes(passage, words, &found.alignment, &[]).is_empty())
+    });
+    for alignment in
+        matches.iter().map(|(found, _)| &found.alignment).filter(|alignment| !is_header(alignment))
+    {
+        let mut start = alignment.input().start;
+        let insertions = alignment
+            .gaps()
+            .map(|gap| gap.added)
+            .filter(|added| added.len() > LONGEST_SILENT_INSERTION);
+        for insertion in insertions.chain(std::iter::once(alignment.input().end..0)) {
+            passage.claimed[words.tokens(start..insertion.start)].fill(true);
+            start = insertion.end;
+        }
+    }
+}
+
+/// `notices` are the places of the passage's notices. One that stands inside a text is no change to it.
+pub fn claims(
+    passage: &Passage,
+    words: &Words,
+    matches: Vec<(Match, Fit)>,
+    notices: &[Range<usize>],
+) -> Vec<Claim> {
+    let mut others: Vec<_> = matches
+        .iter()
+        .map(|(found, _)| passage.bytes(words.tokens(found.alignment.input())))
+        .collect();
+    others.extend_from_slice(notices);
+    others.sort_by_key(|bytes| bytes.start);
+    let claim = |(found, fit): (Match, Fit)| {
         let (alignment, reference) = (&found.alignment, found.alignment.reference());
         let tokens = words.tokens(alignment.input());
-        let classes = passage.classes_in(tokens.clone());
+        let bytes = passage.bytes(tokens.clone());
+        let inside = &others[others.partition_point(|other| other.start <= bytes.start)
+            ..others.partition_point(|other| other.start < bytes.end)];
+        let classes = passage.classes_in(tokens);
         let only_disclaims = fit.truncated
             && classes & DISCLAIMER != 0
-            && classes & (GRANTS | FORMAL_GRANT | TERM_WAIVED | CUE) == 0;
-        let mut claim = match reference.form {
-            Form::Exception => Claim {
-                kind: Kind::Text,
-                ..Claim::remark(Role::Exception(reference.id), passage.bytes(tokens.clone()))
-            },
-            Form::Header => {
-                Claim::new(Kind::Header, Expr::of(reference.id), passage.bytes(tokens.clone()))
-            }
-            Form::Text => {
-                Claim::new(Kind::Text, Expr::of(reference.id), passage.bytes(tokens.clone()))
-            }
+            && classes & (GRANTS | FORMAL_GRANT | CUE) == 0;
+        let (role, id) = match reference.form {
+            Form::Exception => (Role::Exception(reference.id), crate::db::ids::UNKNOWN),
+            _ if only_disclaims => (Role::Disclaimer, reference.id),
+            _ => (Role::Grant, reference.id),
         };
-        if only_disclaims && claim.role == Role::Grant {
-            claim.role = Role::Disclaimer;
-        }
-        claim.changes = alteration::changes(passage, words, alignment);
-        claim.open_ended = reference.form == Form::Text || fit.truncated;
-        claim.fit = Some(fit);
+        let kind = if is_header(alignment) { Kind::Header } else { Kind::Text };
         let mut matched = alignment
             .runs
             .iter()
             .flat_map(|run| run.input..run.input_end())
             .map(|word| words.token(word));
-        claim.states_version = matched.any(|at| {
-            passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD)
-        });
-        if reference.form != Form::Header {
-            let before = passage.claimed[tokens.clone()].to_vec();
-            passage.claimed[tokens.clone()].fill(true);
-            for gap in alignment
-                .gaps()
-                .filter(|gap| gap.added.len() > LONGEST_SILENT_INSERTION && fit.coverage < 0.5)
-            {
-                words
-                    .tokens(gap.added)
-                    .for_each(|at| passage.claimed[at] = before[at - tokens.start]);
-            }
+        Claim {
+            role,
+            fit: Some(fit),
+            changes: alteration::changes(passage, words, alignment, inside),
+            open_ended: reference.form == Form::Text || fit.truncated,
+            states_version: matched.any(|at| {
+                passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD)
+            }),
+            alternatives: found.alternatives.clone(),
+            ..Claim::new(kind, Expr::of(id), bytes)
         }
-        claim.alternatives = found.alternatives;
-        claims.push(claim);
-    }
-    claims
+    };
+    matches.into_iter().map(claim).collect()
 }

@@ -68,6 +68,17 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
         uses.push(use_of(passage, mention, previous));
     }
+    // "MIT/GPL licensed" applies both.
+    for number in (1..mentions.len()).rev() {
+        let (earlier, later) = (&mentions[number - 1], &mentions[number]);
+        if uses[number - 1] == Use::Mentioned
+            && earlier.sureness >= Sureness::Likely
+            && later.sureness != Sureness::Address
+            && are_listed(passage, earlier, later)
+        {
+            uses[number - 1] = uses[number];
+        }
+    }
     let count = |wanted: &[Use]| {
         mentions
             .iter()
@@ -92,6 +103,17 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
     let mut sentences = Vec::new();
     for group in used.chunk_by(same_sentence) {
         let names = group[0].0.tokens.start..group[group.len() - 1].0.tokens.end;
+        if group
+            .iter()
+            .filter(|(mention, _)| {
+                passage.has(mention.tokens.start, flag::QUOTE)
+                    && passage.has(mention.tokens.start, flag::COMMA)
+            })
+            .count()
+            >= SHORTEST_CATALOGUE / 2
+        {
+            continue;
+        }
         let sentence = own_sentence(passage, names);
         let licenses: Vec<_> = group
             .iter()
@@ -99,9 +121,11 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
             .filter(|mention| mention.exception.is_none())
             .collect();
         let role = if group[0].1 == Use::Pointed { Role::Pointer } else { Role::Grant };
-        claims.extend(
-            statement(passage, sentence.clone(), &licenses).map(|claim| Claim { role, ..claim }),
-        );
+        claims.extend(statement(passage, sentence.clone(), &licenses).map(|claim| Claim {
+            role,
+            is_shown: group.iter().all(|(_, used)| *used == Use::Shown),
+            ..claim
+        }));
         let exceptions = group
             .iter()
             .filter_map(|(mention, _)| Some((mention.exception?, mention.tokens.clone())));
@@ -164,6 +188,16 @@ fn is_denied(passage: &Passage, sentence_start: usize, name: usize) -> bool {
     })
 }
 
+/// Whether only the words of a list stand between two names.
+fn are_listed(passage: &Passage, first: &Mention, second: &Mention) -> bool {
+    let joins = |at: usize| {
+        passage.is(at, FILLER | OR | AND | WITH | LICENSE_WORD | CHOICE)
+            || passage.has(at, flag::SILENT)
+    };
+    (first.tokens.end..second.tokens.start).all(joins)
+        && !(first.tokens.end..=second.tokens.start).any(|at| passage.starts_sentence(at))
+}
+
 fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)>) -> Use {
     let Range { start, end } = mention.tokens;
     let sureness = mention.sureness;
@@ -182,13 +216,9 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         return Use::Applied;
     }
     let previous = previous.filter(|(previous, _)| previous.tokens.end > sentence.start);
-    let is_listed = |previous: &Mention| {
-        (previous.tokens.end..start)
-            .all(|at| is_small(at) || passage.is(at, OR | AND | WITH | LICENSE_WORD | CHOICE))
-    };
-    if let Some((previous, used)) =
-        previous.filter(|(previous, used)| *used != Use::Mentioned && is_listed(previous))
-    {
+    if let Some((previous, used)) = previous.filter(|(previous, used)| {
+        *used != Use::Mentioned && are_listed(passage, previous, mention)
+    }) {
         let is_sure = sureness >= Sureness::Likely
             || (sureness == Sureness::Possible
                 && (start - previous.tokens.end > 0
@@ -204,7 +234,9 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         return Use::Shown;
     }
     if mention.exception.is_some() {
-        return if sureness >= Sureness::Likely { Use::Applied } else { Use::Mentioned };
+        let is_named =
+            sureness >= Sureness::Likely || passage.classes_in(start..end) & EXCEPTION_WORD != 0;
+        return if is_named { Use::Applied } else { Use::Mentioned };
     }
     if sureness == Sureness::Doubtful
         || (sureness == Sureness::Possible
@@ -300,7 +332,11 @@ fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> boo
         .find(|&at| passage.has(at, marks) || at == 0 || !is_small(at - 1))
         .unwrap_or(0);
     let next = (end..passage.tokens.len()).find(|&at| passage.has(at, marks) || !is_small(at));
-    let ends_there = next.is_none_or(|at| passage.has(at, marks) || passage.is(at, OR | WITH));
+    let ends_there = next.is_none_or(|at| {
+        passage.has(at, marks)
+            || passage.is(at, OR | WITH)
+            || (passage.is(at, AND) && passage.has(first, flag::BAR))
+    });
     let line = (first.saturating_sub(SENTENCE_REACH)..=first)
         .rev()
         .find(|&at| passage.has(at, flag::LINE))
@@ -320,7 +356,12 @@ fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> boo
         && next.is_none_or(|at| {
             passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON)
         });
+    let ends_banner = mention.sureness >= Sureness::Likely
+        && passage.has(first, flag::COMMENT)
+        && (passage.has(first, flag::BAR) || after_copyright)
+        && first > line;
     let is_sure = says_license
+        || ends_banner
         || (mention.sureness == Sureness::Sure
             && (is_whole_line || after_copyright || passage.has(first, flag::BAR | flag::STOP)));
     (passage.has(first, marks) || (after_copyright && says_license))

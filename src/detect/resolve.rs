@@ -3,7 +3,7 @@
 use super::claim::{Change, Claim, Role, family};
 use super::finding::Kind;
 use crate::db::expr::{Expr, Term};
-use crate::db::ids;
+use crate::db::{facts, ids, names};
 
 /// Claims with no more bytes than this between them are parts of one statement.
 const ONE_STATEMENT: usize = 700;
@@ -70,6 +70,9 @@ fn name_boilerplate(matched: &mut Claim, notice: &mut Claim) -> bool {
     }) else {
         return false;
     };
+    if notice.role == Role::Pointer && !matched.is_named && matched.overlaps(notice) {
+        follow_pointer(matched, notice);
+    }
     if notice.kind != Kind::Notice
         || notice.role != Role::Grant
         || !matched.overlaps(notice)
@@ -103,13 +106,23 @@ fn name_boilerplate(matched: &mut Claim, notice: &mut Claim) -> bool {
             && !notice.vague.is_empty()
     });
     (matched.license, matched.vague, matched.open_ended) =
-        (notice.license.clone(), notice.vague.clone(), notice.open_ended);
+        (notice.license.clone(), notice.vague.clone(), false);
     (matched.kind, matched.role, matched.is_named) = (Kind::Header, Role::Grant, true);
     matched
         .changes
         .retain(|change| change.removed.is_empty() && !notice.bytes.contains(&change.at));
     matched.cover(&notice.bytes);
     true
+}
+
+/// With the grant cut off, "see the Lesser GPL" is all that tells a header from its siblings'.
+fn follow_pointer(header: &mut Claim, pointer: &Claim) {
+    let (Some(own), Some(meant)) = (single(header), single(pointer)) else { return };
+    if header.is_truncated() && family(&own.id) != family(&meant.id) {
+        let sibling = ids::license(&own.id.replacen(family(&own.id), family(&meant.id), 1));
+        header.license = sibling.map_or_else(|| pointer.license.clone(), Expr::of);
+        header.alternatives.retain(|id| family(id) == family(&meant.id));
+    }
 }
 
 /// A title, a tag or a notice beside a cut text says which of the licences that fit it is meant.
@@ -149,6 +162,15 @@ fn drop_asides(grant: &mut Claim, aside: &mut Claim) -> bool {
             && grant
                 .fit
                 .is_none_or(|fit| !fit.truncated || fit.matched_words >= STOCK_WORDING / 2));
+    // A title is often loose, but one of another category than its text is a claim of its own.
+    let category = |claim: &Claim| single(claim).and_then(|term| facts::category(&term.id));
+    let is_whole_text = grant.kind == Kind::Text && grant.fit.is_some_and(|fit| fit.coverage > 0.8);
+    let is_title = aside.is_shown
+        && is_whole_text
+        && aside.bytes.start < grant.bytes.start
+        && grant.distance(aside) <= RIDER / 2;
+    let is_aside = is_aside
+        || (is_title && category(aside) == category(grant) && aside.license != grant.license);
     let outweighs = grant.role == Role::Grant
         || (grant.role == Role::Disclaimer && aside.role == Role::Pointer && grant.overlaps(aside));
     let is_dropped = is_aside && outweighs && grant.distance(aside) <= ONE_STATEMENT;
@@ -208,6 +230,7 @@ fn attach_exceptions(claims: &mut Vec<Claim>, exceptions: Vec<Claim>) {
                 host.cover(&exception.bytes);
             }
             None if exception.fit.is_some() => {
+                exception.license = Expr::of(names::written_for(id).unwrap_or(ids::UNKNOWN));
                 exception.license.attach(id);
                 exception.changes.clear();
                 orphans.push(exception);

@@ -182,14 +182,19 @@ fn limit(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let about_the_work = has(WORK | GRANT_WORD);
     let narrows = near(FORBIDS | LIMITS | OBLIGES, LEGAL_FIELD, 9)
         || near(NONCOMMERCIAL, RIGHT | GRANTS | PURPOSE, 6);
-    if narrows && (has(RIGHT | PURPOSE | GRANT_WORD | LICENSE_WORD) || about_the_work) {
+    let is_about_use = near(LEGAL_FIELD, PURPOSE, 3)
+        || has(LEGAL_WORK | GRANT_WORD | LEGAL_RIGHT)
+        || (has(RIGHT) && has(WORK | ADDRESSEE));
+    if narrows && is_about_use {
         return Some(Reading { effect: Effect::Restricts, certain: true });
     }
     let forbids_right =
         followed_by(passage, &sentence, FORBIDS, RIGHT, 8) || near(PROHIBITED, RIGHT, 14);
     let forbids_legal_right = followed_by(passage, &sentence, FORBIDS, LEGAL_RIGHT, 6)
         || near(PROHIBITED, LEGAL_RIGHT, 14);
-    let needs_consent = has(CONSENT) && has(FORBIDS | OBLIGES | LIMITS) && has(RIGHT);
+    let needs_consent = has(CONSENT)
+        && has(FORBIDS | OBLIGES | LIMITS)
+        && (has(LEGAL_RIGHT) || (has(RIGHT) && has(WORK | FIELD)));
     let confines_right = near(LIMITS, RIGHT, 10) && has(GRANTS | LICENSE_WORD);
     let certain = (forbids_legal_right && about_the_work)
         || needs_consent
@@ -219,7 +224,7 @@ fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let is_formal = has(FORMAL_GRANT) && has(RIGHT) && (has(WORK) || has(LEGAL_RIGHT));
     let is_plain = near(GRANTS, LEGAL_RIGHT, 8)
         && (has(WORK) || (has(FREELY) && near(FREELY, LEGAL_RIGHT, 3)));
-    let is_casual = has(WORK) && has(FREELY) && near(FREELY, RIGHT, 4);
+    let is_casual = has(WORK) && has(FREELY) && near(FREELY, RIGHT, 2);
     let certain = is_formal || is_plain || is_casual;
     let possible =
         has(GRANTS) && has(LEGAL_RIGHT | TERM_WAIVED | GRANT_WORD) && !has(WELCOME | DISCLAIMER);

@@ -150,6 +150,13 @@ impl Matcher {
     }
 }
 
+/// Every reference that these words resemble, the best first.
+pub fn contenders(words: &[WordId]) -> Vec<Alignment> {
+    let words = &words[..words.len().min(LONGEST_STRETCH)];
+    let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
+    rank::in_order(words, chain::candidates(words, &places))
+}
+
 /// The ranges of words in which seeds lie close together. A stray seed or two belong to none.
 fn stretches(places: &[Places]) -> Vec<Range<usize>> {
     const CLOSE: usize = 12;

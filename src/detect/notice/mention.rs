@@ -7,7 +7,7 @@ use crate::db::ids;
 use crate::db::lexicon::class::*;
 use crate::db::names::{self, Address, Family, Name};
 use crate::db::token::{flag, plain_version};
-use crate::detect::claim::Vague;
+use crate::detect::claim::{Vague, family};
 use crate::detect::passage::Passage;
 
 /// "…as published by the Free Software Foundation; either version 2" puts this many words before a version.
@@ -62,7 +62,8 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
     let (tokens, sureness) = (at..at + 1, Sureness::Address);
     match names::address(std::str::from_utf8(passage.written(at)).ok()?)? {
         Address::License(id) => {
-            let vague = id.ends_with("-or-later").then_some(Vague { id, kin: &[] });
+            let vague = (family(id) != id && !passage.written(at).iter().any(u8::is_ascii_digit))
+                .then_some(Vague { id, kin: &[] });
             Some(Mention {
                 tokens,
                 license: Expr::of(id),
@@ -120,7 +121,8 @@ fn named(passage: &Passage, start: usize, free_from: usize) -> Option<Mention> {
 
     let (mut vague, mut alternatives) = (None, Vec::new());
     if !has_version {
-        let newest = family.members[family.members.len() - 1].1;
+        let plain = family.members.iter().find(|(version, _)| version.is_empty());
+        let newest = plain.unwrap_or(&family.members[family.members.len() - 1]).1;
         let id = family.unversioned.unwrap_or(newest);
         let is_loose =
             !family.kin.is_empty() && (name_end - start == 1 || family.members.len() > 1);
@@ -170,7 +172,9 @@ fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: b
     let is_identifier =
         tokens.len() > 1 && !tokens.clone().skip(1).any(|at| passage.has(at, flag::SPACE));
     match () {
-        _ if tokens.len() > 2 && (says_license || is_capitalised) => Sureness::Sure,
+        _ if tokens.len() > 3 || (tokens.len() > 2 && (says_license || is_capitalised)) => {
+            Sureness::Sure
+        }
         _ if has_version && (name.unmistakable || is_exact || says_license) => Sureness::Sure,
         _ if name.unmistakable && (is_capitalised || is_exact) => Sureness::Likely,
         _ if tokens.len() > 1
@@ -237,6 +241,14 @@ fn versions_after(
         {
             break;
         }
+        // A later name has its own version, and "Version:" in a form is the work's.
+        if !is_adjacent
+            && (passage.has(at, flag::COLON)
+                || (name_at(passage, at)
+                    .is_some_and(|(name, _)| std::ptr::eq(name.family(), family))))
+        {
+            break;
+        }
         let is_announced =
             passage.is(at - 1, VERSION_WORD) && !belongs_to_next_name(passage, family, at);
         if let Some((id, end)) = member(passage, family, at)
@@ -255,7 +267,9 @@ fn versions_after(
             } else {
                 OR | AND | VERSION_WORD | CHOICE | FILLER | LICENSE_WORD
             };
-            is_adjacent &= passage.is(at, joins) && !passage.has(at, flag::NUMBER);
+            is_adjacent &= passage.is(at, joins)
+                && !passage.has(at, flag::NUMBER)
+                && !passage.has(at + 1, flag::COLON);
             at += 1;
         }
     }

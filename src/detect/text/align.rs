@@ -66,6 +66,11 @@ impl Alignment {
         self.runs.iter().map(|run| self.reference().count_required(run.at..run.at_end())).sum()
     }
 
+    /// Whether the words are mostly those of an appendix, which shows how to write a header.
+    pub fn is_sample_notice(&self) -> bool {
+        self.matched_required() * 4 < self.matched()
+    }
+
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
         let gaps = self.runs.windows(2).map(|pair| Gap {
             added: pair[0].input_end()..pair[1].input,

@@ -10,14 +10,19 @@ use crate::db::lexicon::{Classes, class, classes_of};
 use crate::db::token::{UNKNOWN_WORD, WordId};
 
 const WORD: i32 = 10;
-/// Holders' names differ from copy to copy, so they say little about which licence a text is.
+/// Names differ from copy to copy, so they say little about which licence a text is.
 const NAME: i32 = 3;
+const EDIT: i32 = 8;
+const SMALL_EDIT: i32 = 2;
 const OPTIONAL_DISCOUNT: i32 = 1;
 /// Less than a second match costs, so that a text with a rider put in stays one text.
 const DEAREST_GAP: i32 = 110;
 const EACH_MATCH: i32 = 70;
 const CUT_END: i32 = 25;
-const COMMON: i32 = 30;
+/// A text is seldom cut where other legal words go on.
+const INNER_CUT: i32 = 150;
+const COMMON: i32 = 20;
+const HEADER: i32 = 5;
 const VERBATIM: i32 = 45;
 /// Neighbours may share this many words at their ends, as the end of one text can be the start of the next.
 const SHARED_WORDS: u32 = 4;
@@ -38,19 +43,13 @@ struct Candidate {
     cut_ends: i32,
     /// `fit`, and how likely such a copy of this reference is.
     points: i32,
+    inner_cuts: i32,
 }
 
 /// The matches in the order of the input.
 pub fn best(words: &[WordId], mut alignments: Vec<Alignment>) -> Vec<Match> {
     drop_outclassed(words.len(), &mut alignments);
-    let earned: Vec<i32> = std::iter::once(0)
-        .chain(words.iter().scan(0, |sum, &word| {
-            *sum += worth(word);
-            Some(*sum)
-        }))
-        .collect();
-    let mut candidates: Vec<_> =
-        alignments.into_iter().filter_map(|alignment| assess(words, &earned, alignment)).collect();
+    let mut candidates = assess_all(words, alignments);
     candidates.sort_by_key(|candidate| candidate.alignment.input().end);
     schedule(&candidates)
         .into_iter()
@@ -59,6 +58,23 @@ pub fn best(words: &[WordId], mut alignments: Vec<Alignment>) -> Vec<Match> {
             alternatives: alternatives(winner, &candidates),
         })
         .collect()
+}
+
+/// Every candidate by itself, the best first.
+pub fn in_order(words: &[WordId], alignments: Vec<Alignment>) -> Vec<Alignment> {
+    let mut candidates = assess_all(words, alignments);
+    candidates.sort_by_key(|it| (-it.points, it.alignment.reference().rank.unwrap_or(u8::MAX)));
+    candidates.into_iter().map(|candidate| candidate.alignment).collect()
+}
+
+fn assess_all(words: &[WordId], alignments: Vec<Alignment>) -> Vec<Candidate> {
+    let earned: Vec<i32> = std::iter::once(0)
+        .chain(words.iter().scan(0, |sum, &word| {
+            *sum += worth(word);
+            Some(*sum)
+        }))
+        .collect();
+    alignments.into_iter().filter_map(|alignment| assess(words, &earned, alignment)).collect()
 }
 
 /// Most candidates are a few shared phrases inside a far better match, and are not worth aligning.
@@ -86,23 +102,30 @@ fn drop_outclassed(length: usize, alignments: &mut Vec<Alignment>) {
 }
 
 fn worth(word: WordId) -> i32 {
-    if word == UNKNOWN_WORD || classes_of(word) & (class::PROPER_NOUN | class::PARTY) != 0 {
-        NAME
-    } else {
-        WORD
+    match classes_of(word) {
+        classes if classes & class::PARTY != 0 => 1,
+        classes if classes & class::PROPER_NOUN != 0 || word == UNKNOWN_WORD => NAME,
+        _ => WORD,
     }
 }
 
 fn gap_cost(words: &[WordId], alignment: &Alignment, gap: Gap) -> i32 {
     let reference = alignment.reference();
-    let cost = |word: WordId| {
-        if classes_of(word) & class::FUNCTION != 0 { NAME } else { worth(word) * 8 / 10 }
+    // Any name may stand where the reference says "the author". A reference that has a name of its own is about that name.
+    let cost = |word: WordId, name: i32| match classes_of(word) {
+        classes if classes & class::PARTY != 0 => 0,
+        classes if classes & class::FUNCTION != 0 => SMALL_EDIT,
+        classes if classes & class::PROPER_NOUN != 0 || word == UNKNOWN_WORD => name,
+        _ => EDIT,
     };
     // A placeholder takes a few words for nothing.
     let free = if gap.removed.clone().any(|at| reference.is_optional(at)) { 8 } else { 0 };
-    let added = gap.added.skip(free).map(|at| words[at as usize]);
-    let removed = gap.removed.filter(|&at| !reference.is_optional(at)).map(|at| reference.word(at));
-    added.chain(removed).take(60).map(cost).sum::<i32>().min(DEAREST_GAP)
+    let added = gap.added.skip(free).map(|at| cost(words[at as usize], 1));
+    let removed = gap
+        .removed
+        .filter(|&at| !reference.is_optional(at))
+        .map(|at| cost(reference.word(at), EDIT));
+    added.chain(removed).take(60).sum::<i32>().min(DEAREST_GAP)
 }
 
 fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<Candidate> {
@@ -128,24 +151,32 @@ fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<
         return None;
     }
 
-    let cut_ends = alignment
-        .missing()
+    let is_cut = alignment.missing().map(|words| words > UNSEEDED_END.min(reference.required / 4));
+    let cut_ends = is_cut.iter().filter(|&&is_cut| is_cut).count() as i32;
+    let beyond = [alignment.input().start, words.len() as u32 - alignment.input().end];
+    let inner_cuts = is_cut
         .iter()
-        .filter(|&&words| words > UNSEEDED_END.min(reference.required / 4))
+        .zip(beyond)
+        .filter(|&(&is_cut, beyond)| is_cut && beyond > 2 * FEWEST_WORDS)
         .count() as i32;
     let likelihood = match reference.rank {
-        Some(rank) => COMMON + (100 - i32::from(rank)) / 12,
+        Some(rank) => COMMON + (100 - i32::from(rank)) / 4,
         // Headers are built from the same few sentences, whatever the licence.
         None if cut_ends > 0 => -COMMON,
         None => 0,
     };
     let verbatim = if edits == 0 && cut_ends == 0 { VERBATIM } else { 0 };
-    let form = if reference.form == Form::Header { 5 } else { 0 };
+    let form = match reference.form {
+        Form::Header => HEADER,
+        _ if alignment.is_sample_notice() => -EACH_MATCH,
+        _ => 0,
+    };
     Some(Candidate {
         points: fit + likelihood + verbatim + form - cut_ends * CUT_END,
         alignment,
         fit,
         cut_ends,
+        inner_cuts,
     })
 }
 
@@ -161,8 +192,9 @@ fn schedule(candidates: &[Candidate]) -> Vec<&Candidate> {
             .1
             .map_or(0, |(last, _)| candidates[last].alignment.input().end.saturating_sub(start));
         // A match that was accepted is better than none. Its rank settles a tie.
-        let points = (candidate.points - EACH_MATCH - shared as i32 * WORD)
-            .max(1 + candidate.points.max(0) / 20);
+        let net =
+            candidate.points - EACH_MATCH - shared as i32 * WORD - candidate.inner_cuts * INNER_CUT;
+        let points = (net * 32).max(candidate.points + 4 * EACH_MATCH).max(1);
         let rank = candidate.alignment.reference().rank.map_or(0, |rank| 255 - i64::from(rank));
         let total = best[earlier].0 + i64::from(points) * 1024 + rank;
         best.push(if total > best[number].0 {

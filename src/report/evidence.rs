@@ -1,0 +1,251 @@
+//! The evidence for the findings in one file, as `licit explain FILE[:LINE]` prints it.
+
+use std::io::{self, Write};
+
+use super::text::{clipped, counted, number, printable, remedy, sentence, some_of, span};
+use crate::detect::{self, Contender, DiffPiece, Finding, Kind};
+use crate::policy::Audit;
+
+const WIDTH: usize = 80;
+/// Of a longer finding, only the first and the last lines are shown.
+const MOST_LINES: usize = 40;
+const LONGEST_LINE: usize = 300;
+/// Unchanged words that are shown on each side of a change.
+const CONTEXT: usize = 8;
+
+const BOLD: &str = "\x1b[1m";
+const GREEN: &str = "\x1b[32m";
+const RED: &str = "\x1b[31m";
+
+struct Page<'a> {
+    out: &'a mut dyn Write,
+    color: bool,
+}
+
+/// `audit` is of the one file. With `line`, only the findings that cover that line are shown.
+pub fn write(audit: &Audit, line: Option<u32>, color: bool, out: &mut dyn Write) -> io::Result<()> {
+    let mut page = Page { out, color };
+    let findings = &audit.inventory.findings;
+    let covers = |&at: &usize| {
+        let found = &findings[at].finding;
+        line.is_none_or(|line| (found.start_line..=found.end_line).contains(&line))
+    };
+    let mut shown: Vec<_> = (0..findings.len()).filter(covers).collect();
+    if let Some(line) = line.filter(|_| shown.is_empty() && !findings.is_empty()) {
+        writeln!(page.out, "No finding covers line {line}. This is the nearest.\n")?;
+        let distance =
+            |found: &Finding| found.start_line.abs_diff(line).min(found.end_line.abs_diff(line));
+        shown.extend((0..findings.len()).min_by_key(|&at| distance(&findings[at].finding)));
+    }
+    for (count, &at) in shown.iter().enumerate() {
+        if count > 0 {
+            writeln!(page.out)?;
+        }
+        page.finding(audit, at)?;
+    }
+    for skipped in &audit.skipped {
+        writeln!(
+            page.out,
+            "{} was not read: {}.",
+            printable(&skipped.path),
+            skipped.reason.name()
+        )?;
+    }
+    if findings.is_empty() && audit.files_read > 0 {
+        writeln!(page.out, "No licence, notice or terms were found in this file.")?;
+    }
+    Ok(())
+}
+
+impl Page<'_> {
+    fn paint(&self, style: &str, text: &str) -> String {
+        if self.color && !style.is_empty() { format!("{style}{text}\x1b[0m") } else { text.into() }
+    }
+
+    fn heading(&mut self, heading: &str) -> io::Result<()> {
+        writeln!(self.out, "\n{}", self.paint(BOLD, heading))
+    }
+
+    /// Indents and wraps runs of words, each run in its style.
+    fn paragraph(&mut self, runs: &[(&str, String)]) -> io::Result<()> {
+        let (mut line, mut width) = (String::from(" "), 1);
+        for (style, run) in runs {
+            for word in printable(run).split_whitespace() {
+                let length = 1 + word.chars().count();
+                if width + length > WIDTH && width > 1 {
+                    writeln!(self.out, "{line}")?;
+                    (line, width) = (" ".into(), 1);
+                }
+                line = line + " " + &self.paint(style, word);
+                width += length;
+            }
+        }
+        writeln!(self.out, "{line}")
+    }
+
+    fn say(&mut self, words: impl Into<String>) -> io::Result<()> {
+        self.paragraph(&[("", words.into())])
+    }
+
+    fn finding(&mut self, audit: &Audit, at: usize) -> io::Result<()> {
+        let located = &audit.inventory.findings[at];
+        let finding = &located.finding;
+        let title = format!(
+            "{}: {} ({})",
+            span(&located.path, finding),
+            finding.license,
+            finding.kind.name()
+        );
+        writeln!(self.out, "{}", self.paint(BOLD, &printable(&title)))?;
+        if let Some(component) = &finding.component {
+            self.say(format!("Component: {component}"))?;
+        }
+        if !finding.holders.is_empty() {
+            self.say(format!("Holders: {}", finding.holders.join("; ")))?;
+        }
+        self.lines(finding)?;
+        self.differences(finding)?;
+        self.reasons(finding)?;
+        self.decision(audit, at)
+    }
+
+    fn lines(&mut self, finding: &Finding) -> io::Result<()> {
+        self.heading("Matched lines")?;
+        let (count, digits) = (finding.excerpt.lines().count(), finding.end_line.to_string().len());
+        let folded = if count > MOST_LINES { MOST_LINES / 4..count - MOST_LINES / 4 } else { 0..0 };
+        for (at, line) in finding.excerpt.lines().enumerate() {
+            if !folded.contains(&at) {
+                let (number, line) =
+                    (finding.start_line as usize + at, clipped(line, LONGEST_LINE));
+                writeln!(
+                    self.out,
+                    "{}",
+                    format!("  {number:>digits$} | {}", printable(&line)).trim_end()
+                )?;
+            } else if at == folded.start {
+                writeln!(
+                    self.out,
+                    "  {:digits$} | ... {}",
+                    "",
+                    counted(folded.len(), "more line")
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn differences(&mut self, finding: &Finding) -> io::Result<()> {
+        let pieces = detect::word_diff(finding);
+        if pieces.iter().any(|piece| !matches!(piece, DiffPiece::Same(_))) {
+            self.heading("Against the reference: {+added+}, [-removed-]")?;
+            let mut runs = Vec::new();
+            for group in
+                pieces.chunk_by(|a, b| matches!((a, b), (DiffPiece::Same(_), DiffPiece::Same(_))))
+            {
+                runs.push(match &group[0] {
+                    DiffPiece::Added(words) => (GREEN, format!("{{+{words}+}}")),
+                    DiffPiece::Removed(words) => (RED, format!("[-{words}-]")),
+                    DiffPiece::Same(_) => ("", abridged(group)),
+                });
+            }
+            self.paragraph(&runs)?;
+            if !finding.is_modified() {
+                self.say("None of these differences alters the terms.")?;
+            }
+        } else if !pieces.is_empty() {
+            self.heading("Against the reference")?;
+            self.say("The words are the same.")?;
+        }
+        if finding.is_modified() {
+            self.heading("Altered terms")?;
+            for alteration in &finding.alterations {
+                self.say(format!("Line {} {alteration}", alteration.line))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn reasons(&mut self, finding: &Finding) -> io::Result<()> {
+        self.heading("Why this licence")?;
+        let contenders = detect::contenders(finding);
+        let (Some(winner), Some(score), Some(coverage)) =
+            (contenders.first(), finding.score, finding.coverage)
+        else {
+            self.say(basis(finding))?;
+            return self.doubt(finding);
+        };
+        let form = if winner.is_header { "standard header" } else { "text" };
+        let (id, share) = (winner.id, (coverage * 100.0).floor());
+        self.say(format!("The {form} of {id} fits best. {share}% of it is there, and askalono scores that part {score:.2}."))?;
+        if !finding.license.names(id) {
+            self.say(format!(
+                "The name that the file gives with these words makes it {}.",
+                finding.license
+            ))?;
+        }
+        let width = contenders
+            .iter()
+            .map(|contender| contender.id.len())
+            .fold("Reference".len(), usize::max);
+        writeln!(
+            self.out,
+            "\n  {:width$}  Same words  Different  Missing at the ends",
+            "Reference"
+        )?;
+        for Contender { id, same, different, missing, .. } in contenders {
+            let [same, different, missing] =
+                [same, different, missing].map(|words| number(words as usize));
+            writeln!(self.out, "  {id:width$}  {same:>10}  {different:>9}  {missing:>19}")?;
+        }
+        self.doubt(finding)
+    }
+
+    fn doubt(&mut self, finding: &Finding) -> io::Result<()> {
+        if finding.alternatives.is_empty() {
+            return Ok(());
+        }
+        let others = some_of(finding.alternatives.iter(), 12);
+        writeln!(self.out)?;
+        self.say(format!("The same words also fit {others}. The one most often met is named."))
+    }
+
+    fn decision(&mut self, audit: &Audit, at: usize) -> io::Result<()> {
+        let ruling = &audit.finding_rulings[at];
+        self.heading(&format!("Decision: {}", ruling.decision.name()))?;
+        if let Some(choice) = &audit.inventory.findings[at].choice {
+            self.say(format!("It is one side of the declared choice {choice}."))?;
+        }
+        if let Some(chosen) = &ruling.chosen {
+            self.say(format!("Chosen: {chosen}."))?;
+        }
+        self.say(sentence(&format!("Decided by: {}", ruling.because)))?;
+        for violation in audit.violations.iter().filter(|violation| violation.finding == Some(at)) {
+            let (severity, rule) = (violation.severity.name(), violation.rule.name());
+            self.say(format!("Raises {rule} ({severity}). {}", remedy(violation)))?;
+        }
+        for waived in audit.waived.iter().filter(|waived| waived.violation.finding == Some(at)) {
+            self.say(format!("{} is waived: {}", waived.violation.rule.name(), waived.reason))?;
+        }
+        Ok(())
+    }
+}
+
+/// The ends of a run of unchanged words.
+fn abridged(same: &[DiffPiece]) -> String {
+    let words: Vec<_> = same.iter().flat_map(|piece| piece.words().split(' ')).collect();
+    if words.len() <= 3 * CONTEXT {
+        return words.join(" ");
+    }
+    format!("{} ... {}", words[..CONTEXT].join(" "), words[words.len() - CONTEXT..].join(" "))
+}
+
+fn basis(finding: &Finding) -> &'static str {
+    let is_unlisted =
+        finding.license.terms().iter().all(|term| term.id.starts_with("LicenseRef-licit-"));
+    match finding.kind {
+        _ if is_unlisted => "These words state terms, and no listed licence fits them.",
+        Kind::Tag => "An SPDX tag states it.",
+        Kind::Manifest => "The manifest's licence field states it.",
+        _ => "A notice applies it by its name or address. There is no text to compare.",
+    }
+}
