@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::layout::{self, BOUNDARY, GRAM, GRAM_BITS, OPTIONAL, PROSE_BITS, PROSE_BYTES, VARIABLE};
+use crate::layout::{self, GRAM, GRAM_BITS, OPTIONAL, PROSE_BITS, PROSE_BYTES, VARIABLE};
 use crate::references::{Reference, Role};
 use crate::source::{emit, emit_integers};
+use crate::words::BOUNDARY;
 
 pub fn write(references: &[Reference]) {
     let mut all_words = vec![BOUNDARY];

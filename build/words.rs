@@ -2,9 +2,12 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::layout::{self, BOUNDARY, EDGE_BITS, NAME_ROOT, WORD_BITS};
+use crate::layout::{self, EDGE_BITS, NAME_ROOT, VARIABLE, WORD_BITS};
 use crate::source::{emit, emit_integers, read, reject};
 use crate::token::{Token, UNKNOWN_WORD, WordId, flag, tokenize};
+
+/// Stands between two references, so that no run of words crosses from one into the next.
+pub const BOUNDARY: WordId = VARIABLE - 1;
 
 pub struct Words {
     ids: HashMap<Vec<u8>, WordId>,

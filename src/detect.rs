@@ -75,6 +75,7 @@ impl Detector {
                 .map(|field| field.bytes.clone())
                 .filter(|bytes| bytes.len() <= 2 * LONGEST_NAME),
         );
+        spoken_for.extend(manifest::echoes(path, text));
         spoken_for.sort_by_key(|bytes| bytes.start);
 
         let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();

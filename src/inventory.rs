@@ -44,7 +44,7 @@ pub use self::model::{
 };
 pub use self::source::registries;
 use self::tree::Tree;
-pub use self::why::{is_called, why};
+pub use self::why::why;
 use crate::digest::Algorithm;
 use crate::walk::Scan;
 

@@ -9,8 +9,6 @@ pub const GRAM: usize = 4;
 pub const OPTIONAL: WordId = 1 << 15;
 /// Set, with `OPTIONAL`, on the words of a copyright line or placeholder. They differ from copy to copy, so no seed holds them.
 pub const VARIABLE: WordId = 1 << 14;
-/// Stands between two references, so that no run of words crosses from one into the next.
-pub const BOUNDARY: WordId = VARIABLE - 1;
 
 pub const WORD_BITS: u32 = 15;
 pub const GRAM_BITS: u32 = 19;

@@ -25,7 +25,7 @@ pub fn why(inventory: &Inventory, wanted: &str) -> Result<String, String> {
 }
 
 /// Whether `wanted` is the package's name, its `name@version` or its purl.
-pub fn is_called(package: &Package, wanted: &str) -> bool {
+fn is_called(package: &Package, wanted: &str) -> bool {
     let Some(name) = &package.name else { return false };
     if wanted.starts_with("pkg:") {
         let (purl, wanted) =
