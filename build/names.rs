@@ -25,6 +25,7 @@ struct Aliases {
     unmistakable: Vec<String>,
     written_for: BTreeMap<String, String>,
     addresses: BTreeMap<String, Vec<String>>,
+    outdated_addresses: Vec<String>,
     catalogues: Vec<String>,
 }
 
@@ -56,7 +57,7 @@ impl Names<'_> {
 pub fn write(words: &mut Words, trie: &mut Trie) {
     let aliases: Aliases = read(FILE);
     let mut families = families();
-    for choice in aliases.names.keys().filter(|key| key.contains(" OR ")) {
+    for choice in aliases.names.keys().filter(|key| key.contains(' ')) {
         spdx::Expression::parse(choice).unwrap_or_else(|error| reject(FILE, error));
         families.insert(choice.clone(), vec![(String::new(), choice.clone().leak())]);
     }
@@ -114,7 +115,7 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         "static WRITTEN_FOR: &[(&str, &str)] = &{:?};",
         aliases.written_for.iter().collect::<Vec<_>>()
     );
-    emit("names.rs", code + &addresses(&aliases.addresses));
+    emit("names.rs", code + &addresses(&aliases.addresses, &aliases.outdated_addresses));
 }
 
 fn families() -> BTreeMap<String, Family> {
@@ -156,7 +157,7 @@ fn spoken_names(id: &str, version: &str) -> Vec<String> {
 }
 
 /// An address that SPDX gives for several licences goes to the one with the shortest identifier.
-fn addresses(own: &BTreeMap<String, Vec<String>>) -> String {
+fn addresses(own: &BTreeMap<String, Vec<String>>, outdated: &[String]) -> String {
     let mut addresses: BTreeMap<String, &str> = BTreeMap::new();
     let mut licenses = ids::licenses();
     for (id, urls) in own {
@@ -188,6 +189,7 @@ fn addresses(own: &BTreeMap<String, Vec<String>>) -> String {
             addresses.entry(url_key(url)).or_insert(id);
         }
     }
+    addresses.retain(|url, _| !outdated.contains(url));
     format!(
         "static ADDRESSES: &[(&str, &str)] = &{:?};\n",
         addresses.into_iter().collect::<Vec<_>>()

@@ -8,8 +8,9 @@ use serde::Deserialize;
 use crate::ids;
 use crate::source::{read, reject};
 use crate::token::{Token, WordId, flag};
-use crate::words::Words;
+use crate::words::{Words, expand};
 
+const OPTIONAL: &str = "optional.yaml";
 const WORDINGS: &str = "wordings.yaml";
 /// A shorter header is no more than a name, which the notice grammar reads.
 const SHORTEST_HEADER: usize = 24;
@@ -48,8 +49,15 @@ pub struct Reference {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Layout {
+struct OptionalParts {
     appendix_starts: Vec<String>,
+    variable: Vec<String>,
+}
+
+/// `OptionalParts` as words.
+struct Phrases {
+    appendix_starts: Vec<Vec<WordId>>,
+    variable: Vec<Vec<WordId>>,
 }
 
 #[derive(Deserialize)]
@@ -62,16 +70,20 @@ struct Wording {
 }
 
 pub fn collect(words: &mut Words, common: &[String]) -> Vec<Reference> {
-    let appendices: Vec<_> = read::<Layout>("appendices.yaml")
-        .appendix_starts
-        .iter()
-        .map(|start| words.ids(start))
-        .collect();
+    let parts: OptionalParts = read(OPTIONAL);
+    let mut as_words = |patterns: &[String]| {
+        let phrases = patterns.iter().flat_map(|pattern| expand(OPTIONAL, pattern));
+        phrases.map(|phrase| words.ids(&phrase)).collect()
+    };
+    let phrases = Phrases {
+        appendix_starts: as_words(&parts.appendix_starts),
+        variable: as_words(&parts.variable),
+    };
     let mut references: Vec<Reference> = Vec::new();
     let mut seen = HashMap::new();
     for (id, form, text) in sources() {
         let tokens = words.tokenize(&text);
-        let roles = roles(&text, &tokens, words, &appendices);
+        let roles = roles(&text, &tokens, words, &phrases);
         let spoken = tokens.iter().zip(roles).filter(|(token, _)| !token.has(flag::SILENT));
         let (words, roles): (Vec<_>, Vec<_>) = spoken.map(|(token, role)| (token.id, role)).unzip();
         if form == Form::Header && words.len() < SHORTEST_HEADER {
@@ -181,17 +193,17 @@ fn reword(
     )
 }
 
-fn roles(text: &str, tokens: &[Token], words: &mut Words, appendices: &[Vec<WordId>]) -> Vec<Role> {
+fn roles(text: &str, tokens: &[Token], words: &mut Words, phrases: &Phrases) -> Vec<Role> {
     let ids: Vec<_> = tokens.iter().map(|token| token.id).collect();
     let mut roles = vec![Role::Required; tokens.len()];
     let starts_appendix = |&at: &usize| {
-        tokens[at].has(flag::LINE) && appendices.iter().any(|start| ids[at..].starts_with(start))
+        tokens[at].has(flag::LINE)
+            && phrases.appendix_starts.iter().any(|start| ids[at..].starts_with(start))
     };
     if let Some(appendix) = (tokens.len() / 8..tokens.len()).find(starts_appendix) {
         roles[appendix..].fill(Role::Optional);
     }
     let copyright = words.ids("copyright")[0];
-    let reserved = words.ids("all rights reserved");
     let mut in_title = true;
     for line in lines(tokens) {
         if let Some(statement) = copyright_statement(text, tokens, line.clone(), copyright) {
@@ -202,8 +214,10 @@ fn roles(text: &str, tokens: &[Token], words: &mut Words, appendices: &[Vec<Word
             in_title = false;
         }
     }
-    for at in (0..ids.len()).filter(|&at| ids[at..].starts_with(&reserved)) {
-        roles[at..at + reserved.len()].fill(Role::Variable);
+    for phrase in &phrases.variable {
+        for at in (0..ids.len()).filter(|&at| ids[at..].starts_with(phrase)) {
+            roles[at..at + phrase.len()].fill(Role::Variable);
+        }
     }
     for placeholder in placeholders(text) {
         let first = tokens.partition_point(|token| (token.start as usize) < placeholder.start);

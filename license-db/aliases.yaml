@@ -1,5 +1,5 @@
 # What people call licences. Every SPDX identifier and full name is known already; this file adds to them.
-# A key is an identifier, or an identifier without its version, which the notice then supplies, or a choice.
+# A key is an identifier, or an identifier without its version, which the notice then supplies, or an expression.
 # "(a|b) c" stands for "a c" and "b c", and "(a|) c" makes "a" optional. Case and punctuation do not matter.
 
 names:
@@ -75,6 +75,7 @@ names:
     - "licence publique générale (GNU|) (limitée|amoindrie)"
     - "licencia pública general (reducida|menor) (de GNU|)"
     - "(GNU|) (宽|较宽松|宽松)通用公共许可证"
+  LGPL-2.0-or-later WITH WxWindows-exception-3.1: ["(wxWindows|wxWidgets) (Library|) License"]
   LLVM-exception: ["LLVM exception(s|)"]
   LPPL: [LaTeX Project Public License]
   MIT: [MIT, Expat, "MIT (X|X 11|Expat)", "X 11 MIT", "Massachusetts Institute of Technology license"]
@@ -128,6 +129,7 @@ unmistakable: [AGPL, Apache, BSD, CC0, CDDL, CeCILL, CPL, EPL, EUPL, GFDL, GPL, 
 
 # The licence that an exception goes with when its text stands alone in a file.
 written_for:
+  freertos-exception-2.0: GPL-2.0-only
   Google-Patent-WebM: BSD-3-Clause
   LLVM-exception: Apache-2.0
   Swift-exception: Apache-2.0
@@ -163,6 +165,9 @@ addresses:
   Python-2.0: [opensource.org/licenses/PythonSoftFoundation]
   Unlicense: [unlicense.org, unlicense.org/UNLICENSE]
   WTFPL: ["wtfpl.net(|/about|/txt/copying)", "sam.zoy.org/wtfpl(|/COPYING)"]
+
+# Addresses that SPDX lists, but whose page has since changed to another licence.
+outdated_addresses: [openssl.org/source/license]
 
 # Addresses that go on with a licence's name. Words after a space are put before that name.
 catalogues:

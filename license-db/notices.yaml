@@ -35,14 +35,14 @@ cue:
 weak_cue: [under, licensed, "(uses|using|use|follows|has|have|with|carries|according to)"]
 
 # These point to a licence that is usually applied in another sentence.
-pointer: [see, copy of, refer to, voir, siehe, vea, consulte, "(Kopie|Exemplar) der", copie de, copia de]
+pointer: [see, "(copy|text) of", refer to, common licenses, voir, siehe, vea, consulte, "(Kopie|Exemplar) der", copie de, copia de]
 
 license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza, "许可(证|协议|)", 协议, copying]
 
 # Words that may stand between a cue, a name and its version without changing anything.
 filler:
   [the, a, an, of, this, its, gnu, own, standard, same, following, terms, conditions, open source, free software,
-   permissive, style, styled, like, type, variant, public, software, international, unported, generic, universal,
+   permissive, style, styled, like, type, variant, family, public, software, international, unported, generic, universal,
    agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value,
    der, die, la, le, de, las, los, el]
 
@@ -54,6 +54,7 @@ mention:
   - "(unlike|instead of|rather than|other than|similar to|opposed to|such as|for example|for instance|e g|whether|if|unless|than)"
   - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
   - "(cannot|another)"
+  - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
   - "(formerly|previously|used to be|once)"
   - "(was|were) (originally|once|) (licensed|released|distributed|under)"
   - "(would|could|might|should) be"

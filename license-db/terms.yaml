@@ -135,7 +135,7 @@ welcome:
   - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
   - "(noncommercial|personal|private|academic|research) (and|or) commercial"
   - "(including|even|also) (for|in|) (commercial|commercially)"
-  - "not (only|limited to)"
+  - "not (only|limited to|restricted)"
 
 # The subject of a disclaimer.
 disclaimer:

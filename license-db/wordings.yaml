@@ -8,6 +8,25 @@
 - of: BSD-4-Clause
   text:
     Neither the name of the copyright holder nor the names of its contributors may be used: The name of the author may not be used
+- of: BSD-4-Clause
+  text:
+    by the organization: by <organization> and its contributors
+    BY COPYRIGHT HOLDER: BY THE COPYRIGHT HOLDERS AND CONTRIBUTORS
+    SHALL COPYRIGHT HOLDER: SHALL THE COPYRIGHT HOLDER OR CONTRIBUTORS
+- of: BSD-2-Clause
+  text:
+    and the following disclaimer.: and the following disclaimer, without modification.
+- of: BSD-3-Clause
+  text:
+    and the following disclaimer.: and the following disclaimer, without modification.
+    Neither the name of the copyright holder nor the names of its contributors may be used: The names of the authors may not be used
+- of: HPND
+  text:
+    <copyright holder> makes no representations about the suitability of this software for any purpose. It is provided "as is" without express or implied warranty.: ""
+- of: HPND-sell-variant
+  text:
+    OpenVision: <holder>
+    OPENVISION: <holder>
 - of: MIT
   text:
     this software and associated documentation files: this source file
@@ -25,3 +44,6 @@
   is: LGPL-3.0-only
   header:
     GNU General: GNU Lesser General
+- of: GPL-2.0-only
+  header:
+    License as published by the Free Software Foundation; version 2.: License version 2 as published by the Free Software Foundation.

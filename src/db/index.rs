@@ -42,6 +42,11 @@ impl Reference {
         &REFERENCES[usize::from(id)]
     }
 
+    /// The standard header of the same licence.
+    pub fn header(&self) -> Option<&'static Self> {
+        REFERENCES.iter().find(|other| other.form == Form::Header && other.id == self.id)
+    }
+
     /// Just past either end of the reference stands a word that equals no other.
     fn stored(&self, at: u32) -> WordId {
         WordId::from_le_bytes(WORDS[self.start.wrapping_add(at) as usize])

@@ -161,6 +161,7 @@ impl Reader<'_, '_> {
         let ends_word = !next.is_ascii_alphanumeric();
         match byte {
             b'\n' | 0x0c => self.line_break(1),
+            b'!' if next == b'-' => self.skip(1, 0),
             b'.' | b'!' | b'?' if ends_word && !self.after_abbreviation() => {
                 self.skip(1, flag::STOP)
             }

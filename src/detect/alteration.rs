@@ -46,7 +46,13 @@ pub fn changes(
         edits.into_iter().filter(|edit| is_material(passage, words, alignment, edit, others));
     material
         .map(|edit| {
-            let added = words.tokens(edit.added);
+            let own = own_tokens(passage, words, &edit, others);
+            let added = own
+                .first()
+                .zip(own.last())
+                .map_or(words.tokens(edit.added.start..edit.added.start), |(&first, &last)| {
+                    first..last + 1
+                });
             let removed: Vec<_> = edit
                 .removed
                 .filter(|&at| !reference.is_optional(at))
@@ -61,6 +67,28 @@ pub fn changes(
         .collect()
 }
 
+/// The added tokens that belong to no other licence.
+fn own_tokens(passage: &Passage, words: &Words, edit: &Gap, others: &[Range<usize>]) -> Vec<usize> {
+    let is_own = |&token: &usize| {
+        let at = passage.bytes(token..token + 1).start;
+        edit.added.len() < SHORTEST_SENTENCE || !others.iter().any(|other| other.contains(&at))
+    };
+    edit.added.clone().map(|word| words.token(word)).filter(is_own).collect()
+}
+
+/// A line such as "NO WARRANTY" above the disclaimer.
+fn is_heading(passage: &Passage, tokens: &[usize]) -> bool {
+    let (Some(&first), Some(&last)) = (tokens.first(), tokens.last()) else { return false };
+    let fits = |&at: &usize| {
+        passage.is(at, NEGATION | DISCLAIMER | LEGAL_HEADING | FUNCTION)
+            && !passage.is(at, LICENSE_WORD)
+    };
+    passage.has(first, flag::LINE)
+        && passage.has(last + 1, flag::LINE)
+        && tokens.iter().all(fits)
+        && passage.is(last, DISCLAIMER | LEGAL_HEADING)
+}
+
 fn is_material(
     passage: &Passage,
     words: &Words,
@@ -70,12 +98,10 @@ fn is_material(
 ) -> bool {
     let reference = alignment.reference();
     let tokens = words.tokens(edit.added.clone());
-    let is_own = |token: usize| {
-        edit.added.len() < SHORTEST_SENTENCE
-            || !others.iter().any(|other| other.contains(&passage.bytes(token..token + 1).start))
-    };
-    let unclaimed = edit.added.clone().map(|word| words.token(word)).filter(|&token| is_own(token));
-    let mut added: Vec<_> = unclaimed.map(|token| added_word(passage, token)).collect();
+    let own = own_tokens(passage, words, edit, others);
+    let is_own =
+        |token: usize| own.binary_search(&token).is_ok() || passage.has(token, flag::SILENT);
+    let mut added: Vec<_> = own.iter().map(|&token| added_word(passage, token)).collect();
     let fills_placeholder = edit.removed.clone().any(|at| reference.is_optional(at));
     let mut removed: Vec<_> = edit
         .removed
@@ -84,7 +110,7 @@ fn is_material(
         .map(|at| reference_word(reference.word(at)))
         .collect();
     cancel_equivalents(&mut added, &mut removed);
-    if added.is_empty() && removed.is_empty() {
+    if removed.is_empty() && (added.is_empty() || is_heading(passage, &own)) {
         return false;
     }
     let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1))
@@ -132,16 +158,24 @@ fn is_material(
             .filter(|word| word.classes & (LEGAL_RIGHT | SAME_NOTICE | BINDING) != 0)
             .count()
             > 1;
-        return (is_short && negations(&added) != negations(&removed))
+        // "Even if advised" and "whether or not advised" say the same.
+        let is_concession = (tokens.start..=tokens.end)
+            .any(|at| passage.written(at).eq_ignore_ascii_case(b"advised"));
+        return (is_short && !is_concession && negations(&added) != negations(&removed))
             || any(NONCOMMERCIAL)
             || drops_terms
             || reads_as_terms();
     }
     // In the grant, every word with a meaning of its own sets who may do what.
-    let in_grant = around & (FORMAL_GRANT | GRANTS) != 0 && around & RIGHT != 0;
+    let in_grant = around & RIGHT != 0
+        && (around & FORMAL_GRANT != 0 || (around & GRANTS != 0 && around & CONSENT == 0));
+    let is_renaming = removed.iter().any(|word| word.classes & PARTY != 0)
+        && removed.iter().all(|word| word.classes & (PARTY | FUNCTION) != 0);
     any(OPERATIVE)
         || reads_as_terms()
-        || (in_grant && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
+        || (in_grant
+            && !is_renaming
+            && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
 }
 
 /// The sentence around the tokens, where a colon also ends one: what follows it are the conditions, not the grant.
@@ -177,9 +211,13 @@ fn added_word(passage: &Passage, token: usize) -> Word {
     let is_capitalised =
         flags & flag::CAPITAL != 0 && !in_capitals && !passage.starts_sentence(token);
     let classes = classes_of(id);
+    let is_markup = matches!(
+        passage.text[..passage.tokens[token].start as usize].last(),
+        Some(b':' | b'<' | b'\\' | b'@' | b'-' | b'_')
+    );
     let is_name = (is_capitalised && classes & (NEGATION | LIMITS | LEGAL_FIELD) == 0)
         || flags & (flag::NUMBER | flag::DOT) != 0
-        || (in_capitals && classes & OPERATIVE == 0);
+        || ((in_capitals || is_markup) && classes & OPERATIVE == 0);
     Word { id, classes, spelling, is_name }
 }
 

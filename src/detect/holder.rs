@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 const LONGEST_LINE: usize = 200;
+/// As in "Corp." and "Dept."
+const LONGEST_ABBREVIATION: usize = 4;
 
 pub struct Copyright {
     pub bytes: Range<usize>,
@@ -115,6 +117,11 @@ fn holder(written: &str) -> Option<String> {
         .filter_map(|end| written.find(end))
         .min()
         .unwrap_or(written.len());
+    let ends_sentence = |&(stop, _): &(usize, &str)| {
+        let word = written[..stop].rsplit([' ', '.']).next().unwrap_or_default();
+        word.len() > LONGEST_ABBREVIATION
+    };
+    let end = written[..end].match_indices(". ").find(ends_sentence).map_or(end, |(stop, _)| stop);
     let mut words: Vec<_> =
         written[..end].split_whitespace().take_while(|word| !word.contains('@')).collect();
     while words.len() > 1

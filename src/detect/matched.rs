@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::alteration;
 use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
 use super::text::{Alignment, Match, Words};
+use super::{alteration, notice};
 use crate::db::expr::Expr;
 use crate::db::index::Form;
 use crate::db::lexicon::class::*;
@@ -27,9 +27,18 @@ pub fn claim_texts(passage: &mut Passage, words: &Words, matches: &mut Vec<(Matc
         let reference = found.alignment.reference();
         let is_doubtful =
             fit.truncated && fit.matched_words < TELLING_PIECE && reference.rank.is_none();
-        let is_only_quoted =
-            reference.form == Form::Exception && found.alignment.is_sample_notice();
+        let is_only_quoted = reference.form == Form::Exception
+            && (found.alignment.is_sample_notice()
+                || (fit.truncated && found.alignment.matched_required() < TELLING_PIECE / 2));
+        // Several licences list the GNU licences by name, just as a notice does.
+        let is_mostly_names = || {
+            let names = notice::count_name_words(passage, words.tokens(found.alignment.input()));
+            names * 2 > fit.matched_words as usize
+        };
+        let is_scrap =
+            fit.truncated && fit.matched_words < TELLING_PIECE && !is_header(&found.alignment);
         !is_only_quoted
+            && !(is_scrap && is_mostly_names())
             && (!is_doubtful
                 || alteration::changes(passage, words, &found.alignment, &[]).is_empty())
     });

@@ -38,7 +38,7 @@ enum Use {
 pub fn read_field(value: &str) -> Option<Expr> {
     let value = value.replace('_', " ");
     let passage = Passage::new(value.as_bytes(), 0..value.len());
-    let mut mentions = mention::find(&passage);
+    let mut mentions = mention::find(&passage, 0..passage.tokens.len());
     let surest = mentions.iter().map(|mention| mention.sureness).max()?;
     let is_most_of_it = |mention: &Mention| {
         (0..passage.tokens.len())
@@ -60,9 +60,15 @@ pub fn read_field(value: &str) -> Option<Expr> {
     Some(license)
 }
 
+/// How many of these tokens are parts of licences' full names.
+pub fn count_name_words(passage: &Passage, tokens: Range<usize>) -> usize {
+    let names = mention::find(passage, tokens).into_iter();
+    names.filter(|name| name.sureness == Sureness::Sure).map(|name| name.tokens.len()).sum()
+}
+
 /// The notices in a passage. Their sentences are claimed, after a look for a restriction in them.
 pub fn claims(passage: &mut Passage) -> Vec<Claim> {
-    let mentions = mention::find(passage);
+    let mentions = mention::find(passage, 0..passage.tokens.len());
     let mut uses: Vec<Use> = Vec::new();
     for (number, mention) in mentions.iter().enumerate() {
         let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
@@ -295,7 +301,7 @@ fn is_field(passage: &Passage, name: usize) -> bool {
     let Some(key) = (name.saturating_sub(6)..name)
         .rev()
         .find(|&at| !is_small(at))
-        .filter(|&at| passage.is(at, LICENSE_WORD))
+        .filter(|&at| passage.is(at, LICENSE_WORD) && !passage.is(at, MENTION))
     else {
         return false;
     };
@@ -356,6 +362,8 @@ fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> boo
         && next.is_none_or(|at| {
             passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON)
         });
+    let is_labelled =
+        passage.has(first, flag::COLON) && passage.classes_in(line..first) & LICENSE_WORD != 0;
     let ends_banner = mention.sureness >= Sureness::Likely
         && passage.has(first, flag::COMMENT)
         && (passage.has(first, flag::BAR) || after_copyright)
@@ -363,7 +371,10 @@ fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> boo
     let is_sure = says_license
         || ends_banner
         || (mention.sureness == Sureness::Sure
-            && (is_whole_line || after_copyright || passage.has(first, flag::BAR | flag::STOP)));
+            && (is_whole_line
+                || after_copyright
+                || is_labelled
+                || passage.has(first, flag::BAR | flag::STOP)));
     (passage.has(first, marks) || (after_copyright && says_license))
         && ends_there
         && is_sure

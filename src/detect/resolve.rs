@@ -24,9 +24,10 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
         claims.extract_if(.., |claim| wanted(&claim.role)).collect::<Vec<_>>()
     };
     let exceptions = take(|role| matches!(role, Role::Exception(_)));
-    let terms = take(|role| matches!(role, Role::Terms(_)));
+    let mut terms = take(|role| matches!(role, Role::Terms(_)));
     let choices = take(|role| matches!(role, Role::OpensChoice | Role::Alternatively));
 
+    terms.retain(|sentence| !sums_up_notice(sentence, &claims));
     merge(&mut claims, name_boilerplate);
     merge(&mut claims, settle_doubt);
     merge(&mut claims, drop_asides);
@@ -171,6 +172,16 @@ fn drop_asides(grant: &mut Claim, aside: &mut Claim) -> bool {
         && grant.distance(aside) <= RIDER / 2;
     let is_aside = is_aside
         || (is_title && category(aside) == category(grant) && aside.license != grant.license);
+    let repeats_dedication = aside.license == Expr::of(ids::PUBLIC_DOMAIN)
+        && grant.license != aside.license
+        && category(grant) == category(aside);
+    // Notices often point to the text of a later version than the one that they grant.
+    let points_to_kin = aside.role == Role::Pointer
+        && grant.vague.is_empty()
+        && single(aside).is_some_and(|meant| {
+            grant.license.terms().iter().any(|term| family(&term.id) == family(&meant.id))
+        });
+    let is_aside = is_aside || repeats_dedication || points_to_kin;
     let outweighs = grant.role == Role::Grant
         || (grant.role == Role::Disclaimer && aside.role == Role::Pointer && grant.overlaps(aside));
     let is_dropped = is_aside && outweighs && grant.distance(aside) <= ONE_STATEMENT;
@@ -347,6 +358,14 @@ fn take_in(whole: &mut Claim, part: &Claim) {
     whole.open_ended &= part.open_ended;
     whole.role = Role::Grant;
     whole.cover(&part.bytes);
+}
+
+/// As in "License GPLv2. You are free to change and redistribute it."
+fn sums_up_notice(sentence: &Claim, claims: &[Claim]) -> bool {
+    let is_beside =
+        |claim: &Claim| claim.kind == Kind::Notice && claim.distance(sentence) <= RIDER / 3;
+    matches!(&sentence.role, Role::Terms(terms) if !terms.limits)
+        && claims[neighbours(claims, sentence)].iter().any(is_beside)
 }
 
 /// Makes each sentence of terms a rider on the licence beside it, or else a finding of its own.

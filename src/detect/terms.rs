@@ -12,6 +12,8 @@ use crate::db::token::flag;
 
 /// A longer run of words with no full stop is a table or code, and is read in pieces.
 const LONGEST_SENTENCE: usize = 90;
+/// "Freely distributable" grants in a sentence this short. In a longer one it describes something.
+const LONGEST_LABEL: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -117,7 +119,9 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
             .any(|at| passage.is(at, MENTION) && !passage.is(at, NO_DENIAL))
     };
     if has(PROPRIETARY) && !is_denied(PROPRIETARY) {
-        return reading(Effect::Closes, true);
+        // The offer of a paid licence besides takes nothing from the open one.
+        let is_offer = has(ALTERNATIVELY) && !has(FORBIDS | LIMITS | BINDING);
+        return reading(Effect::Closes, true).filter(|_| !is_offer);
     }
     let is_label = || {
         sentence.clone().any(|at| {
@@ -221,9 +225,13 @@ fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let near = |a, b, reach| {
         followed_by(passage, &sentence, a, b, reach) || followed_by(passage, &sentence, b, a, reach)
     };
+    let is_allowed =
+        || sentence.clone().any(|at| passage.is(at, GRANTS) && !passage.is(at, FREELY));
     let is_formal = has(FORMAL_GRANT) && has(RIGHT) && (has(WORK) || has(LEGAL_RIGHT));
     let is_plain = near(GRANTS, LEGAL_RIGHT, 8)
-        && (has(WORK) || (has(FREELY) && near(FREELY, LEGAL_RIGHT, 3)));
+        && (has(WORK)
+            || (near(FREELY, LEGAL_RIGHT, 3)
+                && (has(ADDRESSEE) || sentence.len() <= LONGEST_LABEL || is_allowed())));
     let is_casual = has(WORK) && has(FREELY) && near(FREELY, RIGHT, 2);
     let certain = is_formal || is_plain || is_casual;
     let possible =

@@ -40,10 +40,11 @@ pub struct Mention {
     pub open_ended: bool,
 }
 
-pub fn find(passage: &Passage) -> Vec<Mention> {
+/// The names that start within these tokens.
+pub fn find(passage: &Passage, tokens: Range<usize>) -> Vec<Mention> {
     let mut mentions: Vec<Mention> = Vec::new();
-    let mut at = 0;
-    while at < passage.tokens.len() {
+    let mut at = tokens.start;
+    while at < tokens.end {
         let free_from = mentions.last().map_or(0, |last| last.tokens.end);
         let mention = if passage.has(at, flag::URL) {
             address(passage, at)

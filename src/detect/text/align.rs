@@ -87,6 +87,17 @@ impl Alignment {
     }
 
     pub fn fit(&self, score: f32) -> Fit {
+        if self.is_sample_notice()
+            && let Some(header) = self.reference().header()
+        {
+            let coverage = (self.matched() as f32 / header.required as f32).min(1.0);
+            return Fit {
+                score,
+                coverage,
+                truncated: coverage < 0.9,
+                matched_words: self.matched(),
+            };
+        }
         let coverage = self.matched_required() as f32 / self.reference().required.max(1) as f32;
         let truncated = self.missing().iter().any(|&words| words > SLACK);
         Fit { score, coverage, truncated, matched_words: self.matched() }

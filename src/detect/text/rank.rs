@@ -3,9 +3,11 @@
 //! Points are tenths of a word. The weights were set on labelled notices and fragments, and on each
 //! reference having to find itself.
 
+use std::ops::Range;
+
 use super::align::{Alignment, Gap};
 use super::{FEWEST_WORDS, Match};
-use crate::db::index::Form;
+use crate::db::index::{Form, Reference};
 use crate::db::lexicon::{Classes, class, classes_of};
 use crate::db::token::{UNKNOWN_WORD, WordId};
 
@@ -115,6 +117,7 @@ fn gap_cost(words: &[WordId], alignment: &Alignment, gap: Gap) -> i32 {
     let cost = |word: WordId, name: i32| match classes_of(word) {
         classes if classes & class::PARTY != 0 => 0,
         classes if classes & class::FUNCTION != 0 => SMALL_EDIT,
+        classes if classes & class::LEGAL_RIGHT != 0 => 2 * EDIT,
         classes if classes & class::PROPER_NOUN != 0 || word == UNKNOWN_WORD => name,
         _ => EDIT,
     };
@@ -154,16 +157,17 @@ fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<
     let is_cut = alignment.missing().map(|words| words > UNSEEDED_END.min(reference.required / 4));
     let cut_ends = is_cut.iter().filter(|&&is_cut| is_cut).count() as i32;
     let beyond = [alignment.input().start, words.len() as u32 - alignment.input().end];
-    let inner_cuts = is_cut
-        .iter()
-        .zip(beyond)
-        .filter(|&(&is_cut, beyond)| is_cut && beyond > 2 * FEWEST_WORDS)
-        .count() as i32;
+    let cuts = [alignment.part().start, alignment.part().end];
+    let is_inner = |&end: &usize| {
+        is_cut[end] && beyond[end] > 2 * FEWEST_WORDS && !starts_disclaimer(reference, cuts[end])
+    };
+    let inner_cuts = (0..2).filter(is_inner).count() as i32;
     let likelihood = match reference.rank {
         Some(rank) => COMMON + (100 - i32::from(rank)) / 4,
         // Headers are built from the same few sentences, whatever the licence.
         None if cut_ends > 0 => -COMMON,
-        None => 0,
+        // An edited text is more often a common licence than the rare one that it has come to resemble.
+        None => -edits / 2,
     };
     let verbatim = if edits == 0 && cut_ends == 0 { VERBATIM } else { 0 };
     let form = match reference.form {
@@ -178,6 +182,15 @@ fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<
         cut_ends,
         inner_cuts,
     })
+}
+
+/// People join the grant of one licence to the disclaimer of another.
+fn starts_disclaimer(reference: &Reference, at: u32) -> bool {
+    const REACH: u32 = 24;
+    let disclaims = |mut words: Range<u32>| {
+        words.any(|at| classes_of(reference.word(at)) & class::DISCLAIMER != 0)
+    };
+    disclaims(at..reference.length.min(at + REACH)) && !disclaims(at.saturating_sub(REACH)..at)
 }
 
 /// Weighted interval scheduling over candidates that are sorted by their ends.
