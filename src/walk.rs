@@ -32,6 +32,9 @@ const MAX_THREADS: usize = 128;
 
 const FILES_BETWEEN_PROGRESS: usize = 256;
 
+/// `EMFILE`, which has no `io::ErrorKind`. Each folder above a file is held open.
+const TOO_MANY_OPEN_FILES: i32 = 24;
+
 pub struct Options<'a> {
     pub no_ignore: bool,
     pub jobs: usize,
@@ -68,6 +71,9 @@ impl Scan {
         let cure = match error.kind() {
             io::ErrorKind::NotFound if !named => return self.skip(path, SkipReason::Vanished),
             io::ErrorKind::NotFound => "Check the path.",
+            _ if cfg!(unix) && error.raw_os_error() == Some(TOO_MANY_OPEN_FILES) => {
+                "Raise the limit with `ulimit -n`."
+            }
             _ => "Make it readable, or list it under `exclude` in the policy.",
         };
         self.fail(path, format!("cannot be read: {error}. {cure}"));

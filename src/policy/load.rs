@@ -72,6 +72,13 @@ impl Policy {
         let extends = root.get("extends");
         if let Some(name) = extends.str() {
             let here = |cause: &str| format!("{}:{}: {cause}", source.name, extends.line);
+            // Unlike `--policy`, this name comes from a file, and a pipe would block for ever.
+            let is_preset = PRESETS.iter().any(|(preset, _)| *preset == name);
+            if !is_preset && folder.join(name).metadata().is_ok_and(|found| !found.is_file()) {
+                return Err(here(&format!(
+                    "{name} is not a plain file; name a policy or a preset"
+                )));
+            }
             let parent = Source::open(Path::new(name), folder).map_err(|cause| here(&cause))?;
             self.check_for_cycle(&parent).map_err(|cause| here(&cause))?;
             self.merge(&parent, depth + 1)?;

@@ -1,6 +1,7 @@
 //! Reads one stream of bytes as what it turns out to be: text, an archive or binary data.
 
 use std::io::{self, Read, Seek};
+use std::ops::Range;
 
 use super::archive::{self, Allowance, Format};
 use super::decode::{self, Encoding};
@@ -221,7 +222,12 @@ impl<'a> Windows<'a> {
         let lines = |part: &[u8]| memchr::memchr_iter(b'\n', part).count() as u32;
         let lines_before_own = lines(&text[..own.start]);
         let lines_to_own_end = lines_before_own + lines(&text[own.clone()]);
-        for mut finding in found.findings.into_iter().filter(|it| own.contains(&it.bytes.start)) {
+        // The last window saw only a part of a run of statements that is longer than the margin.
+        let is_new = |bytes: &Range<usize>| {
+            own.contains(&bytes.start)
+                || (bytes.start < own.start && bytes.end > own.start + MARGIN)
+        };
+        for mut finding in found.findings.into_iter().filter(|it| is_new(&it.bytes)) {
             finding.shift(self.bytes_before, self.lines_before);
             self.file.findings.push(finding);
         }

@@ -4,14 +4,21 @@
 //! work tree, so no filter, text conversion or external diff can start, and none writes the index.
 
 use std::collections::HashSet;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread::Builder;
+use std::time::Duration;
 
-use super::paths::escaped;
+use super::paths::{escaped, shown};
 
 /// Set inside a hook, these would point git at another repository than the one that is asked about.
 const REPOSITORY_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"];
+
+/// Git nearly always answers sooner, so the search for what could block it costs nothing.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub const SUBMODULE_MODE: &str = "160000";
 
@@ -48,17 +55,62 @@ pub fn command(folder: &Path) -> Command {
 
 /// The command's output, or the reason why there is none.
 pub fn run(folder: &Path, arguments: &[&str]) -> Result<Vec<u8>, String> {
-    let output = command(folder).args(arguments).output().map_err(cannot_start)?;
-    if output.status.success() {
-        return Ok(output.stdout);
+    let mut git = command(folder);
+    git.args(arguments).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut git = git.spawn().map_err(cannot_start)?;
+    let output = collect(git.stdout.take()).map_err(cannot_start)?;
+    let complaint = collect(git.stderr.take()).map_err(cannot_start)?;
+    let output = match output.recv_timeout(PATIENCE) {
+        Err(RecvTimeoutError::Timeout) => match blocking_pipe(folder) {
+            Some(pipe) => {
+                let _ = git.kill().and_then(|()| git.wait());
+                return Err(format!("git waits for {}, which is a pipe", shown(&pipe)));
+            }
+            None => output.recv().ok(),
+        },
+        answer => answer.ok(),
+    };
+    if let (true, Some(Ok(output))) = (git.wait().is_ok_and(|status| status.success()), output) {
+        return Ok(output);
     }
-    let complaint = String::from_utf8_lossy(&output.stderr);
+    let complaint = complaint.recv().ok().and_then(Result::ok).unwrap_or_default();
+    let complaint = String::from_utf8_lossy(&complaint);
     Err(format!("git says \"{}\"", complaint.lines().next().unwrap_or("nothing")))
 }
 
-pub fn cannot_start(error: std::io::Error) -> String {
+/// Reads a stream to its end on a thread of its own.
+fn collect(
+    stream: Option<impl Read + Send + 'static>,
+) -> io::Result<mpsc::Receiver<io::Result<Vec<u8>>>> {
+    let mut stream = stream.ok_or(io::ErrorKind::BrokenPipe)?;
+    let (sender, receiver) = mpsc::channel();
+    Builder::new().spawn(move || {
+        let mut bytes = Vec::new();
+        let _ = sender.send(stream.read_to_end(&mut bytes).map(|_| bytes));
+    })?;
+    Ok(receiver)
+}
+
+/// Git opens its own files without a look at their type, and waits for ever if one is a pipe.
+#[cfg(unix)]
+fn blocking_pipe(folder: &Path) -> Option<PathBuf> {
+    use walkdir::os::unix::FileTypeExt;
+    let folder = folder.canonicalize().ok()?;
+    let root = work_tree(&folder)?;
+    let entries = walkdir::WalkDir::new(root).sort_by_file_name().into_iter().flatten();
+    let pipes = entries.filter(|entry| entry.file_type().is_fifo());
+    let mut paths = pipes.map(|entry| entry.relative_path().to_owned());
+    paths.find(|path| path.iter().any(|name| name.as_encoded_bytes().starts_with(b".git")))
+}
+
+#[cfg(not(unix))]
+fn blocking_pipe(_: &Path) -> Option<PathBuf> {
+    None
+}
+
+pub fn cannot_start(error: io::Error) -> String {
     match error.kind() {
-        std::io::ErrorKind::NotFound => "git is not installed".into(),
+        io::ErrorKind::NotFound => "git is not installed".into(),
         _ => format!("git does not start: {error}"),
     }
 }

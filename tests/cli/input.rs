@@ -3,9 +3,13 @@
 mod archives;
 mod choices;
 mod encodings;
+#[cfg(unix)]
+mod faults;
 mod fragments;
 mod git;
 mod manifests;
+mod mutations;
+mod repeats;
 mod sboms;
 mod trees;
 

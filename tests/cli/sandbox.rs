@@ -77,6 +77,21 @@ impl Sandbox {
         self.command(arguments).output().unwrap().into()
     }
 
+    /// Runs the binary after a shell's `ulimit` with these options.
+    #[cfg(unix)]
+    pub fn run_limited(&self, limit: &str, arguments: &[&str]) -> Run {
+        // A write past the limit on file size then fails, as it does on a full disk.
+        let script = format!("trap '' XFSZ; ulimit {limit}; exec \"$0\" \"$@\"");
+        let start = ["-c", &script, env!("CARGO_BIN_EXE_licit")];
+        self.isolated("sh", &[&start, arguments].concat()).output().unwrap().into()
+    }
+
+    #[cfg(unix)]
+    pub fn make_pipe(&self, path: &str) -> &Self {
+        assert!(self.isolated("mkfifo", &[path]).status().unwrap().success());
+        self
+    }
+
     /// Runs `licit audit --format json` with further arguments.
     pub fn audit(&self, arguments: &[&str]) -> Report {
         self.run(&[&["audit", "--format", "json"], arguments].concat()).into()

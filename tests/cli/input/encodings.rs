@@ -41,6 +41,23 @@ fn a_licence_reads_the_same_in_every_encoding() {
 }
 
 #[test]
+fn typographic_quotes_change_nothing() {
+    let plain = license_text("MIT");
+    let curly = plain.replace(" \"", " “").replace('"', "”");
+    assert!(curly.contains("“AS IS”"));
+    let windows_1252 = curly.chars().map(|letter| match letter {
+        '“' => 0x93,
+        '”' => 0x94,
+        _ => u8::try_from(letter).unwrap(),
+    });
+    for bytes in [plain.into(), curly.clone().into(), windows_1252.collect::<Vec<_>>()] {
+        let report = Sandbox::new().write("a.txt", bytes).audit(&[]);
+        let fields = ["license", "score", "coverage", "modified"];
+        assert_eq!(summary(&report, "findings", &fields), ["MIT 1.0 1.0 false"]);
+    }
+}
+
+#[test]
 fn a_one_line_file_reads_the_same_in_every_encoding() {
     assert_eq!(assert_all_forms_agree("a.c", super::MIT, "findings", &["license"]), ["MIT"]);
 }
