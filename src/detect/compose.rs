@@ -154,13 +154,12 @@ fn finding(
         })
         .collect();
     finding.alternatives = claim.alternatives;
-    for copyright in copyrights {
-        if !finding.holders.contains(&copyright.holder) {
-            finding.holders.push(copyright.holder);
-        }
-        if !finding.copyrights.contains(&copyright.statement) {
-            finding.copyrights.push(copyright.statement);
-        }
-    }
+    finding.holders = distinct(copyrights.iter().map(|copyright| &copyright.holder));
+    finding.copyrights = distinct(copyrights.iter().map(|copyright| &copyright.statement));
     finding
+}
+
+fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
+    let mut seen = foldhash::HashSet::default();
+    texts.filter(|text| seen.insert(*text)).cloned().collect()
 }

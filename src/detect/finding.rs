@@ -7,6 +7,9 @@ use serde::Serialize;
 
 use crate::db::expr::Expr;
 
+/// More than the longest licence. Statements that agree are joined, and could fill a file of any size.
+const LONGEST_EXCERPT: usize = 128 << 10;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
@@ -72,7 +75,7 @@ impl Finding {
             start_line,
             end_line: start_line.saturating_add(memchr::memchr_iter(b'\n', written).count() as u32),
             bytes,
-            excerpt: String::from_utf8_lossy(written).into(),
+            excerpt: String::from_utf8_lossy(&written[..written.len().min(LONGEST_EXCERPT)]).into(),
             score: None,
             coverage: None,
             truncated: false,

@@ -21,6 +21,8 @@ use crate::db::token::flag;
 /// How many words may stand between a cue and a name that is surely a licence's.
 const CUE_REACH: usize = 14;
 const SENTENCE_REACH: usize = 80;
+/// The names of one statement are compared in pairs, so a longer list makes several statements.
+const MOST_NAMES: usize = 64;
 /// This many names with no cue in one passage are a list about licences.
 const SHORTEST_CATALOGUE: usize = 8;
 
@@ -107,7 +109,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         !is_apart && (a.1 == Use::Pointed) == (b.1 == Use::Pointed)
     };
     let mut sentences = Vec::new();
-    for group in used.chunk_by(same_sentence) {
+    for group in used.chunk_by(same_sentence).flat_map(|group| group.chunks(MOST_NAMES)) {
         let names = group[0].0.tokens.start..group[group.len() - 1].0.tokens.end;
         if group
             .iter()

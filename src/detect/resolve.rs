@@ -271,26 +271,25 @@ fn join_choices(claims: &mut Vec<Claim>, remarks: &[Claim]) {
             continue;
         };
         // A choice that names its licences is complete, and takes in their texts later.
-        while claims
-            .get(first + 1)
-            .is_some_and(|second| claims[first].distance(second) <= ONE_STATEMENT)
-        {
-            let is_open = single(&claims[first]).is_some()
-                || (!is_alternative
-                    && holder.is_none()
-                    && claims[first + 1].distance(&claims[first]) < 40);
-            let offered = claims[first + 1].distance(remark) <= RIDER;
-            if !(if is_alternative { offered } else { is_open }) {
+        let (before, later) = claims.split_at_mut(first + 1);
+        let (choice, mut taken) = (&mut before[first], 0);
+        for second in later {
+            let is_open = single(choice).is_some()
+                || (!is_alternative && holder.is_none() && second.distance(choice) < 40);
+            let is_offered = if is_alternative {
+                taken == 0 && second.distance(remark) <= RIDER
+            } else {
+                is_open
+            };
+            if !is_offered || choice.distance(second) > ONE_STATEMENT {
                 break;
             }
-            let second = claims.remove(first + 1);
-            let choice = Expr::any([claims[first].license.clone(), second.license.clone()]);
-            take_in(&mut claims[first], &second);
-            claims[first].license = choice.unwrap_or(second.license);
-            if is_alternative {
-                break;
-            }
+            let either = Expr::any([choice.license.clone(), second.license.clone()]);
+            take_in(choice, second);
+            choice.license = either.unwrap_or_else(|| second.license.clone());
+            taken += 1;
         }
+        claims.drain(first + 1..first + 1 + taken);
     }
 }
 

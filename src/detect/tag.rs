@@ -36,9 +36,11 @@ impl Tags {
         let value_start = name_end
             + separator
             + text[name_end + separator..].strip_prefix("\u{a0}".as_bytes()).map_or(0, |_| 2);
-        let belongs = |byte: &&u8| byte.is_ascii_alphanumeric() || b" \t.+-:()/,_".contains(byte);
-        let length =
-            text[value_start..].iter().take(LONGEST_EXPRESSION).take_while(belongs).count();
+        let belongs = |&at: &usize| {
+            (text[at].is_ascii_alphanumeric() || b" \t.+-:()/,_".contains(&text[at]))
+                && !is_at(text, at + 5)
+        };
+        let length = (value_start..text.len()).take(LONGEST_EXPRESSION).take_while(belongs).count();
         let value = &text[value_start..value_start + length];
         let bytes = start..value_start + value.trim_ascii_end().len();
         if is_in_string(text, start, name_end, bytes.end) {
@@ -93,8 +95,8 @@ fn is_in_string(text: &[u8], start: usize, name_end: usize, end: usize) -> bool 
 fn parse(value: &str) -> Option<Expr> {
     let mut value = value
         .trim_matches(|letter: char| !letter.is_ascii_alphanumeric() && !"+()".contains(letter));
-    while value.matches(')').count() > value.matches('(').count() && value.ends_with(')') {
-        value = value[..value.len() - 1].trim_end();
+    for _ in value.matches('(').count()..value.matches(')').count() {
+        value = value.strip_suffix(')').map_or(value, str::trim_end);
     }
     if !value.contains(|letter: char| letter.is_ascii_alphabetic())
         || ["NONE", "NOASSERTION"].contains(&value)
