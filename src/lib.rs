@@ -11,6 +11,8 @@ mod db;
 mod detect;
 mod digest;
 mod ecosystem;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod inventory;
 mod policy;
 mod report;
