@@ -1,0 +1,3 @@
+// SPDX-License-Identifier: MIT
+
+export const total = (items) => items.reduce((sum, item) => sum + item.price, 0);
