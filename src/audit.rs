@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::detect::manifest;
-use crate::inventory;
+use foldhash::HashSet;
+
+use crate::detect::{Kind, manifest};
+use crate::inventory::{self, Located};
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
 use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
 
@@ -72,6 +74,8 @@ impl Request {
         let note = taken.map(|(license, from)| {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
+        let mut inventory = inventory::build(scan, self.jobs);
+        drop_settings(&mut inventory.findings);
         Audit {
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
@@ -79,7 +83,7 @@ impl Request {
             notes: note.into_iter().collect(),
             project,
             files_read: scan.files.len(),
-            inventory: inventory::build(scan, self.jobs),
+            inventory,
             skipped: scan.skipped.clone(),
             failures: scan.failures.clone(),
             repository_paths: RepositoryPaths::new(&self.paths),
@@ -140,6 +144,24 @@ impl Request {
         let packages = since::package_changes(&old.inventory, &audit.inventory);
         audit.changes = Some(Changes { since: reference.into(), policy_changed, packages });
     }
+}
+
+/// A baseline or a policy that is not in force names licences without applying any. Only the names are
+/// dropped: a tag or a licence's text counts there as anywhere.
+fn drop_settings(findings: &mut Vec<Located>) {
+    let is_name = |found: &Located| found.package.is_none() && found.finding.kind == Kind::Notice;
+    let is_setting = |path: &str| match path.rsplit('.').next() {
+        Some("json") => Baseline::read(Path::new(path)).is_ok(),
+        Some("yaml" | "yml") => walk::read_text(Path::new(path))
+            .is_ok_and(|text| text.lines().any(|line| line.starts_with("licit:"))),
+        _ => false,
+    };
+    let files = findings.chunk_by(|a, b| a.path == b.path);
+    let settings: HashSet<String> = files
+        .filter(|file| file.iter().any(is_name) && is_setting(&file[0].path))
+        .map(|file| file[0].path.clone())
+        .collect();
+    findings.retain(|found| !(is_name(found) && settings.contains(&found.path)));
 }
 
 /// Whether the file is one in which the project asks for dependencies.

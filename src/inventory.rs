@@ -37,6 +37,7 @@ use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
+pub use self::licensing::asks_only_for_credit;
 use self::lock::{Lock, Origin};
 use self::matching::EntryId;
 pub use self::model::{
@@ -143,6 +144,18 @@ pub fn check_sources(
     let mut problems = integrity::weak(inventory, minimum);
     problems.extend(source::untrusted(inventory, registries));
     problems
+}
+
+/// For the policy's `require-files`: the packages whose licence is known only by their lockfile's word.
+pub fn taken_on_trust(inventory: &Inventory) -> impl Iterator<Item = Problem> {
+    let lockfiles = inventory.lockfiles.iter();
+    let commands: HashMap<_, _> =
+        lockfiles.map(|lockfile| (&lockfile.path, lockfile.fetch_command)).collect();
+    let packages = inventory.packages.iter().enumerate();
+    let unread = packages.filter(|(_, package)| !package.at_hand && package.license.is_some());
+    unread.filter_map(move |(at, package)| {
+        Some(inventory.not_at_hand(at, commands.get(&package.path)?))
+    })
 }
 
 /// A copy that no lockfile lists, inside one that is listed, came in that one's archive and is part of it.

@@ -51,6 +51,8 @@ pub struct Policy {
     paths: Vec<PathEntry>,
     minimum: Option<Algorithm>,
     registries: Option<Vec<String>>,
+    /// A lockfile's word on a licence does not stand in for the package's files.
+    require_files: bool,
     /// `None` is `off`.
     rules: BTreeMap<Rule, Option<Severity>>,
     exclude: Vec<PathGlob>,

@@ -39,7 +39,11 @@ pub fn run(arguments: Arguments) -> Outcome {
     if let Some(place) = FilePlace::of(&subject) {
         return place.explain(&input.request(vec![place.on_disk.clone()])?, evidence);
     }
-    let (name, policy) = (subject.to_string_lossy(), input.request(Vec::new())?.policy);
+    let (name, request) = (subject.to_string_lossy(), input.request(Vec::new())?);
+    if name.contains("!/") {
+        return explain_cached(&name, &request);
+    }
+    let policy = request.policy;
     let lines = match (Rule::named(&name), Expr::parse(&name)) {
         (Some(rule), _) => explain_rule(rule, &policy),
         (_, Ok(license)) => explain_license(&license, &policy),
@@ -55,6 +59,27 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     output::print_lines(&lines)?;
     Ok(Exit::Success)
+}
+
+/// A file in a package cache has no path of its own, so it is found through the project's lockfiles.
+fn explain_cached(subject: &str, request: &Request) -> Outcome {
+    let (path, line) =
+        split_line(subject).map_or((subject, None), |(path, line)| (path, Some(line)));
+    let mut audit = input::audit(request)?;
+    if !audit.keep_evidence(path) {
+        return Err(format!(
+            "{path} is no file here, and no cached package of this project states a licence in it; \
+             run this in the folder that was audited"
+        ));
+    }
+    output::print(|out| crate::report::write_evidence(&audit, line, output::color(), out))?;
+    Ok(Exit::of(&audit))
+}
+
+/// Parts `PATH:LINE`. The table shows a range, which stands for its first line.
+fn split_line(place: &str) -> Option<(&str, u32)> {
+    let (path, lines) = place.rsplit_once(':')?;
+    Some((path, lines.split('-').next()?.parse().ok()?))
 }
 
 struct FilePlace {
@@ -78,9 +103,7 @@ impl FilePlace {
             })
         };
         let at_line = |text: &str| {
-            let (path, lines) = text.rsplit_once(':')?;
-            // The table shows a range, which stands for its first line.
-            let line = lines.split('-').next()?.parse().ok()?;
+            let (path, line) = split_line(text)?;
             Some(Self { line: Some(line), ..or_member(path)? })
         };
         whole(subject)

@@ -11,7 +11,8 @@ use crate::db::facts::{self, Category};
 use crate::db::ids;
 use crate::inventory::{self, Inventory};
 use crate::policy::{self, Audit, DEFAULT_FILE, PRESETS, Policy, scalar};
-use crate::rule::{Rule, Severity};
+use crate::report::{counted, printable};
+use crate::rule::Severity;
 use crate::walk::SkipReason;
 
 const EXAMPLES: &str = "\
@@ -93,8 +94,7 @@ fn draft(preset: &str, found: Found, inventory: &Inventory) -> String {
         "# Your own entries win over the preset's. `licit explain LICENSE` shows how one is decided.\n\
          # licenses:\n#   allow: [MPL-2.0]\n#   deny: [\"LGPL-*\"]\n".into(),
         registries_section(inventory),
-        rules_section(inventory),
-        "# Exceptions, each with its reason. `licit audit --waivers` prints them ready to paste.\nwaivers:\n".into(),
+        closing_section(inventory),
     ];
     sections.into_iter().filter(|section| !section.is_empty()).collect::<Vec<_>>().join("\n")
 }
@@ -106,7 +106,7 @@ fn project_section(preset: &str, found: Found) -> String {
     let closed_by_preset = matches!(preset, "proprietary" | "saas");
     match found {
         Some((license, from)) if !is_closed(license) => {
-            let from = crate::report::printable(from);
+            let from = printable(from);
             let hint = if closed_by_preset {
                 "; write proprietary if that is wrong"
             } else if license.to_string().contains("-only") {
@@ -141,16 +141,35 @@ fn registries_section(inventory: &Inventory) -> String {
     )
 }
 
-fn rules_section(inventory: &Inventory) -> String {
-    let is_unavailable = |problem: &inventory::Problem| problem.rule == Rule::LicenseUnavailable;
-    if inventory.problems.iter().any(is_unavailable) {
-        "# Some packages were not at hand. Once CI installs them all, make a skipped install fail:\n\
-         # rules:\n#   license-unavailable: error\n".into()
-    } else if inventory.packages.iter().any(|package| package.at_hand && !package.first_party) {
-        "# Every package is at hand today, so a CI job that forgets to install them must not pass.\n\
-         rules:\n  license-unavailable: error\n".into()
+/// The locked packages that a full install would bring, and that are not at hand.
+fn uninstalled(inventory: &Inventory) -> usize {
+    let locked = |path: &str| inventory.lockfiles.iter().any(|lockfile| lockfile.path == path);
+    let absent = inventory.packages.iter().filter(|package| !package.at_hand);
+    absent.filter(|package| !package.is_conditional && locked(&package.path)).count()
+}
+
+/// The keys that make a skipped install fail, and the list of waivers.
+fn closing_section(inventory: &Inventory) -> String {
+    const STRICT: &str = "require-files: true\nrules:\n  license-unavailable: error\n";
+    const WAIVERS: &str = "# Exceptions, each with its reason. `licit audit --waivers` prints them ready to paste.\nwaivers:\n";
+    const OTHER_SYSTEMS: &str = "  - path: \"**\"\n    rule: license-unavailable\n    conditional: true\n    \
+                                 reason: Only other systems install it.\n";
+    let others = || inventory.packages.iter().filter(|package| !package.first_party);
+    if uninstalled(inventory) > 0 {
+        let commented: String = STRICT.lines().flat_map(|line| ["# ", line, "\n"]).collect();
+        format!(
+            "# Some packages were not at hand. Once CI installs them all, make a skipped install fail:\n\
+             {commented}\n{WAIVERS}"
+        )
+    } else if others().any(|package| package.at_hand) {
+        let waiver =
+            if others().any(|package| package.is_conditional) { OTHER_SYSTEMS } else { "" };
+        format!(
+            "# The packages are at hand today, so a CI job that forgets to install them must not pass.\n\
+             {STRICT}\n{WAIVERS}{waiver}"
+        )
     } else {
-        String::new()
+        WAIVERS.into()
     }
 }
 
@@ -179,10 +198,11 @@ fn advice(preset: &str, audit: &Audit) -> Vec<String> {
     lines.extend(shown.map(|error| format!("  {}:{}: {}", error.path, error.line, error.message)));
 
     lines.extend([String::new(), "Next:".into()]);
-    if by_rule.keys().any(|(_, rule)| *rule == Rule::LicenseUnavailable) {
-        lines.push(
-            "  Install the dependencies first: the licences of some could not be checked.".into(),
-        );
+    if let absent @ 1.. = uninstalled(&audit.inventory) {
+        lines.push(format!(
+            "  Install the dependencies, then run `licit init --force`: {} could not be read.",
+            counted(absent, "package")
+        ));
     }
     let steps: &[&str] = if errors.is_empty() {
         &["licit audit    run this in CI, after the dependencies are installed"]

@@ -9,7 +9,7 @@ use super::installed::PackageCopy;
 use super::integrity::{self, Claim};
 use super::lock::{self, Entry, Lock, Origin};
 use super::tree::Tree;
-use super::{Integrity, Inventory, Lockfile, Package, Problem, graph, licensing, source};
+use super::{Integrity, Inventory, Lockfile, Package, Problem, Scope, graph, licensing, source};
 use crate::detect::manifest;
 use crate::ecosystem::Ecosystem;
 use crate::rule::Rule;
@@ -30,6 +30,9 @@ impl<'a> Assembly<'a> {
             self.add_entry(lock, entry, examined, contents);
         }
         graph::apply(lock, &mut self.inventory.packages[first..], first);
+        for at in first..self.inventory.packages.len() {
+            self.report_license(at, lock.format.fetch_command());
+        }
         self.inventory.fetches.extend(source::fetches(self.tree, lock, first));
         match &lock.fault {
             Some((line, cause)) => {
@@ -117,7 +120,6 @@ impl<'a> Assembly<'a> {
             self.inventory.problems.push(problem);
         }
         self.report_changed_files(at, &examined.changed_files);
-        self.report_license(at, lock.format.fetch_command());
         if let Some(cause) = contents.iter().flat_map(|contents| &contents.unread).next() {
             let complaint = format!("was not audited in full: {cause}");
             self.inventory.problems.push(self.inventory.problem(Rule::NotCovered, at, &complaint));
@@ -202,14 +204,7 @@ impl<'a> Assembly<'a> {
                 at,
                 "states no licence, in its manifest or in any of its files",
             )],
-            (None, false) => {
-                let problem = inventory.problem(
-                    Rule::LicenseUnavailable,
-                    at,
-                    "is neither installed nor cached, so its licence is not known",
-                );
-                vec![problem.with_remedy(format!("Run `{fetch_command}`, and audit again."))]
-            }
+            (None, false) => vec![inventory.not_at_hand(at, fetch_command)],
         };
         self.inventory.problems.extend(problems);
     }
@@ -227,6 +222,12 @@ impl<'a> Assembly<'a> {
             copy.name.as_deref(),
             copy.version.as_deref(),
         );
+        // A virtual environment comes with its installer, which is no part of the product.
+        if (copy.ecosystem, copy.name.as_deref(), &copy.archive)
+            == (Ecosystem::PyPi, Some("pip"), &None)
+        {
+            package.scope = Scope::Dev;
+        }
         licensing::conclude(&mut package, at, None, &[&copy.contents]);
         self.inventory.packages.push(package);
         self.report_changed_files(at, changed_files);

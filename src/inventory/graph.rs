@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::lock::{Edge, Lock, Origin};
 use super::{Package, Scope};
+use crate::ecosystem::Ecosystem;
 
 /// Fills in the graph fields of a lock's packages, the first of which has the index `first`.
 pub fn apply(lock: &Lock, packages: &mut [Package], first: usize) {
@@ -15,6 +16,9 @@ pub fn apply(lock: &Lock, packages: &mut [Package], first: usize) {
             needed.dedup();
             needed
         });
+    }
+    for (package, is_conditional) in packages.iter_mut().zip(conditional(lock)) {
+        package.is_conditional = is_conditional;
     }
     let mut seen: Vec<bool> = packages.iter().map(|package| package.first_party).collect();
     let members = lock.entries.iter().zip(&seen).filter(|(_, is_member)| **is_member);
@@ -45,17 +49,50 @@ fn unneeded(lock: &Lock) -> Vec<usize> {
     (0..is_needed.len()).filter(|&at| !is_needed[at]).collect()
 }
 
+/// The edges that chains start with: the project's own, and one to each of its members.
+fn starts(lock: &Lock) -> Vec<Edge> {
+    let entries = lock.entries.iter().enumerate();
+    let members = entries.filter(|(_, entry)| matches!(entry.origin, Origin::Folder(_)));
+    let members = members.map(|(to, _)| Edge { to, scope: Scope::Runtime });
+    members.chain(lock.roots.iter().copied()).collect()
+}
+
+/// For each entry, whether a full install may leave it out, as every chain to it depends on the system.
+fn conditional(lock: &Lock) -> Vec<bool> {
+    // JavaScript's installers drop an optional dependency that does not fit the system.
+    let is_firm = |edge: &Edge| {
+        !(lock.entries[edge.to].is_conditional
+            || lock.ecosystem() == Ecosystem::Npm && edge.scope == Scope::Optional)
+    };
+    // A manifest's request is an edge of the project's as well as its member's, which has the condition.
+    let members = lock.entries.iter().filter(|entry| matches!(entry.origin, Origin::Folder(_)));
+    let asked_conditionally: Vec<_> = members.flat_map(|entry| &entry.conditional_needs).collect();
+    let reached = |only_firm: bool| {
+        let mut reached = vec![false; lock.entries.len()];
+        let mut pending = starts(lock);
+        pending.retain(|edge| !(only_firm && asked_conditionally.contains(&&edge.to)));
+        while let Some(edge) = pending.pop() {
+            if (!only_firm || is_firm(&edge)) && !std::mem::replace(&mut reached[edge.to], true) {
+                let entry = &lock.entries[edge.to];
+                let holds =
+                    |edge: &&Edge| !(only_firm && entry.conditional_needs.contains(&edge.to));
+                pending.extend(entry.needs.iter().filter(holds));
+            }
+        }
+        reached
+    };
+    let (at_all, always) = (reached(false), reached(true));
+    let is_conditional = |at: usize| lock.entries[at].is_conditional || at_all[at] && !always[at];
+    // Conditions on everything describe the project's own system, as an exported list's do.
+    let is_member = |at: usize| matches!(lock.entries[at].origin, Origin::Folder(_));
+    let has_others = (0..always.len()).any(|at| !is_conditional(at) && !is_member(at));
+    (0..always.len()).map(|at| has_others && is_conditional(at)).collect()
+}
+
 /// A chain has the scope of its weakest edge, and a package that of its strongest chain.
 fn scopes(lock: &Lock) -> Vec<Scope> {
     let mut scopes = vec![Scope::Unknown; lock.entries.len()];
-    let members = lock
-        .entries
-        .iter()
-        .enumerate()
-        .filter(|(_, entry)| matches!(entry.origin, Origin::Folder(_)));
-    let mut pending: Vec<Edge> =
-        members.map(|(to, _)| Edge { to, scope: Scope::Runtime }).collect();
-    pending.extend(&lock.roots);
+    let mut pending = starts(lock);
     while let Some(Edge { to, scope }) = pending.pop() {
         // A scope only ever improves, so no package is visited more often than there are scopes.
         if scope < scopes[to] {

@@ -54,6 +54,16 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
     let declared = stated.as_ref().map(|stated| Declared::new(stated, &package.evidence));
     let mut further = Vec::new();
     let binding = binding_headers(&package.evidence, stated.as_ref());
+    // A licence's text says neither "only" nor "or later", so a statement that applies it has the last word.
+    let applied = package.evidence.iter().map(|located| &located.finding);
+    let applied: HashSet<String> = applied
+        .filter(|finding| finding.kind != Kind::Text)
+        .filter_map(|finding| plain_text_id(&finding.license).map(String::from))
+        .collect();
+    let is_applied = |finding: &Finding| {
+        finding.kind == Kind::Text
+            && plain_text_id(&finding.license).is_some_and(|id| applied.contains(id))
+    };
     for (located, is_binding) in package.evidence.iter_mut().zip(binding) {
         match &declared {
             Some(declared) if declared.accounts_for(&located.finding) && !is_binding => {
@@ -61,11 +71,17 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
                     located.finding.license == *declared.license || located.finding.is_modified();
                 located.choice = (!speaks_for_itself).then(|| declared.license.clone());
             }
+            _ if is_applied(&located.finding) => {}
             _ => further.push(located.finding.license.clone()),
         }
     }
     further.sort();
     further.dedup();
+    // A choice asks nothing more where one of its sides applies anyway.
+    let certain: Vec<_> = stated.iter().chain(&further).cloned().collect();
+    further.retain(|license| {
+        !matches!(license, Expr::Or(sides) if sides.iter().any(|side| certain.contains(side)))
+    });
     let locked = locked.filter(|locked| {
         locked
             .terms()
@@ -73,6 +89,14 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
             .any(|term| !stated.as_ref().is_some_and(|stated| covers(stated, term)))
     });
     package.license = Expr::all(stated.into_iter().chain(locked.cloned()).chain(further));
+}
+
+/// The text that a single licence without an exception stands on.
+fn plain_text_id(license: &Expr) -> Option<&str> {
+    match license {
+        Expr::Term(term) if term.exception.is_none() => Some(term.text_id()),
+        _ => None,
+    }
 }
 
 /// For each finding, whether it puts a source file under the stricter side of a declared choice alone.
@@ -180,11 +204,13 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
         }
     };
     let mut reported = HashSet::default();
-    let undeclared = package
-        .evidence
-        .iter()
-        .filter(matters)
-        .filter(|located| reported.insert(&located.finding.license));
+    let undeclared = package.evidence.iter().filter(matters).filter(|located| {
+        let terms = located.finding.license.terms();
+        let has_duties = |term: &Term| !asks_only_for_credit(&Expr::Term(term.clone()));
+        let any_has_duties = terms.iter().any(|term| has_duties(term));
+        let telling = terms.into_iter().filter(|term| has_duties(term) || !any_has_duties);
+        telling.filter(|term| reported.insert(term.text_id())).count() > 0
+    });
     let problem = |Located { path, finding, .. }: &Located| {
         let (license, line) = (&finding.license, finding.start_line);
         let complaint =
@@ -219,7 +245,7 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
     matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| extends(found, own)))
 }
 
-fn asks_only_for_credit(license: &Expr) -> bool {
+pub fn asks_only_for_credit(license: &Expr) -> bool {
     match license {
         Expr::Term(term) => {
             matches!(facts::category(&term.id), Some(Category::Permissive | Category::PublicDomain))

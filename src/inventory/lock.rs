@@ -79,6 +79,10 @@ pub struct Entry {
     pub license: Option<Expr>,
     /// The scope that the lockfile states.
     pub scope: Scope,
+    /// The lockfile says that only some systems install it.
+    pub is_conditional: bool,
+    /// Those of its needs that hold only on some systems.
+    pub conditional_needs: Vec<usize>,
     /// The package that was asked for, where this one is installed in its place for no stated reason.
     pub displaces: Option<String>,
     pub needs: Vec<Edge>,
@@ -293,6 +297,8 @@ impl Entry {
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,
+            is_conditional: false,
+            conditional_needs: Vec::new(),
             displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),

@@ -108,6 +108,8 @@ pub struct Package {
     pub first_party: bool,
     /// Its files were read, from an installed, vendored or cached copy.
     pub at_hand: bool,
+    /// Only some systems install it, so a full install may leave it out.
+    pub is_conditional: bool,
     pub supplier: Option<String>,
     /// The manifest's word alone.
     pub declared_license: Option<Expr>,
@@ -142,6 +144,7 @@ impl Package {
             fragment: false,
             first_party: false,
             at_hand: false,
+            is_conditional: false,
             supplier: None,
             declared_license: None,
             license: None,
@@ -223,6 +226,23 @@ impl Inventory {
         let subject = if about.name.is_some() { about.label() } else { "a lock entry".into() };
         let problem = Problem::at(rule, &about.path, about.line, format!("{subject} {complaint}"));
         Problem { package: Some(package), ..problem }
+    }
+
+    /// `license-unavailable` for a locked package whose files were not read.
+    pub fn not_at_hand(&self, package: usize, fetch_command: &str) -> Problem {
+        let about = &self.packages[package];
+        let complaint = match about.license {
+            None => "is neither installed nor cached, so its licence is not known",
+            Some(_) => "is neither installed nor cached, so its files were not checked",
+        };
+        let remedy = match about.is_conditional {
+            true => format!(
+                "Only some systems install such a package. If `{fetch_command}` does not, audit on one \
+                 that does, or add a waiver with `conditional: true`."
+            ),
+            false => format!("Run `{fetch_command}`, and audit again."),
+        };
+        self.problem(Rule::LicenseUnavailable, package, complaint).with_remedy(remedy)
     }
 
     /// The shortest chain from a direct dependency to the package, both included.

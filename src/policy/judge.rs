@@ -19,6 +19,7 @@ use crate::rule::Rule;
 const OTHERS_FOLDERS: &[&str] =
     &["node_modules", "site-packages", "third-party", "third_party", "vendor"];
 const CHAIN_END: usize = 4;
+const MOST_TERMS_QUOTED: usize = 3;
 const QUOTE_CHARS: usize = 120;
 const QUOTED_ALTERATIONS: usize = 3;
 
@@ -279,9 +280,13 @@ impl<'a> Judge<'a> {
     fn problems(&mut self, clarified: &Clarified) {
         let (policy, inventory) = (self.decider.policy, &self.audit.inventory);
         let minimum = policy.minimum.unwrap_or(Algorithm::Sha256);
-        let sources = inventory::check_sources(inventory, minimum, policy.registries.as_deref());
+        let mut further =
+            inventory::check_sources(inventory, minimum, policy.registries.as_deref());
+        if policy.require_files {
+            further.extend(inventory::taken_on_trust(inventory));
+        }
         for problem in
-            inventory.problems.iter().chain(&sources).filter(|problem| !clarified.answers(problem))
+            inventory.problems.iter().chain(&further).filter(|problem| !clarified.answers(problem))
         {
             let Problem { rule, path, line, package, license, message, remedy } = problem.clone();
             let detail = identity::problem_detail(problem, inventory);
@@ -331,10 +336,19 @@ fn complain(cause: &Cause, whole: &Expr, finding: Option<&Finding>) -> Complaint
     let Cause { rule, license, predicate } = cause;
     let is_unknown = *rule == Rule::LicenseUnknown && license.names(ids::UNKNOWN);
     let excerpt = finding.filter(|_| is_unknown).map(|finding| &*finding.excerpt);
+    // These names stand for a kind of terms, so only the words say what is wrong.
+    let is_kind = license.names(ids::RESTRICTED) || license.names(ids::PROPRIETARY);
+    let words = finding.filter(|finding| is_kind && finding.kind == Kind::Notice);
+    let predicate = match words {
+        Some(finding) => &format!("{predicate}; it reads \"{}\"", opening(&finding.excerpt)),
+        None => predicate,
+    };
     let message = match excerpt {
         Some(excerpt) => format!("no known licence fits \"{}\"", opening(excerpt)),
         None if is_unknown => "no known licence fits its terms".into(),
-        None if license == whole || whole.terms().len() > 4 => format!("{license} {predicate}"),
+        None if license == whole || whole.terms().len() > MOST_TERMS_QUOTED => {
+            format!("{license} {predicate}")
+        }
         None => format!("{license} (in {whole}) {predicate}"),
     };
     Complaint {

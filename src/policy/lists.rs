@@ -59,7 +59,8 @@ impl Lists {
         origin: &Origin,
         depth: usize,
     ) -> Result<(), String> {
-        let because: Arc<str> = format!("`{written}` under {} ({origin})", decision.name()).into();
+        let because: Arc<str> =
+            format!("`{written}` in the {} list ({origin})", decision.name()).into();
         let entries = patterns(written, decision)?.into_iter().map(|pattern| Entry {
             pattern,
             listing: Listing { decision, because: because.clone() },

@@ -62,6 +62,30 @@ impl Audit {
         self.waived.retain_mut(|waived| renumber(&mut waived.violation));
     }
 
+    /// Narrows the audit to one file of a package, which may lie in a cache. Says whether there is one.
+    pub fn keep_evidence(&mut self, path: &str) -> bool {
+        let in_file = |found: &&Located| found.path == path;
+        let mut packages = self.inventory.packages.iter().zip(&self.package_rulings).enumerate();
+        let holder = packages.find_map(|(at, (package, ruling))| {
+            let findings: Vec<_> = package.evidence.iter().filter(in_file).cloned().collect();
+            Some((at, ruling.clone()?, findings)).filter(|(_, _, findings)| !findings.is_empty())
+        });
+        let Some((package, ruling, findings)) = holder else { return false };
+        let attach = |violation: &mut Violation| {
+            let terms = violation.license.as_ref().map(Expr::terms).unwrap_or_default();
+            let states_it =
+                |found: &Located| terms.iter().any(|term| found.finding.license.names(&term.id));
+            violation.finding = findings.iter().position(states_it);
+            violation.package == Some(package) && violation.finding.is_some()
+        };
+        self.violations.retain_mut(attach);
+        self.waived.retain_mut(|waived| attach(&mut waived.violation));
+        self.finding_rulings = vec![ruling; findings.len()];
+        self.inventory.findings = findings;
+        self.skipped.clear();
+        true
+    }
+
     pub fn verdict(&self) -> Verdict {
         if !self.failures.is_empty() {
             Verdict::Incomplete

@@ -23,6 +23,7 @@ const TOP_KEYS: &[&str] = &[
     "scopes",
     "paths",
     "integrity",
+    "require-files",
     "rules",
     "exclude",
     "waivers",
@@ -110,6 +111,7 @@ impl Reader {
             self.lists(scopes.get(scope.name()), policy.scopes.entry(scope).or_default());
         }
         self.integrity(top.get("integrity"), policy);
+        policy.require_files = self.flag(top.get("require-files")).unwrap_or(policy.require_files);
         self.rules(top.get("rules"), policy);
         policy.paths.extend(top.items("paths").iter().filter_map(|item| self.path_entry(item)));
         policy.exclude.extend(top.items("exclude").iter().filter_map(|item| self.glob(Some(item))));
@@ -201,7 +203,7 @@ impl Reader {
     }
 
     fn waiver(&mut self, node: &Node) -> Option<Waiver> {
-        let keys = ["package", "path", "rule", "license", "reason", "expires"];
+        let keys = ["package", "path", "rule", "license", "conditional", "reason", "expires"];
         let fields = self.fields(Some(node), "a waiver", &keys);
         self.require(&fields, "a waiver", &["rule", "reason"]);
         let target = self.target(&fields, "a waiver");
@@ -210,6 +212,7 @@ impl Reader {
             self.reject(node.line, "a waiver cannot be waived; change or delete it".into());
         }
         let license = self.parse(fields.get("license"), lists::license);
+        let only_conditional = self.flag(fields.get("conditional")).unwrap_or(false);
         let expires = self.parse(fields.get("expires"), |written| {
             written
                 .parse::<Date>()
@@ -220,6 +223,7 @@ impl Reader {
             target: target?,
             rule: rule?,
             license,
+            only_conditional,
             reason,
             expires,
             origin: self.at(node),
@@ -315,6 +319,10 @@ impl Reader {
     ) -> Option<T> {
         let (text, line) = (self.text(node)?, node?.line);
         parse(text).map_err(|cause| self.reject(line, cause)).ok()
+    }
+
+    fn flag(&mut self, node: Option<&Node>) -> Option<bool> {
+        self.choice(node, "a switch", &[true, false], |on| if on { "true" } else { "false" })
     }
 
     fn choice<T: Copy>(

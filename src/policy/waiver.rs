@@ -18,6 +18,8 @@ pub struct Waiver {
     pub target: Target,
     pub rule: Rule,
     pub license: Option<Expr>,
+    /// It covers only the packages that some systems leave out.
+    pub only_conditional: bool,
     pub reason: String,
     /// The last day on which it holds.
     pub expires: Option<Date>,
@@ -189,6 +191,7 @@ pub fn apply(
                 && expired(waiver).is_none()
                 && waiver.target.covers(name.as_ref(), at_path)
                 && waiver.covers_license(violation.license.as_ref())
+                && (!waiver.only_conditional || package.is_some_and(|found| found.is_conditional))
             {
                 *used = true;
                 reason = reason.or(Some(&waiver.reason));
@@ -205,6 +208,8 @@ pub fn apply(
         unavailable.iter().any(|name| target.covers(Some(name), |_| target.package.is_some()))
     };
     for (waiver, used) in policy.waivers.iter().zip(used) {
+        // Another system may need a waiver that this one does not.
+        let used = used || waiver.only_conditional;
         if let Some(last_day) = expired(waiver) {
             standing.extend(waiver.complaint(
                 policy,

@@ -125,7 +125,7 @@ impl Format {
             Self::Requirements => {
                 ("pip download --dest wheels -r requirements.txt", "pip-compile --generate-hashes")
             }
-            Self::Poetry => ("poetry install --no-root", "poetry lock"),
+            Self::Poetry => ("poetry install --no-root --all-extras --all-groups", "poetry lock"),
             Self::Uv => ("uv sync --frozen --all-extras --all-groups", "uv lock"),
             Self::Pylock => ("uv pip sync pylock.toml", "pip lock"),
             Self::Pipfile => ("pipenv sync --dev", "pipenv lock"),

@@ -78,6 +78,7 @@ fn entry(folder: &str, section: &Section, name: &str, release: &str, line: u32) 
         .map_or((release, None), |(version, platform)| (version, Some(platform)));
     let mut entry = Entry::new(name, Some(version), line);
     entry.variant = platform.map(String::from);
+    entry.is_conditional = platform.is_some();
     match section.title {
         "GIT" => entry.set_git(section.remote, section.revision),
         "PATH" => entry.set_path(folder, section.remote),

@@ -167,6 +167,7 @@ fn entry(lock_folder: &str, package: &Placed, asked_by_address: &HashSet<&str>) 
         license.one_or_many().iter().filter_map(|one| one.str().or(one.get("type").str()));
     let stated = licenses.filter(|value| !value.to_ascii_uppercase().starts_with("SEE LICEN"));
     entry.license = Expr::any(stated.filter_map(detect::declared_license));
+    entry.is_conditional = fields.get("optional").is_true();
     entry.scope = if fields.get("dev").is_true() {
         Scope::Dev
     } else if fields.get("optional").is_true() || fields.get("devOptional").is_true() {

@@ -1,6 +1,6 @@
 //! Pipfile.lock.
 
-use super::{Entry, Lock, Names, Source, lenient, requests_in};
+use super::{Entry, Lock, Names, Source, lenient, python, requests_in};
 use crate::digest::Hash;
 use crate::inventory::Scope;
 use crate::inventory::address::Purpose;
@@ -39,6 +39,10 @@ fn entry(folder: &str, package: &syntax::Entry, indexes: &Node) -> Entry {
     let version = field("version").map(|version| version.trim_start_matches('='));
     let mut entry = Entry::new(&package.key, version, package.line);
     entry.hashes = package.value.get("hashes").strings().filter_map(Hash::prefixed).collect();
+    // Pipenv copies each release's oldest supported Python into the marker, which leaves nothing out.
+    let mut tests = field("markers").unwrap_or_default().split(" and ");
+    entry.is_conditional =
+        tests.any(|test| !test.contains('>') && python::tests_system(Some(test)));
     if let Some(url) = field("git") {
         entry.set_git(url, field("ref"));
     } else if let Some(url) = field("file").filter(|file| file.starts_with("http")) {

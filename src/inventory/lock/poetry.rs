@@ -21,6 +21,10 @@ pub fn read(source: &Source, lock: &mut Lock) {
             table.get("files").items().iter().chain(metadata.get("files").get(&entry.name).items());
         files.for_each(|file| python::add_file(&mut entry, file));
         entry.scope = stated_scope(table);
+        // With several groups there is a marker for each.
+        let markers = table.get("markers");
+        let mut each = markers.entries().iter().map(|group| &group.value).chain([markers]);
+        entry.is_conditional = each.any(|marker| python::tests_system(marker.str()));
         // An edge may belong to an extra that only one group asks for, so a stated scope stands.
         let edge_scope =
             if entry.scope == Scope::Unknown { Scope::Runtime } else { Scope::Unknown };

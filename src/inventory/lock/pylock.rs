@@ -14,6 +14,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
         describe(&mut entry, source.folder(), table);
         entry.scope =
             scope(table.get("marker").str().unwrap_or_default(), root.get("default-groups"));
+        entry.is_conditional = python::tests_system(table.get("marker").str());
         let from = lock.add(entry);
         let names = table
             .get("dependencies")

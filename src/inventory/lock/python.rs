@@ -19,6 +19,12 @@ pub fn split_requirement(requirement: &str) -> Option<(&str, &str)> {
     is_valid.then_some((name, rest))
 }
 
+/// Whether an environment marker tests the system or the interpreter, and not only extras and groups.
+pub fn tests_system(marker: Option<&str>) -> bool {
+    let variables = ["os_name", "platform", "python_", "implementation_"];
+    marker.is_some_and(|marker| variables.iter().any(|variable| marker.contains(variable)))
+}
+
 /// The name and version in the name of a wheel or of a source archive.
 pub fn parse_file_name(file_name: &str) -> Option<(&str, &str)> {
     if let Some(stem) = file_name.strip_suffix(".whl") {

@@ -185,6 +185,7 @@ fn requirement(folder: &str, statement: &str, line: u32) -> Option<Entry> {
             is_place.then(|| located(folder, None, place, line))?
         }
     };
+    entry.is_conditional = python::tests_system(wanted.split_once(';').map(|(_, marker)| marker));
     let mut words = options.split([' ', '\t', '=']).filter(|word| !word.is_empty());
     while words.any(|word| word == "--hash") {
         entry.hashes.extend(words.next().and_then(Hash::prefixed));

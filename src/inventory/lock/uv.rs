@@ -30,6 +30,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
         for (list, scope) in lists {
             for dependency in list.items() {
                 entry.needs.extend(graph.targets(dependency).map(|to| Edge { to, scope }));
+                if python::tests_system(dependency.get("marker").str()) {
+                    entry.conditional_needs.extend(graph.targets(dependency));
+                }
                 entry
                     .activates
                     .extend(graph.activated(dependency).into_iter().map(|to| Edge { to, scope }));

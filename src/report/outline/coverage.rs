@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Row, SHORT_LIST, Section, Tone, groups};
+use crate::inventory::Integrity;
 use crate::policy::Audit;
 use crate::report::Style;
 use crate::report::text::{counted, number};
@@ -21,10 +22,10 @@ pub fn failures(audit: &Audit, style: Style) -> Section {
 }
 
 pub fn lockfiles(audit: &Audit, style: Style) -> Section {
-    let mut absent: HashMap<&str, usize> = HashMap::new();
+    let mut absent: HashMap<(&str, bool), usize> = HashMap::new();
     for package in &audit.inventory.packages {
         if !package.at_hand && !package.first_party {
-            *absent.entry(&package.path).or_default() += 1;
+            *absent.entry((&package.path, package.is_conditional)).or_default() += 1;
         }
     }
     let unavailable = audit.violations.iter().filter(|each| each.rule == Rule::LicenseUnavailable);
@@ -33,16 +34,38 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
         let counts = [lockfile.packages, lockfile.licensed, lockfile.verified].map(number);
         let row = Row::new(Tone::Plain, counts.into_iter().chain([lockfile.path.clone()]));
         let (path, command) = (lockfile.path.as_str(), lockfile.fetch_command);
-        match absent.get(path).filter(|_| !command.is_empty() && !already_told.contains(path)) {
-            Some(&count) => row.detail(format!(
-                "{} not at hand; fetch with `{command}`",
-                counted(count, "package")
-            )),
-            None => row,
+        let count = |is_conditional| absent.get(&(path, is_conditional)).copied().unwrap_or(0);
+        let packages = counted(count(false) + count(true), "package");
+        match (count(false), count(true)) {
+            (0, 0) => row,
+            _ if command.is_empty() || already_told.contains(path) => row,
+            (0, _) => {
+                row.detail(format!("{packages} not at hand, which only some systems install"))
+            }
+            _ => row.detail(format!("{packages} not at hand; fetch with `{command}`")),
         }
     });
-    Section::new("Coverage", &["Packages", "Licensed", "Verified", "Lockfile"], rows.collect())
-        .limited(SHORT_LIST, style)
+    let headers = &["Packages", "Licensed", "Verified", "Lockfile"];
+    let mut section = Section::new("Coverage", headers, rows.collect()).limited(SHORT_LIST, style);
+    let remarks = section.footer.take().into_iter().chain(unverified(audit));
+    Section { footer: remarks.reduce(|first, second| format!("{first} {second}")), ..section }
+}
+
+/// Why the lockfiles have fewer verified packages than packages.
+fn unverified(audit: &Audit) -> Option<String> {
+    let lockfiles: HashSet<_> = audit.inventory.lockfiles.iter().map(|each| &each.path).collect();
+    let locked = audit.inventory.packages.iter().filter(|each| lockfiles.contains(&each.path));
+    let causes = locked.filter_map(|package| match package.integrity {
+        Integrity::Verified => None,
+        Integrity::Recorded => Some("with no archive at hand to hash"),
+        Integrity::Exempt if package.first_party => Some("of the project's own"),
+        Integrity::Exempt => Some("with no hash to check"),
+        _ => Some("with a bad or missing hash"),
+    });
+    let counts = groups::by(causes, |cause| *cause).into_iter();
+    let counts: Vec<_> =
+        counts.map(|(cause, all)| format!("{} {cause}", number(all.len()))).collect();
+    (!counts.is_empty()).then(|| format!("Not verified: {}.", counts.join(", ")))
 }
 
 pub fn skipped(audit: &Audit, style: Style) -> Section {

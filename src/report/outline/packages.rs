@@ -1,7 +1,8 @@
 //! The packages: each one, or grouped by licence.
 
 use super::{Row, SHORT_LIST, Section, groups};
-use crate::inventory::{Integrity, Scope};
+use crate::db::expr::Expr;
+use crate::inventory::{Integrity, Scope, asks_only_for_credit};
 use crate::policy::Decision;
 use crate::report::Style;
 use crate::report::component::{Component, Origin};
@@ -9,6 +10,8 @@ use crate::report::text::{number, place, some_of};
 
 /// The characters that a group's examples may take.
 const EXAMPLES_ROOM: usize = 26;
+/// The most licences that a group's name joins with AND.
+const MOST_PARTS: usize = 3;
 
 pub fn sections(packages: &[Component], style: Style) -> Vec<Section> {
     let (fragments, locked): (Vec<_>, Vec<_>) =
@@ -47,7 +50,10 @@ fn grouped(packages: Vec<&Component>) -> Section {
     });
     let rest = groups::keep_notable(&mut licenses, "package");
     let rows = licenses.into_iter().map(|((decision, _), mut members)| {
-        let license = license(members[0]);
+        let license = match &members[0].license {
+            Some(Expr::And(parts)) if parts.len() > MOST_PARTS => abridged(parts),
+            _ => license(members[0]),
+        };
         let dev = members.iter().filter(|package| package.scope() == Scope::Dev).count();
         members.sort_by_key(|package| !package.packages().any(|entry| entry.direct));
         let names =
@@ -58,6 +64,14 @@ fn grouped(packages: Vec<&Component>) -> Section {
     let headers = &["Decision", "Licence", "Count", "Dev", "Such as"];
     let footer = rest.map_or_else(String::new, |rest| rest + " ") + "--all lists every package.";
     Section { footer: Some(footer), ..Section::new("Packages", headers, rows.collect()) }
+}
+
+/// The declared licence, which comes first, and the strictest of the others.
+fn abridged(parts: &[Expr]) -> String {
+    let mut parts = parts.to_vec();
+    parts[1..].sort_by_key(asks_only_for_credit);
+    let rest = parts.split_off(MOST_PARTS - 1);
+    format!("{} and {} more", Expr::And(parts), rest.len())
 }
 
 fn decision(package: &Component) -> Option<Decision> {

@@ -1,7 +1,8 @@
 //! The violations, each with its place and its remedy, and those that were set aside.
 
 use super::{Row, SHORT_LIST, Section, Tone, groups};
-use crate::policy::{Audit, Violation};
+use crate::inventory::Package;
+use crate::policy::{Audit, Violation, Waived};
 use crate::report::Style;
 use crate::report::text::{counted, number, place, remedy, sentence, some_of};
 use crate::rule::{Rule, Severity};
@@ -76,23 +77,21 @@ fn row(audit: &Audit, violation: &Violation, style: Style) -> Row {
 
 /// One row for the packages of a lockfile that are neither installed nor cached.
 fn not_at_hand(audit: &Audit, members: &[&Violation]) -> Row {
-    let first = members[0];
+    let package = |each: &Violation| Some(&audit.inventory.packages[each.package?]);
+    // While an install is still to be run, that is the remedy to show.
+    let installable =
+        members.iter().find(|each| package(each).is_some_and(|it| !it.is_conditional));
+    let first = installable.unwrap_or(&members[0]);
     if members.len() == 1 {
         return row(audit, first, Style::default());
     }
-    let packages = members.iter().filter_map(|each| each.package);
-    let labels: Vec<_> = packages.map(|at| audit.inventory.packages[at].label()).collect();
-    let mut row = headline(first, first.path.clone()).detail(format!(
-        "{} are not at hand, so their licences are not known: {}.",
+    let labels: Vec<_> =
+        members.iter().filter_map(|each| package(each)).map(Package::label).collect();
+    headline(first, first.path.clone()).detail(format!(
+        "{} are not at hand, so their files were not checked: {}.",
         counted(members.len(), "package"),
         some_of(labels.iter(), 3),
-    ));
-    let lockfile = audit.inventory.lockfiles.iter().find(|lockfile| lockfile.path == first.path);
-    if let Some(lockfile) = lockfile.filter(|lockfile| !lockfile.fetch_command.is_empty()) {
-        row.remedy =
-            Some(format!("Fetch them with `{}`, then audit again.", lockfile.fetch_command));
-    }
-    row
+    ))
 }
 
 /// Parts a few examples, of the most frequent licences, from the rest.
@@ -157,8 +156,21 @@ fn set_aside(audit: &Audit, state: &str, violation: &Violation) -> Row {
 }
 
 pub fn waived(audit: &Audit, style: Style) -> Section {
-    let rows = audit.waived.iter().map(|waived| {
-        set_aside(audit, "waived", &waived.violation).detail(format!("Reason: {}", waived.reason))
+    let reason = |waived: &Waived| format!("Reason: {}", waived.reason);
+    let single =
+        |waived: &Waived| set_aside(audit, "waived", &waived.violation).detail(reason(waived));
+    let waivers = groups::by(&audit.waived, |each| (each.violation.rule, each.reason.as_str()));
+    let rows = waivers.into_iter().flat_map(|((rule, _), members)| {
+        if style.all || members.len() <= EXAMPLES + 1 {
+            return members.into_iter().map(single).collect();
+        }
+        let subject = |each: &&Waived| match each.violation.package {
+            Some(at) => audit.inventory.packages[at].label(),
+            None => each.violation.path.clone(),
+        };
+        let cells = ["waived".into(), rule.name().into(), counted(members.len(), "place")];
+        let subjects = some_of(members.iter().map(subject), EXAMPLES);
+        vec![Row::new(Tone::Plain, cells).detail(subjects).detail(reason(members[0]))]
     });
     Section::new("Waived", &["State", "Rule", "Place"], rows.collect())
         .limited(MOST_SET_ASIDE, style)

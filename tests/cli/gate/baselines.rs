@@ -64,3 +64,14 @@ fn nothing_is_overwritten_by_mistake() {
         (tag("GPL-3.0-only"), FORMAT_1.into())
     );
 }
+
+#[test]
+fn a_baseline_or_policy_that_is_not_in_force_applies_no_licence() {
+    let sandbox = recorded();
+    let policy = "licit: 1\nextends: default\nproject:\n  license: GPL-3.0-only\n";
+    sandbox.write("part/policy.yaml", policy).write("part/other.yaml", "license: GPL-3.0-only\n");
+    sandbox.write("part/tagged.yaml", format!("{policy}# {}", tag("SSPL-1.0")));
+    let report = sandbox.audit(&[]);
+    let expected = ["a.c", "package-lock.json", "part/other.yaml", "part/tagged.yaml"];
+    assert_eq!(report.column("violations", "path"), expected);
+}

@@ -111,3 +111,16 @@ fn completions_and_manual_pages_name_the_flags() {
         assert!(Sandbox::new().run(&arguments).stdout.contains("since"), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_skipped_install_fails_even_where_the_lockfile_states_the_licences() {
+    let sandbox = Sandbox::new();
+    install(&sandbox, &[dependency("fine", "1.0.0", "MIT")]);
+    let lock = sandbox.read("package-lock.json").replace(r#""dev": false"#, r#""license": "MIT""#);
+    assert_eq!(sandbox.write("package-lock.json", lock).run(&["init"]).code, 0);
+    assert_eq!(sandbox.audit(&[]).code, 0);
+    std::fs::remove_dir_all(sandbox.tree().join("node_modules")).unwrap();
+    let report = sandbox.audit(&[]);
+    assert_eq!((report.code, report.rules()), (1, vec!["license-unavailable"]));
+    assert!(sandbox.audit(&["--policy", "default"]).rules().is_empty());
+}

@@ -223,7 +223,10 @@ fn a_severity_under_rules_wins() {
 
 #[test]
 fn altered_terms_are_quoted() {
-    let text = license_text("MIT").replace("substantial portions of the Software.", "substantial portions of the Software. The Software must not be used for commercial purposes.");
+    let text = license_text("MIT").replace(
+        "portions of the Software.",
+        "portions of the Software. The Software must not be used for commercial purposes.",
+    );
     let report = Sandbox::with(&[("lib/LICENSE", &text)]).audit(&[]);
     assert_eq!(report.rules(), ["license-modified"]);
     assert!(report.column("violations", "message")[0].contains("commercial purposes"));

@@ -116,6 +116,13 @@ fn a_cached_crate_is_hashed_and_reported_without_the_machines_path() {
         check_both_ways(&sandbox, "Cargo.lock", "probe", &sha256("probe"), &sha256(&archive));
     let messages = report.column("violations", "message").join("\n");
     assert!(messages.contains(" probe-1.0.0.crate!/probe-1.0.0/src/lib.rs:1"), "{messages}");
+    let explained = sandbox.run(&["explain", "probe-1.0.0.crate!/probe-1.0.0/src/lib.rs:1"]).stdout;
+    assert!(
+        explained.contains(source.trim_start_matches("// "))
+            && explained.contains("Raises license-denied"),
+        "{explained}"
+    );
+    assert_eq!(sandbox.run(&["explain", "probe-1.0.0.crate!/absent.rs:1"]).code, 2);
 }
 
 #[test]

@@ -77,3 +77,51 @@ fn a_package_is_unavailable_unless_it_is_a_member_or_its_lockfile_states_a_licen
     assert!(report.column("violations", "package").contains(&"pkg:cargo/outside@0.1.0"));
     assert_eq!(project("composer").audit(&[]).rules(), [""; 0]);
 }
+
+const CONDITIONAL_WAIVER: &str = "licit: 1\nextends: default\nwaivers:\n\
+    - {path: '**', rule: license-unavailable, conditional: true, reason: Other systems}\n";
+
+#[test]
+fn a_conditional_waiver_covers_only_what_some_systems_leave_out() {
+    let uv =
+        ("uv.lock", r#"{ name = "native" }"#, r#"{ name = "native", marker = "os_name == 'nt'" }"#);
+    let poetry = ("poetry.lock", "optional = true", r#"markers = 'sys_platform == "win32"'"#);
+    // A development dependency of a workspace has to be installed everywhere.
+    let yarn = ("packages/shared/package.json", "devDependencies", "optionalDependencies");
+    for (fixture, (path, old, new)) in [("uv", uv), ("poetry", poetry), ("yarn-1", yarn)] {
+        let sandbox = project(fixture);
+        let before = sandbox.write("policy.yaml", CONDITIONAL_WAIVER).audit(&[]);
+        assert!(before.rows("waived").is_empty(), "{fixture}");
+        assert!(!before.rules().contains(&"waiver-unused"), "{fixture}");
+        edit(&sandbox, path, old, new);
+        let report = sandbox.audit(&[]);
+        let waived = report.column("waived", "package");
+        assert!(matches!(waived[..], [purl] if purl.ends_with("/native@1.0.0")), "{waived:?}");
+    }
+}
+
+#[test]
+fn a_marker_on_every_requirement_excuses_none() {
+    let exported = "web==1.0 ; python_version < '4'\nutil==2.0 ; python_version < '4'\n";
+    let sandbox =
+        Sandbox::with(&[("requirements.txt", exported), ("policy.yaml", CONDITIONAL_WAIVER)]);
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-unavailable"; 2]);
+}
+
+#[test]
+fn init_asks_for_an_install_but_not_of_what_other_systems_need() {
+    let requirements = "web==1.0\nconsole==2.0 ; sys_platform == 'win32'\n";
+    let metadata = ".venv/lib/site-packages/web-1.0.dist-info/METADATA";
+    let sandbox = Sandbox::with(&[
+        ("requirements.txt", requirements),
+        (metadata, "Metadata-Version: 2.4\nName: web\nVersion: 1.0\nLicense-Expression: MIT\n"),
+    ]);
+    assert_eq!(sandbox.run(&["init"]).code, 0);
+    let report = sandbox.audit(&[]);
+    assert_eq!(
+        (report.code, report.column("waived", "package")),
+        (0, vec!["pkg:pypi/console@2.0"])
+    );
+    std::fs::remove_file(sandbox.tree().join(metadata)).unwrap();
+    assert_eq!(sandbox.audit(&[]).code, 1);
+}

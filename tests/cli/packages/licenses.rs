@@ -164,3 +164,27 @@ fn an_archive_is_the_project_as_a_path_and_a_package_in_a_tree() {
     assert_eq!(as_path.column("violations", "package"), ["null"]);
     assert_eq!(sandbox.audit(&[]).column("packages", "purl"), ["pkg:npm/web@1.2.0"]);
 }
+
+#[test]
+fn a_choice_in_the_files_adds_nothing_where_one_side_applies_anyway() {
+    let choice = "// SPDX-License-Identifier: Apache-2.0 OR BSD-3-Clause\n";
+    let report = with_web("MIT", &[("a.js", choice), ("lib/LICENSE", license_text("Apache-2.0"))]);
+    assert_eq!(package(&report, "web")["license"], "MIT AND Apache-2.0");
+}
+
+#[test]
+fn the_installer_of_a_virtual_environment_does_not_ship() {
+    let metadata = "Metadata-Version: 2.4\nName: pip\nVersion: 24.0\nLicense-Expression: MIT\n";
+    let sandbox =
+        Sandbox::with(&[(".venv/lib/site-packages/pip-24.0.dist-info/METADATA", metadata)]);
+    assert_eq!(package(&sandbox.audit(&[]), "pip")["scope"], "dev");
+}
+
+#[test]
+fn a_bundled_text_and_the_header_that_applies_it_are_one_cause() {
+    let header = "// SPDX-License-Identifier: GPL-3.0-or-later\n";
+    let report =
+        with_web("MIT", &[("lib/COPYING", license_text("GPL-3.0-only")), ("lib/a.js", header)]);
+    assert_eq!(package(&report, "web")["license"], "MIT AND GPL-3.0-or-later");
+    assert_eq!(rules(&report), ["license-denied lib/a.js", "license-mismatch lib/COPYING"]);
+}
