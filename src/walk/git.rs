@@ -34,6 +34,9 @@ pub fn has_repository(folder: &Path) -> bool {
 
 pub fn command(folder: &Path) -> Command {
     let mut git = Command::new("git");
+    // Windows resolves paths to the `\\?\C:\` form, which git cannot work in.
+    let on_drive = folder.to_str().and_then(|path| path.strip_prefix(r"\\?\"));
+    let folder = on_drive.filter(|path| path.contains(':')).map_or(folder, Path::new);
     git.arg("-C").arg(folder).arg("--no-pager");
     git.args(["-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"]);
     git.envs([("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1"), ("LC_ALL", "C")]);
