@@ -350,6 +350,9 @@ pub fn release(ecosystem: Ecosystem, name: &str, version: Option<&str>) -> Relea
     (ecosystem, ecosystem.canonical_name(name), version.map(canonical))
 }
 
+/// An edge by name leads to each platform's or version's entry. Without a bound, edges grow as their square.
+const MOST_NAMESAKES: usize = 64;
+
 /// The entries of a lock, by name.
 struct Names {
     ecosystem: Ecosystem,
@@ -363,6 +366,7 @@ impl Names {
         for (at, entry) in lock.entries.iter().enumerate() {
             entries.entry(ecosystem.canonical_name(&entry.name)).or_default().push(at);
         }
+        entries.values_mut().for_each(|namesakes| namesakes.truncate(MOST_NAMESAKES));
         Self { ecosystem, entries }
     }
 
