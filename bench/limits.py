@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Checks that very large and swelling inputs end within 2 GiB and 20 seconds, with the right report."""
+"""Checks that very large and swelling inputs end within 2 GiB and 20 seconds, with the right report.
+
+Each is one file, which one thread reads. Processor time is judged, so that a busy machine fails none.
+"""
 
 import argparse
 import dataclasses
@@ -13,7 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from measure import MIB, audit, print_table, run_once
-from scaling import TAG, long_line
+from scaling import TAG, integrity, long_line
 
 MOST_SECONDS = 20
 MOST_MIB = 2048
@@ -77,6 +80,28 @@ def yaml_aliases(folder: Path) -> None:
     )
 
 
+def numbered(name: str, opening: str, piece: str, count: int) -> Writer:
+    """A file in which `piece` stands `count` times, each with another number for its `#`."""
+    pieces = (piece.replace("#", str(number)) for number in range(count))
+    return lambda folder: (folder / name).write_text(opening + "".join(pieces) + f"\n{TAG}")
+
+
+def deep_folders(folder: Path) -> None:
+    """Built from the inside out, as no path may be so long."""
+    deep, around = folder / "d", folder / "next"
+    deep.mkdir()
+    (deep / "a.c").write_text(TAG)
+    for _ in range(200):
+        around.mkdir()
+        deep.rename(around / ("d" * 200))
+        around.rename(deep)
+
+
+def deep_expression(folder: Path) -> None:
+    expression = "(ISC OR " * 100_000 + "ISC" + ")" * 100_000
+    (folder / "package.json").write_text(f'{{"license": "{expression}"}}\n{TAG}')
+
+
 CASES: list[tuple[str, Writer, str]] = [
     ("A licence after a 200 MiB line", lambda folder: long_line(folder, 200), FOUND),
     ("200 MiB of UTF-16", repeated("a.txt", "some plain words\r\n", 200, "utf-16-le"), FOUND),
@@ -93,6 +118,37 @@ CASES: list[tuple[str, Writer, str]] = [
     ("Nested zips of 1 TiB", nested_zips, REFUSED),
     ("JSON nested 10 million deep", repeated("package-lock.json", "[", 10), INVALID),
     ("YAML aliases that swell without end", yaml_aliases, INVALID),
+    ("An expression nested 100,000 deep", deep_expression, FOUND),
+    ("A path of 40,000 characters", deep_folders, FOUND),
+    (
+        "20,000 versions of a gem that needs itself",
+        numbered("Gemfile.lock", "GEM\n  specs:\n", "    a (1.#)\n      a\n", 20_000),
+        '"pkg:gem/a@1.19999"',
+    ),
+    (
+        "100,000 holders of one notice",
+        numbered(
+            "a.txt", "", "Copyright 2020 Ada# Example\nLicensed under the Zlib License.\n", 100_000
+        ),
+        '"Ada99999 Example"',
+    ),
+]
+
+# What gives the detector the most work. Tags are fewer, because each is a finding.
+REPEATS = [
+    ("a licence's text", (Path(__file__).parent.parent / "LICENSE-MIT").read_text(), 100),
+    ("one legal word", "license ", 100),
+    ("licence names", "MIT License, Apache License 2.0, GPL v2, ", 100),
+    ("copyright lines", "Copyright (c) 2020 Ada Example. All rights reserved.\n", 100),
+    ("vendor markers", "example.com/a/b is licensed under:\n\n", 100),
+    ("lock hashes on one line", f"integrity {integrity(0)} ", 100),
+    ("tags", TAG, 10),
+    ("tags on one line", TAG.strip("/\n"), 10),
+    ("one sentence of licences", "licensed under the MIT or Apache-2.0 or GPL-2.0 and ", 10),
+    ("choices", "Licensed under either of\n\n* MIT License\n", 10),
+]
+CASES += [
+    (f"{mib} MiB of {what}", repeated("a.txt", piece, mib), FOUND) for what, piece, mib in REPEATS
 ]
 
 
@@ -111,11 +167,12 @@ def main() -> None:
             write(tree)
             command = audit(label, arguments.licit.resolve(), tree)
             sample = run_once(dataclasses.replace(command, output=report))
-            is_right = expected in report.read_text()
-        is_within = sample.seconds <= MOST_SECONDS and sample.peak_mib <= MOST_MIB
+            with report.open() as lines:
+                is_right = any(expected in line for line in lines)
+        is_within = sample.cpu_seconds <= MOST_SECONDS and sample.peak_mib <= MOST_MIB
         result = "ok" if is_right and is_within else "over" if is_right else f"no {expected}"
-        rows.append([label, f"{sample.seconds:.2f}", f"{sample.peak_mib:.0f}", result])
-    print_table(["Input", "Seconds", "Peak MiB", "Result"], rows)
+        rows.append([label, f"{sample.cpu_seconds:.2f}", f"{sample.peak_mib:.0f}", result])
+    print_table(["Input", "CPU seconds", "Peak MiB", "Result"], rows)
     sys.exit(any(row[-1] != "ok" for row in rows))
 
 

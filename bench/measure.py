@@ -1,4 +1,4 @@
-"""Runs commands in turn, and reports their wall time and peak memory. Linux and macOS only.
+"""Runs commands in turn, and reports their wall time, processor time and peak memory. Linux and macOS only.
 
 A child starts as a copy of this interpreter, so no peak reads lower than about 16 MiB.
 """
@@ -28,6 +28,7 @@ class Command:
 @dataclass(frozen=True)
 class Sample:
     seconds: float
+    cpu_seconds: float
     peak_mib: float
 
 
@@ -55,11 +56,11 @@ def run_once(command: Command) -> Sample:
             complaint = errors.read().decode(errors="replace")
             sys.exit(f"{shlex.join(command.arguments)} exited {process.returncode}\n{complaint}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Sample(seconds, usage.ru_maxrss * unit / MIB)
+    return Sample(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / MIB)
 
 
 def compare(commands: Sequence[Command], runs: int) -> list[Sample]:
-    """The median time and the highest peak of each command.
+    """The median times and the highest peak of each command.
 
     The commands take turns, so that a slow spell of the machine hits them all. A first round warms
     the file cache and is not counted.
@@ -68,6 +69,7 @@ def compare(commands: Sequence[Command], runs: int) -> list[Sample]:
     return [
         Sample(
             statistics.median(sample.seconds for sample in samples),
+            statistics.median(sample.cpu_seconds for sample in samples),
             max(sample.peak_mib for sample in samples),
         )
         for samples in zip(*rounds)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks that ten times the input costs about ten times the time."""
+"""Checks that ten times the input costs about ten times the processor time."""
 
 import argparse
 import base64
@@ -77,13 +77,13 @@ def main() -> None:
             write(Path(ten), size * 10)
             commands = [audit(label, arguments.licit.resolve(), tree) for tree in (one, ten)]
             small, large = compare(commands, arguments.runs)
-        growth = large.seconds / small.seconds
-        times = f"{small.seconds:.3f}, {large.seconds:.3f}"
+        growth = large.cpu_seconds / small.cpu_seconds
+        times = f"{small.cpu_seconds:.3f}, {large.cpu_seconds:.3f}"
         peaks = f"{small.peak_mib:.0f}, {large.peak_mib:.0f}"
         rows.append([f"{label}: {size:,}, {size * 10:,}", times, f"{growth:.1f}", peaks])
         if growth > MOST_GROWTH:
             too_steep.append(label)
-    print_table(["Input", "Seconds", "Growth", "Peak MiB"], rows)
+    print_table(["Input", "CPU seconds", "Growth", "Peak MiB"], rows)
     if too_steep:
         sys.exit(f"More than {MOST_GROWTH:.0f} times the time: {', '.join(too_steep)}")
 
