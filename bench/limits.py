@@ -118,6 +118,10 @@ CASES: list[tuple[str, Writer, str]] = [
     ("Nested zips of 1 TiB", nested_zips, REFUSED),
     ("JSON nested 10 million deep", repeated("package-lock.json", "[", 10), INVALID),
     ("YAML aliases that swell without end", yaml_aliases, INVALID),
+    ("200 MiB of JSON values", repeated("package-lock.json", "[0,0],", 200), INVALID),
+    ("200 MiB of YAML values", repeated("pnpm-lock.yaml", "[a,a],", 200), INVALID),
+    ("TOML with 1.5 million faults", repeated("Cargo.lock", "=\n", 3), INVALID),
+    ("XML with a million namespaces", numbered("pom.xml", "<a ", 'xmlns:a#="#" ', 10**6), FOUND),
     ("An expression nested 100,000 deep", deep_expression, FOUND),
     ("A path of 40,000 characters", deep_folders, FOUND),
     (

@@ -67,6 +67,20 @@ pub fn readable(parsed: Result<Node, Error>) -> Node {
     parsed.unwrap_or_else(|error| error.partial)
 }
 
+/// Parsers take memory for each value, and no value stands without a mark or a space beside it.
+/// Indentation is free. The limits leave room for a lockfile of 200,000 packages.
+fn check_size(text: &str, millions: usize) -> Result<(), Error> {
+    let (bytes, most) = (text.as_bytes(), millions * 1_000_000);
+    let is_mark = |pair: &&[u8]| {
+        !pair[1].is_ascii_alphanumeric() && !(pair[1] == b' ' && pair[0].is_ascii_whitespace())
+    };
+    if bytes.len() <= most || bytes.windows(2).filter(is_mark).count() <= most {
+        return Ok(());
+    }
+    let cause = format!("it has more than the limit of {millions} million punctuation marks");
+    Err(Error::unread(1, cause))
+}
+
 static ABSENT: Node = Node { line: 0, value: Value::Null };
 
 impl Node {
@@ -160,6 +174,12 @@ impl Node {
 
     pub fn is_list(&self) -> bool {
         matches!(self.value, Value::List(_))
+    }
+}
+
+impl Error {
+    fn unread(line: u32, cause: String) -> Self {
+        Self { line, cause, partial: Node::null(0) }
     }
 }
 

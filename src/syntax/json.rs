@@ -6,6 +6,8 @@ use jsonc_parser::{Scanner, ScannerOptions};
 use super::builder::{Builder, Slot};
 use super::{Error, Lines, Node};
 
+const MAX_MILLION_MARKS: usize = 40;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Expected {
     /// A key, a value, or the bracket that closes the list or map.
@@ -16,6 +18,7 @@ enum Expected {
 }
 
 pub fn json(text: &str) -> Result<Node, Error> {
+    super::check_size(text, MAX_MILLION_MARKS)?;
     let lines = Lines::new(text.as_bytes());
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut tree = Builder::default();

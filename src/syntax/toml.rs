@@ -5,7 +5,10 @@ use toml::de::DeValue;
 
 use super::{Entry, Error, Lines, Node};
 
+const MAX_MILLION_MARKS: usize = 10;
+
 pub fn toml(text: &str) -> Result<Node, Error> {
+    super::check_size(text, MAX_MILLION_MARKS)?;
     let lines = Lines::new(text.as_bytes());
     let (table, errors) = toml::de::DeTable::parse_recoverable(text);
     let root = convert(Spanned::new(0..0, DeValue::Table(table.into_inner())), &lines);

@@ -1,18 +1,30 @@
 //! XML. An element is a map of its `@attributes` and children, or a scalar if it holds only text.
 
+use roxmltree::ParsingOptions;
+
 use super::builder::{MAX_DEPTH, too_deep};
 use super::{ELEMENT_TEXT, Entry, Error, Lines, Node};
 
+const MAX_MILLION_MARKS: usize = 10;
+
+/// The parser compares each with all the others.
+const MAX_NAMESPACES: usize = 1000;
+
 /// The root element. Names have no namespace, and text is trimmed.
 pub fn xml(text: &str) -> Result<Node, Error> {
+    super::check_size(text, MAX_MILLION_MARKS)?;
     let lines = Lines::new(text.as_bytes());
-    let fail = |line, cause| Error { line, cause, partial: Node::null(0) };
     if let Some(offset) = first_too_deep(text) {
-        return Err(fail(lines.at(offset), too_deep()));
+        return Err(Error::unread(lines.at(offset), too_deep()));
     }
-    // The parser refuses a DTD, and with it every entity that could swell or name a file.
-    let document = roxmltree::Document::parse(text)
-        .map_err(|error| fail(error.pos().row, error.to_string()))?;
+    if text.matches("xmlns").nth(MAX_NAMESPACES).is_some() {
+        let cause = format!("it declares more than the limit of {MAX_NAMESPACES} namespaces");
+        return Err(Error::unread(1, cause));
+    }
+    // A bare `<!DOCTYPE project>` is harmless, but an entity could swell or name a file.
+    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
+    let document = roxmltree::Document::parse_with_options(text, options)
+        .map_err(|error| Error::unread(error.pos().row, error.to_string()))?;
     Ok(convert(document.root_element(), &lines))
 }
 

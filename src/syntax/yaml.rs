@@ -7,11 +7,14 @@ use saphyr_parser::{Event, Parser, ScalarStyle};
 use super::builder::{Builder, MAX_DEPTH, Slot, too_deep};
 use super::{Error, Node};
 
+const MAX_MILLION_MARKS: usize = 10;
+
 /// How much memory the copies behind anchors and aliases may take, in one file.
 const MAX_ALIAS_MIB: usize = 64;
 
 /// Every document in the text.
 pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
+    super::check_size(text, MAX_MILLION_MARKS)?;
     let mut reader = Reader::default();
     let line_number = |line: usize| u32::try_from(line).unwrap_or(u32::MAX);
     for event in Parser::new_from_str(text) {

@@ -120,6 +120,8 @@ fn xml_manifests() {
             "2 MIT",
         ),
         ("pom.xml", &pom(two), "2 Apache-2.0 OR MIT"),
+        ("pom.xml", &format!("<!DOCTYPE project>{}", pom(two)), "2 Apache-2.0 OR MIT"),
+        ("pom.xml", &format!("<!DOCTYPE project [<!ENTITY a 'b'>]>{}", pom(two)), ""),
     ]);
 }
 
@@ -157,6 +159,7 @@ fn deep_or_swelling_documents_are_refused_with_their_limit() {
         ("package-lock.json", "[".repeat(100_000), "256 levels"),
         ("pnpm-lock.yaml", "- ".repeat(100_000), "256 levels"),
         ("pnpm-lock.yaml", aliases, "64 MiB"),
+        ("Cargo.lock", "=".repeat(10_000_002), "10 million punctuation marks"),
     ] {
         let report = Sandbox::with(&[(name, &text)]).audit(&[]);
         let messages = summary(&report, "violations", &["rule", "message"]);
