@@ -37,7 +37,6 @@ use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
-pub use self::licensing::asks_only_for_credit;
 use self::lock::{Lock, Origin};
 use self::matching::EntryId;
 pub use self::model::{
@@ -154,7 +153,7 @@ pub fn taken_on_trust(inventory: &Inventory) -> impl Iterator<Item = Problem> {
     let packages = inventory.packages.iter().enumerate();
     let unread = packages.filter(|(_, package)| !package.at_hand && package.license.is_some());
     unread.filter_map(move |(at, package)| {
-        Some(inventory.not_at_hand(at, commands.get(&package.path)?))
+        Some(inventory.not_at_hand(at, (*commands.get(&package.path)?)?))
     })
 }
 

@@ -185,7 +185,7 @@ impl Rule {
                 name: "integrity-mismatch",
                 severity: Severity::Error,
                 meaning: "The cached archive, or the installer's record, has another hash than the lockfile.",
-                remedy: "Fetch the package afresh. If the hashes still differ, do not use it until you know why.",
+                remedy: "Restore the hash if the lockfile was edited, else fetch the package afresh. Do not use it while they differ.",
             },
             Self::IntegrityConflict => Description {
                 name: "integrity-conflict",

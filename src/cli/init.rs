@@ -143,9 +143,8 @@ fn registries_section(inventory: &Inventory) -> String {
 
 /// The locked packages that a full install would bring, and that are not at hand.
 fn uninstalled(inventory: &Inventory) -> usize {
-    let locked = |path: &str| inventory.lockfiles.iter().any(|lockfile| lockfile.path == path);
     let absent = inventory.packages.iter().filter(|package| !package.at_hand);
-    absent.filter(|package| !package.is_conditional && locked(&package.path)).count()
+    absent.filter(|package| package.is_locked && !package.is_conditional).count()
 }
 
 /// The keys that make a skipped install fail, and the list of waivers.

@@ -9,7 +9,9 @@ use super::installed::PackageCopy;
 use super::integrity::{self, Claim};
 use super::lock::{self, Entry, Lock, Origin};
 use super::tree::Tree;
-use super::{Integrity, Inventory, Lockfile, Package, Problem, Scope, graph, licensing, source};
+use super::{
+    Integrity, Inventory, Lockfile, Package, Problem, Scope, coverage, graph, licensing, source,
+};
 use crate::detect::manifest;
 use crate::ecosystem::Ecosystem;
 use crate::rule::Rule;
@@ -30,8 +32,16 @@ impl<'a> Assembly<'a> {
             self.add_entry(lock, entry, examined, contents);
         }
         graph::apply(lock, &mut self.inventory.packages[first..], first);
-        for at in first..self.inventory.packages.len() {
-            self.report_license(at, lock.format.fetch_command());
+        let left_out = coverage::installation_left_out(self.tree, lock);
+        let (absent, present): (Vec<_>, Vec<_>) = (first..self.inventory.packages.len())
+            .partition(|&at| left_out.is_some() && !self.inventory.packages[at].at_hand);
+        present.into_iter().for_each(|at| self.report_license(at, lock.format.fetch_command()));
+        if let Some(folder) = left_out.as_ref().filter(|_| !absent.is_empty()) {
+            let message =
+                format!("the packages in {folder} were not read, as it is not among the PATHs");
+            let problem = Problem::at(Rule::NotCovered, &lock.path, 1, message);
+            let remedy = "Audit the lockfile's folder to check their licences.";
+            self.inventory.problems.push(problem.with_remedy(remedy.into()));
         }
         self.inventory.fetches.extend(source::fetches(self.tree, lock, first));
         match &lock.fault {
@@ -59,7 +69,7 @@ impl<'a> Assembly<'a> {
                 .iter()
                 .filter(|package| package.integrity == Integrity::Verified)
                 .count(),
-            fetch_command: lock.format.fetch_command(),
+            fetch_command: left_out.is_none().then(|| lock.format.fetch_command()),
         });
     }
 
@@ -86,6 +96,7 @@ impl<'a> Assembly<'a> {
             ]);
         }
         package.source = entry.addresses.first().map(|address| address.url.clone());
+        package.is_locked = true;
         package.hashes = entry.hashes.clone();
         let (status, fault) = integrity::status(lock, entry);
         let is_contradicted =

@@ -3,12 +3,12 @@
 use foldhash::HashSet;
 
 use super::Problem;
-use super::lock::{self, Lock};
+use super::lock::{self, Format, Lock};
 use super::tree::{self, Tree};
 use crate::ecosystem::Ecosystem;
 use crate::rule::Rule;
 use crate::syntax::{self, Node};
-use crate::walk::{SkipReason, Skipped};
+use crate::walk::{File, SkipReason, Skipped};
 
 /// A kind of manifest that licit could audit if it had a lockfile.
 struct Lockable {
@@ -161,13 +161,22 @@ pub fn unlocked(
         if !locked.contains(&(kind.ecosystem, tree::folder_of(&file.path)))
             && let Some(line) = file.text.as_deref().and_then(kind.first_request)
         {
+            let (cause, remedy) = match lockfile_left_out(tree, file, kind.ecosystem) {
+                Some(lockfile) => (
+                    format!("{lockfile} is not among the PATHs"),
+                    "Audit the lockfile's folder to check them.".into(),
+                ),
+                None => (
+                    "has no lockfile".into(),
+                    format!(
+                        "Make a lockfile, for example with `{}`, and commit it.",
+                        kind.lock_command
+                    ),
+                ),
+            };
             let message = format!(
-                "{} asks for dependencies and has no lockfile, so they were not audited",
+                "{} asks for dependencies and {cause}, so they were not audited",
                 file.path
-            );
-            let remedy = format!(
-                "Make a lockfile, for example with `{}`, and commit it.",
-                kind.lock_command
             );
             problems
                 .push(Problem::at(Rule::NotCovered, &file.path, line, message).with_remedy(remedy));
@@ -184,6 +193,29 @@ pub fn unlocked(
         own.map(|file| &file.path).chain(binary).filter(|path| !path.contains("!/META-INF/"));
     problems.extend(paths.filter_map(|path| unsupported(tree, path)));
     problems
+}
+
+/// A lockfile beside or above a manifest that lies outside the audit.
+fn lockfile_left_out(tree: Tree, manifest: &File, ecosystem: Ecosystem) -> Option<String> {
+    let folders = tree::ancestors(&manifest.path).filter(|_| manifest.on_disk);
+    folders.flat_map(tree::on_disk_in).find(|path| {
+        Format::of(path).is_some_and(|format| format.ecosystem() == ecosystem) && !tree.has(path)
+    })
+}
+
+/// The folder beside a lockfile that its packages are installed in, if only the lockfile was named.
+pub fn installation_left_out(tree: Tree, lock: &Lock) -> Option<String> {
+    let is_alone = lock.on_disk && tree.files[tree.position(&lock.path)?].named;
+    let names: &[&str] = match lock.ecosystem() {
+        _ if !is_alone => return None,
+        Ecosystem::Npm => &["node_modules"],
+        Ecosystem::PyPi => &[".venv", "venv"],
+        _ => &["vendor"],
+    };
+    let mut beside = tree::on_disk_in(lock.project_folder()).into_iter();
+    beside.find(|path| {
+        names.contains(&tree::name_of(path)) && tree.under(&format!("{path}/")).is_empty()
+    })
 }
 
 fn unsupported(tree: Tree, path: &str) -> Option<Problem> {

@@ -245,7 +245,7 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
     matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| extends(found, own)))
 }
 
-pub fn asks_only_for_credit(license: &Expr) -> bool {
+fn asks_only_for_credit(license: &Expr) -> bool {
     match license {
         Expr::Term(term) => {
             matches!(facts::category(&term.id), Some(Category::Permissive | Category::PublicDomain))

@@ -103,6 +103,8 @@ pub struct Package {
     pub source: Option<String>,
     pub hashes: Vec<Hash>,
     pub integrity: Integrity,
+    /// It is an entry of a lockfile that was read as one.
+    pub is_locked: bool,
     pub fragment: bool,
     /// A workspace member or path dependency in the tree: its files are judged as the project's own.
     pub first_party: bool,
@@ -141,6 +143,7 @@ impl Package {
             source: None,
             hashes: Vec::new(),
             integrity: Integrity::Exempt,
+            is_locked: false,
             fragment: false,
             first_party: false,
             at_hand: false,
@@ -180,8 +183,9 @@ pub struct Lockfile {
     pub packages: usize,
     pub licensed: usize,
     pub verified: usize,
-    /// The command that fetches the packages that are not at hand.
-    pub fetch_command: &'static str,
+    /// The command that fetches the packages that are not at hand. `None` for an SBOM, and if they are
+    /// installed outside the PATHs.
+    pub fetch_command: Option<&'static str>,
 }
 
 /// A violation before the policy has given it a severity.

@@ -120,7 +120,7 @@ fn add(document: &Document, path: &str, inventory: &mut Inventory) {
         packages: added().count(),
         licensed: added().filter(|package| package.license.is_some()).count(),
         verified: 0,
-        fetch_command: "",
+        fetch_command: None,
     });
 }
 

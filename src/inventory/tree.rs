@@ -49,6 +49,15 @@ pub fn read_plain_file(path: &str) -> Option<String> {
     walk::read_text(path.as_ref()).ok()
 }
 
+/// The paths of what a folder on disk holds, sorted, whether or not it was scanned.
+pub fn on_disk_in(folder: &str) -> Vec<String> {
+    let entries = std::fs::read_dir(if folder.is_empty() { "." } else { folder });
+    let names = entries.into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut paths: Vec<_> = names.map(|name| format!("{folder}{}", name.display())).collect();
+    paths.sort();
+    paths
+}
+
 /// The last part of a file's or folder's path.
 pub fn name_of(path: &str) -> &str {
     let path = path.strip_suffix('/').unwrap_or(path);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use crate::db::expr::Expr;
+use crate::db::facts::{self, Category};
 use crate::detect::Kind;
 use crate::inventory::{Integrity, LegalFile, Located, Package, Problem, Scope};
 use crate::policy::{Audit, Ruling};
@@ -106,6 +107,12 @@ pub fn gaps(audit: &Audit) -> impl Iterator<Item = &Problem> {
     problems.filter(|problem| {
         matches!(problem.rule, Rule::NotCovered | Rule::LockfileInvalid | Rule::LockfileStale)
     })
+}
+
+/// The strictest category among a licence's terms. It starts with `true` if a term has none, which is worse.
+pub fn strictest_category(license: &Expr) -> (bool, Option<Category>) {
+    let categories = license.terms().into_iter().map(|term| facts::category(&term.id));
+    categories.map(|known| (known.is_none(), known)).max().unwrap_or((true, None))
 }
 
 impl<'a> Component<'a> {

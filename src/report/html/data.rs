@@ -166,7 +166,12 @@ fn unchecked(audit: &Audit) -> Vec<Value> {
     let failures = audit.failures.iter().map(|each| row(&each.path, "unread", &each.message));
     let gaps = component::gaps(audit).map(|each| row(&each.path, each.rule.name(), &each.message));
     let skipped = audit.skipped.iter().map(|each| row(&each.path, each.reason.name(), ""));
-    failures.chain(gaps).chain(skipped).collect()
+    let absent = audit.inventory.packages.iter().filter(|each| each.is_locked && !each.at_hand);
+    let absent = absent.map(|each| {
+        let cause = format!("The files of {} are neither installed nor cached.", each.label());
+        row(&place(&each.path, each.line), "not at hand", &cause)
+    });
+    failures.chain(gaps).chain(absent).chain(skipped).collect()
 }
 
 /// One component, or one of the project's own findings, under the licence that the policy chose.
@@ -202,11 +207,8 @@ fn category_name(category: Option<Category>) -> &'static str {
 fn categories(uses: &[Use]) -> Vec<Value> {
     let mut tallies: BTreeMap<_, [BTreeMap<&str, usize>; 2]> = BTreeMap::new();
     for each in uses {
-        // The strictest of several licences, and an unknown one above all.
-        let categories = each.license.iter().flat_map(|license| license.terms());
-        let ranked =
-            categories.map(|term| facts::category(&term.id)).map(|known| (known.is_none(), known));
-        let sides = tallies.entry(ranked.max().unwrap_or((true, None))).or_default();
+        let category = each.license.map_or((true, None), component::strictest_category);
+        let sides = tallies.entry(category).or_default();
         let decision = each.decision.map_or("unknown", Decision::name);
         *sides[usize::from(each.scope.is_none())].entry(decision).or_default() += 1;
     }

@@ -6,7 +6,7 @@ const ROWS_OF_SIDE_TABLES = 8;
 const EVIDENCE_AT_FIRST = 20;
 const TONES = {
   good: ["allow", "verified"],
-  caution: ["review", "warning", "not-covered", "lockfile-stale", "licence changed"],
+  caution: ["review", "warning", "not-covered", "not at hand", "lockfile-stale", "licence changed"],
   bad: ["deny", "error", "mismatch", "malformed", "missing", "unread", "lockfile-invalid"],
 };
 
@@ -121,7 +121,14 @@ function showTable(id, { none, ...table }) {
 
 function showViolations() {
   const byEntry = new Map(audit.components.flatMap((component) => component.entries.map((at) => [at, component])));
-  const grounds = (row) => (row.finding != null ? [audit.findings[row.finding]] : (byEntry.get(row.entry)?.evidence ?? []));
+  const words = (license) => license?.split(/[ ()]+/).filter((word) => !["", "AND", "OR", "WITH"].includes(word)) ?? [];
+  /** Of a package's evidence, what states the licence that the violation is about. */
+  const grounds = (row) => {
+    if (row.finding != null) return [audit.findings[row.finding]];
+    const all = byEntry.get(row.entry)?.evidence ?? [];
+    const about = all.filter((finding) => words(finding.license).some((word) => words(row.license).includes(word)));
+    return about.length ? about : all;
+  };
   showTable("violations", {
     rows: audit.violations,
     none: audit.verdict === "pass" ? "Nothing violates the policy." : "Nothing was raised, but some paths could not be read.",
@@ -194,7 +201,7 @@ function showCoverage() {
       numberColumn("Packages", (row) => row.packages),
       shareColumn("With a licence", (row) => row.licensed),
       shareColumn("Verified", (row) => row.verified),
-      pathColumn("Fetched by", (row) => row.fetch),
+      pathColumn("Fetched by", (row) => row.fetch ?? ""),
     ],
   });
   showTable("unchecked", {

@@ -1,6 +1,7 @@
 //! What `--since` found to have changed.
 
 use std::cmp::Ordering;
+use std::collections::HashSet;
 
 use super::{Row, SHORT_LIST, Section, Tone};
 use crate::policy::{Audit, PackageChange, Release};
@@ -9,7 +10,12 @@ use crate::report::text::counted;
 
 pub fn section(audit: &Audit, style: Style) -> Section {
     let mut changes: Vec<_> = audit.changes.iter().flat_map(|changes| &changes.packages).collect();
-    changes.sort_by_key(|change| (!change.license_changed, change.after.is_none()));
+    let packages = audit.violations.iter().filter_map(|violation| violation.package);
+    let in_violation: HashSet<_> =
+        packages.filter_map(|at| audit.inventory.packages[at].name.as_ref()).collect();
+    changes.sort_by_key(|change| {
+        (!change.license_changed, !in_violation.contains(&change.name), change.after.is_none())
+    });
     let rows = changes
         .into_iter()
         .map(|change| {

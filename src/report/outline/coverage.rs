@@ -33,12 +33,13 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
     let rows = audit.inventory.lockfiles.iter().map(|lockfile| {
         let counts = [lockfile.packages, lockfile.licensed, lockfile.verified].map(number);
         let row = Row::new(Tone::Plain, counts.into_iter().chain([lockfile.path.clone()]));
-        let (path, command) = (lockfile.path.as_str(), lockfile.fetch_command);
+        let path = lockfile.path.as_str();
+        let Some(command) = lockfile.fetch_command else { return row };
         let count = |is_conditional| absent.get(&(path, is_conditional)).copied().unwrap_or(0);
         let packages = counted(count(false) + count(true), "package");
         match (count(false), count(true)) {
             (0, 0) => row,
-            _ if command.is_empty() || already_told.contains(path) => row,
+            _ if already_told.contains(path) => row,
             (0, _) => {
                 row.detail(format!("{packages} not at hand, which only some systems install"))
             }
@@ -53,8 +54,7 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
 
 /// Why the lockfiles have fewer verified packages than packages.
 fn unverified(audit: &Audit) -> Option<String> {
-    let lockfiles: HashSet<_> = audit.inventory.lockfiles.iter().map(|each| &each.path).collect();
-    let locked = audit.inventory.packages.iter().filter(|each| lockfiles.contains(&each.path));
+    let locked = audit.inventory.packages.iter().filter(|each| each.is_locked);
     let causes = locked.filter_map(|package| match package.integrity {
         Integrity::Verified => None,
         Integrity::Recorded => Some("with no archive at hand to hash"),

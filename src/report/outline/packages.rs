@@ -1,11 +1,13 @@
 //! The packages: each one, or grouped by licence.
 
+use std::cmp::Reverse;
+
 use super::{Row, SHORT_LIST, Section, groups};
 use crate::db::expr::Expr;
-use crate::inventory::{Integrity, Scope, asks_only_for_credit};
+use crate::inventory::{Integrity, Scope};
 use crate::policy::Decision;
 use crate::report::Style;
-use crate::report::component::{Component, Origin};
+use crate::report::component::{self, Component, Origin};
 use crate::report::text::{number, place, some_of};
 
 /// The characters that a group's examples may take.
@@ -69,7 +71,7 @@ fn grouped(packages: Vec<&Component>) -> Section {
 /// The declared licence, which comes first, and the strictest of the others.
 fn abridged(parts: &[Expr]) -> String {
     let mut parts = parts.to_vec();
-    parts[1..].sort_by_key(asks_only_for_credit);
+    parts[1..].sort_by_key(|part| Reverse(component::strictest_category(part)));
     let rest = parts.split_off(MOST_PARTS - 1);
     format!("{} and {} more", Expr::And(parts), rest.len())
 }

@@ -125,3 +125,19 @@ fn init_asks_for_an_install_but_not_of_what_other_systems_need() {
     std::fs::remove_file(sandbox.tree().join(metadata)).unwrap();
     assert_eq!(sandbox.audit(&[]).code, 1);
 }
+
+#[test]
+fn a_file_that_is_named_alone_says_what_lies_outside_the_audit() {
+    let sandbox = project("pnpm-9");
+    sandbox
+        .write("policy.yaml", "licit: 1\nextends: default\nrules: {license-unavailable: error}\n");
+    assert_eq!(sandbox.audit(&["pnpm-lock.yaml"]).code, 1);
+    sandbox.write("node_modules/web/package.json", "{}");
+    for (path, left_out) in
+        [("pnpm-lock.yaml", "node_modules"), ("packages/shared", "pnpm-lock.yaml")]
+    {
+        let report = sandbox.audit(&[path]);
+        assert_eq!((report.code, report.rules()), (0, vec!["not-covered"]));
+        assert!(report.column("violations", "message")[0].contains(left_out), "{path}");
+    }
+}
