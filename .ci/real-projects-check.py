@@ -137,8 +137,6 @@ PROJECTS: list[tuple[str, Callable[[str], Scopes], bool]] = [
 ]
 # The lockfiles list these for other systems, and no client installs them on Linux.
 FOR_OTHER_SYSTEMS = {"colorama", "fsevents"}
-# This one was published with no licence field and no licence file.
-STATES_NO_LICENSE = {"only"}
 
 
 def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
@@ -168,9 +166,7 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
         difference,
     )
 
-    unlicensed = [
-        row["purl"] for row in rows if not row["license"] and row["name"] not in STATES_NO_LICENSE
-    ]
+    unlicensed = [row["purl"] for row in rows if not row["license"]]
     check(not unlicensed, f"{project}: every installed package has a licence", unlicensed)
     if keeps_archives:
         unverified = [row["purl"] for row in rows if row["integrity"]["status"] != "verified"]
@@ -181,6 +177,8 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
         if not found["rule"].startswith("license-")
     ]
     check(not others, f"{project}: no provenance violation", others)
+    errors = [found["message"] for found in report["violations"] if found["severity"] == "error"]
+    check(not errors, f"{project}: passes the default policy", errors)
     locked_purls = {row["purl"] for row in rows}
     noise = [found["message"] for found in report["violations"] if found["package"] in locked_purls]
     allowed = 2 + len(rows) * NOISE_PER_HUNDRED // 100
@@ -215,7 +213,7 @@ def tamper(
     raised = [
         found
         for found in report["violations"]
-        if found["rule"] == rule and (found["path"] == place or f"{place}:" in found["message"])
+        if found["rule"] == rule and found["line"] > 0 and (found["path"] == place or f"{place}:" in found["message"])
     ]
     is_error = code == 1 and any(found["severity"] == "error" for found in raised)
     rules = sorted({found["rule"] for found in report["violations"]})

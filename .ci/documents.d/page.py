@@ -3,9 +3,11 @@
 Usage: page.py BINARY OUTPUT_FOLDER
 """
 
+import io
 import shutil
 import sys
 import tempfile
+import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
@@ -61,9 +63,14 @@ def stays_small_with_many_findings(page: Page) -> None:
     expect(findings.locator("tbody tr")).to_have_count(10)
 
 
-def many_findings() -> dict[str, str]:
+def many_findings() -> dict[str, bytes]:
+    """In one archive, which is much quicker to write than so many files."""
     licenses = ["MIT", "Apache-2.0", "BSD-3-Clause", "MIT", "MPL-2.0", "MIT", "ISC"]
-    return {f"part-{at // 10}/{at}.c": f"// SPDX-License-Identifier: {licenses[at % 7]}\n" for at in range(MANY)}
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for at in range(MANY):
+            archive.writestr(f"part-{at // 10}/{at}.c", f"// SPDX-License-Identifier: {licenses[at % 7]}\n")
+    return {"many.zip": packed.getvalue()}
 
 
 def drive(browser: Browser, report: Path, check: Callable[[Page], None]) -> None:

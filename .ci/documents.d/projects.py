@@ -3,16 +3,17 @@
 import json
 import re
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 SHOP = Path(__file__).parents[2] / "tests/fixtures/reports/shop.txt"
 MARKUP_NAME = "<img src=x onerror=document.title='run'>.c"
 
 
-def write(folder: Path, files: dict[str, str]) -> Path:
-    for name, text in files.items():
+def write(folder: Path, files: Mapping[str, str | bytes]) -> Path:
+    for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
     return folder
 
 
