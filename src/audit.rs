@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use crate::detect::{Kind, manifest};
-use crate::inventory::{self, Located};
+use crate::inventory::{self, Located, Project};
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
 use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
 
@@ -66,10 +66,20 @@ impl Request {
             .collect()
     }
 
+    /// A single folder that is audited names the project. Only the working directory gives it a licence.
+    fn project(&self) -> Project {
+        let here = inventory::project(Path::new("."));
+        let audited = match &self.paths[..] {
+            [folder] if folder != Path::new(".") => inventory::project(folder),
+            _ => return here,
+        };
+        if audited.name.is_some() { Project { license: here.license, ..audited } } else { here }
+    }
+
     /// An audit that is yet to be judged.
     fn survey(&self, scan: &Scan, places: &Places) -> Audit {
         let policy = &self.policy;
-        let project = policy.describe(inventory::project(Path::new(".")));
+        let project = policy.describe(self.project());
         let taken = project.license.as_ref().filter(|_| policy.stated_license().is_none());
         let note = taken.map(|(license, from)| {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")

@@ -149,7 +149,7 @@ pub fn check_sources(
 pub fn taken_on_trust(inventory: &Inventory) -> impl Iterator<Item = Problem> {
     let lockfiles = inventory.lockfiles.iter();
     let commands: HashMap<_, _> =
-        lockfiles.map(|lockfile| (&lockfile.path, lockfile.fetch_command)).collect();
+        lockfiles.map(|lockfile| (&lockfile.path, lockfile.fetch_command.as_deref())).collect();
     let packages = inventory.packages.iter().enumerate();
     let unread = packages.filter(|(_, package)| !package.at_hand && package.license.is_some());
     unread.filter_map(move |(at, package)| {

@@ -22,7 +22,7 @@ use std::sync::Arc;
 
 pub use baseline::Baseline;
 pub use clarify::evidence_hash;
-pub use judge::{judge, rule_on};
+pub use judge::{CHAIN_JOINT, EVIDENCE_JOINT, judge, rule_on};
 pub use load::{DEFAULT_FILE, PRESETS};
 pub use outcome::{
     Audit, Changes, Decision, PackageChange, Release, Ruling, Verdict, Violation, Waived,

@@ -21,6 +21,8 @@ MANY = 70_000
 def opens_evidence_by_keyboard(page: Page) -> None:
     expect(page.locator("#verdict strong")).to_have_text("FAIL")
     expect(page.locator("#charts")).to_contain_text("weak-copyleft")
+    expect(page.locator("#charts")).to_contain_text("altered terms")
+    expect(page.locator("#unchecked")).to_contain_text("remote@1.0.0")
     packages = page.locator("#packages")
     packages.get_by_role("searchbox").fill("money@1")
     expect(packages.locator("tbody tr")).to_have_count(1)

@@ -35,7 +35,8 @@ impl<'a> Assembly<'a> {
         let left_out = coverage::installation_left_out(self.tree, lock);
         let (absent, present): (Vec<_>, Vec<_>) = (first..self.inventory.packages.len())
             .partition(|&at| left_out.is_some() && !self.inventory.packages[at].at_hand);
-        present.into_iter().for_each(|at| self.report_license(at, lock.format.fetch_command()));
+        let fetch_command = lock.format.fetch_command(&lock.path);
+        present.into_iter().for_each(|at| self.report_license(at, &fetch_command));
         if let Some(folder) = left_out.as_ref().filter(|_| !absent.is_empty()) {
             let message =
                 format!("the packages in {folder} were not read, as it is not among the PATHs");
@@ -69,7 +70,7 @@ impl<'a> Assembly<'a> {
                 .iter()
                 .filter(|package| package.integrity == Integrity::Verified)
                 .count(),
-            fetch_command: left_out.is_none().then(|| lock.format.fetch_command()),
+            fetch_command: left_out.is_none().then_some(fetch_command),
         });
     }
 
@@ -291,6 +292,8 @@ impl<'a> Assembly<'a> {
 
 fn named(package: Package, name: Option<&str>, version: Option<&str>) -> Package {
     let (name, version) = (name.map(without_credentials), version.map(without_credentials));
-    let purl = name.as_ref().and_then(|name| package.ecosystem.purl(name, version.as_deref()));
+    // A path dependency may be known only as `.`.
+    let real_name = name.as_ref().filter(|name| name.contains(|each| each != '.'));
+    let purl = real_name.and_then(|name| package.ecosystem.purl(name, version.as_deref()));
     Package { name, version, purl, ..package }
 }

@@ -213,7 +213,7 @@ impl Lock {
 
     /// The entry that a table with a `name` and a `version` stands for.
     fn named_entry(&mut self, table: &Node) -> Option<Entry> {
-        let Some(name) = table.get("name").str() else {
+        let Some(name) = table.get("name").str().filter(|name| !name.is_empty()) else {
             self.fail(table.line, "an entry has no name");
             return None;
         };

@@ -185,7 +185,7 @@ pub struct Lockfile {
     pub verified: usize,
     /// The command that fetches the packages that are not at hand. `None` for an SBOM, and if they are
     /// installed outside the PATHs.
-    pub fetch_command: Option<&'static str>,
+    pub fetch_command: Option<String>,
 }
 
 /// A violation before the policy has given it a severity.

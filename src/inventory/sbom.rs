@@ -11,6 +11,7 @@ use packageurl::PackageUrl;
 use super::address::without_credentials;
 use super::{Integrity, Inventory, Located, Lockfile, Package, Problem, Scope};
 use crate::db::expr::Expr;
+use crate::db::ids;
 use crate::detect::{Alteration, Finding, Kind};
 use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::Ecosystem;
@@ -42,6 +43,8 @@ struct Component<'a> {
     hashes: Vec<(&'a str, &'a str)>,
     declared: Option<Expr>,
     concluded: Option<Expr>,
+    /// Licences that are given by a free name.
+    license_names: Vec<&'a str>,
     /// Among them are the `licit:` keys with which our own SBOMs say what the formats cannot.
     properties: Vec<(&'a str, &'a str)>,
 }
@@ -180,7 +183,11 @@ impl Component<'_> {
     /// The SBOM's word, as evidence.
     fn statement(&self, path: &str, package: Option<usize>) -> Option<Located> {
         let license = self.license()?.clone();
-        let excerpt = format!("{}: {license}", self.name.as_deref().unwrap_or(self.id));
+        let written = match license.names(ids::UNKNOWN) && !self.license_names.is_empty() {
+            true => self.license_names.join(", "),
+            false => license.to_string(),
+        };
+        let excerpt = format!("{}: {written}", self.name.as_deref().unwrap_or(self.id));
         let mut finding =
             Finding::new(Kind::Manifest, license, excerpt.as_bytes(), 0..excerpt.len(), self.line);
         finding.end_line = self.line;

@@ -41,7 +41,9 @@ impl Baseline {
             Some(other) => Err(format!(
                 "{name} is a baseline of format {other}, and this licit reads {FORMAT}; upgrade licit"
             )),
-            None => Err(format!("{name} is not a baseline: it has no `{FORMAT_KEY}`; {way_out}")),
+            None => Err(format!(
+                "{name} is not a baseline: it has no number under `{FORMAT_KEY}`; {way_out}"
+            )),
         }
     }
 

@@ -18,6 +18,9 @@ use crate::rule::Rule;
 /// Folders whose files the project's own licence does not speak for.
 const OTHERS_FOLDERS: &[&str] =
     &["node_modules", "site-packages", "third-party", "third_party", "vendor"];
+/// What joins a package's evidence and its chain to a message. Reports with room break the line there.
+pub const EVIDENCE_JOINT: &str = "; stated in ";
+pub const CHAIN_JOINT: &str = "; brought in by ";
 const CHAIN_END: usize = 4;
 const MOST_TERMS_QUOTED: usize = 3;
 const QUOTE_CHARS: usize = 120;
@@ -226,11 +229,11 @@ impl<'a> Judge<'a> {
         let package = &inventory.packages[index];
         let mut message = format!("{}: {}", package.label(), complaint.message);
         if let Some(found) = evidence {
-            message += &format!("; stated in {}:{}", found.path, found.finding.start_line);
+            message += &format!("{EVIDENCE_JOINT}{}:{}", found.path, found.finding.start_line);
         }
         let chain = inventory.chain(index);
         if chain.len() > 1 {
-            message += &format!("; brought in by {}", spell(&chain));
+            message += &format!("{CHAIN_JOINT}{}", spell(&chain));
         }
         complaint.message = message;
         let raised = self.place(complaint, &package.path, package.line);

@@ -43,7 +43,7 @@ fn project(audit: &Audit) -> String {
     match (&audit.project.name, &audit.project.version) {
         (Some(name), Some(version)) => format!("{name} {version}"),
         (Some(name), None) => name.clone(),
-        (None, _) => "Unnamed project".into(),
+        (None, _) => "Audit report".into(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::detect::Finding;
-use crate::policy::Violation;
+use crate::policy::{CHAIN_JOINT, EVIDENCE_JOINT, Violation};
 
 /// Whether a character could move the cursor, start an escape sequence or reorder what is shown.
 pub fn is_deceptive(character: char) -> bool {
@@ -98,6 +98,20 @@ pub fn caveats(finding: &Finding) -> Vec<String> {
         caveats.push(format!("could also be {}", some_of(finding.alternatives.iter(), 4)));
     }
     caveats
+}
+
+/// A violation's message as sentences: what is wrong, then where that is stated, then the chain.
+pub fn sentences(message: &str) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut rest = message;
+    for (joint, opening) in [(CHAIN_JOINT, "Brought in by"), (EVIDENCE_JOINT, "Stated in")] {
+        if let Some((before, clause)) = rest.rsplit_once(joint) {
+            sentences.insert(0, format!("{opening} {clause}"));
+            rest = before;
+        }
+    }
+    sentences.insert(0, sentence(rest));
+    sentences
 }
 
 /// What to do about a violation.

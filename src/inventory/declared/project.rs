@@ -63,7 +63,12 @@ fn of_license_files(folder: &Path, names: &[String]) -> Option<(Expr, String)> {
             ["license", "licence", "copying", "unlicense", "lesser", "lib", "md", "txt", "rst"];
         name.split('.').all(|word| usual.contains(&word))
     };
-    let is_own = |name: &str| !OF_OTHERS.iter().any(|word| name.contains(word));
+    // LICENSE-MIT or MIT-LICENSE.txt, but no document that has the word somewhere in its name.
+    let is_own = |name: &str| {
+        let mut stem = name.split('.').next().unwrap_or(name).split(['-', '_']);
+        let mut ends = stem.next().into_iter().chain(stem.next_back());
+        ends.any(is_license_file) && !OF_OTHERS.iter().any(|word| name.contains(word))
+    };
     // Beside a plain LICENSE, one with a longer name may well be a third party's.
     [&is_plain as &dyn Fn(&str) -> bool, &is_own].into_iter().find_map(|is_wanted| {
         let files =

@@ -104,8 +104,13 @@ impl Format {
         }
     }
 
-    pub fn fetch_command(self) -> &'static str {
-        self.commands().0
+    /// The command is run in the lockfile's folder.
+    pub fn fetch_command(self, path: &str) -> String {
+        let name = tree::name_of(path);
+        // The name is the audited tree's choice, and the command gets pasted into a shell.
+        let is_plain = name.starts_with(char::is_alphanumeric)
+            && name.chars().all(|each| each.is_alphanumeric() || "-_.".contains(each));
+        self.commands().0.replace("LOCKFILE", if is_plain { name } else { "LOCKFILE" })
     }
 
     pub fn lock_command(self) -> &'static str {
@@ -123,11 +128,11 @@ impl Format {
             Self::Cargo => ("cargo fetch --locked", "cargo update --workspace"),
             Self::Go => ("go mod download", "go mod tidy"),
             Self::Requirements => {
-                ("pip download --dest wheels -r requirements.txt", "pip-compile --generate-hashes")
+                ("pip download --dest wheels -r LOCKFILE", "pip-compile --generate-hashes")
             }
             Self::Poetry => ("poetry install --no-root --all-extras --all-groups", "poetry lock"),
             Self::Uv => ("uv sync --frozen --all-extras --all-groups", "uv lock"),
-            Self::Pylock => ("uv pip sync pylock.toml", "pip lock"),
+            Self::Pylock => ("uv pip sync LOCKFILE", "pip lock"),
             Self::Pipfile => ("pipenv sync --dev", "pipenv lock"),
             Self::Composer => ("composer install --no-scripts", "composer update"),
             Self::Gem => ("bundle cache", "bundle lock"),

@@ -56,6 +56,9 @@ fn component(node: &Node) -> Component<'_> {
         hashes: pairs("hashes", "alg", "content").collect(),
         declared: licenses(node, |how| how != Some("concluded")),
         concluded: licenses(node, |how| how == Some("concluded")),
+        license_names: (node.get("licenses").items().iter())
+            .filter_map(|entry| entry.get("license").get("name").str())
+            .collect(),
         properties: pairs("properties", "name", "value").collect(),
     };
     if component.property("cdx:npm:package:development") == Some("true") {

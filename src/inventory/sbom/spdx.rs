@@ -50,6 +50,7 @@ pub fn read(root: &Node) -> Document<'_> {
         line: file.line,
         name: stated(file.get("fileName")).map(Into::into),
         declared: license(file.get("licenseInfoInFiles")),
+        license_names: Vec::new(),
         concluded: license(file.get("licenseConcluded")),
         ..Component::default()
     }));

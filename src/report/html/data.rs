@@ -13,7 +13,7 @@ use crate::detect::Kind;
 use crate::inventory::{Located, Scope};
 use crate::policy::{Audit, Decision, Ruling, Verdict, Violation};
 use crate::report::component::{self, Component};
-use crate::report::text::{caveats, place, remedy, span};
+use crate::report::text::{caveats, place, remedy, sentences, span};
 use crate::report::{TOOL, TOOL_VERSION, outline};
 
 #[derive(Serialize)]
@@ -126,6 +126,7 @@ fn component_row<'a>(component: &Component<'a>, excerpts: &mut Excerpts<'a>) -> 
         "purl": component.purl(),
         "scope": component.scope(),
         "license": component.license,
+        "modified": component.is_modified(),
         "declared": component.declared_license(),
         "chosen": component.ruling.and_then(|ruling| ruling.chosen.as_ref()),
         "decision": component.ruling.map(|ruling| ruling.decision),
@@ -146,7 +147,7 @@ fn violations(audit: &Audit) -> Vec<Value> {
             "rule": violation.rule,
             "license": violation.license,
             "place": place(&violation.path, violation.line),
-            "message": violation.message,
+            "sentences": sentences(&violation.message),
             "remedy": remedy(violation),
             "reason": reason,
             "waiver": if reason.is_none() { violation.waiver(audit) } else { None },
@@ -178,6 +179,7 @@ fn unchecked(audit: &Audit) -> Vec<Value> {
 struct Use<'a> {
     license: Option<&'a Expr>,
     decision: Option<Decision>,
+    is_modified: bool,
     /// `None` for a finding.
     scope: Option<Scope>,
 }
@@ -188,6 +190,7 @@ fn uses<'a>(audit: &'a Audit, components: &'a [Component]) -> Vec<Use<'a>> {
     let components = third_party.map(|component| Use {
         license: component.chosen_license(),
         decision: component.ruling.map(|ruling| ruling.decision),
+        is_modified: component.is_modified(),
         scope: Some(component.scope()),
     });
     let own = component::own_findings(audit)
@@ -195,6 +198,7 @@ fn uses<'a>(audit: &'a Audit, components: &'a [Component]) -> Vec<Use<'a>> {
     let findings = own.map(|(located, ruling)| Use {
         license: Some(ruling.chosen.as_ref().unwrap_or(&located.finding.license)),
         decision: Some(ruling.decision),
+        is_modified: located.finding.is_modified(),
         scope: None,
     });
     components.chain(findings).collect()
@@ -208,12 +212,15 @@ fn categories(uses: &[Use]) -> Vec<Value> {
     let mut tallies: BTreeMap<_, [BTreeMap<&str, usize>; 2]> = BTreeMap::new();
     for each in uses {
         let category = each.license.map_or((true, None), component::strictest_category);
-        let sides = tallies.entry(category).or_default();
-        let decision = each.decision.map_or("unknown", Decision::name);
+        // Altered terms are of no known category, and the decision on the plain licence cannot clear them.
+        let sides = tallies.entry((!each.is_modified).then_some(category)).or_default();
+        let least = each.is_modified.then_some(Decision::Review);
+        let decision = each.decision.max(least).map_or("unknown", Decision::name);
         *sides[usize::from(each.scope.is_none())].entry(decision).or_default() += 1;
     }
-    let rows = tallies.into_iter().map(|((_, category), [components, findings])| {
-        json!({"name": category_name(category), "components": components, "findings": findings})
+    let rows = tallies.into_iter().map(|(category, [components, findings])| {
+        let name = category.map_or("altered terms", |(_, category)| category_name(category));
+        json!({"name": name, "components": components, "findings": findings})
     });
     rows.collect()
 }

@@ -138,8 +138,12 @@ function showViolations() {
       { title: "Licence", value: (row) => row.license ?? "–", style: ".license", filter: true },
       {
         title: "Problem and place",
-        value: (row) => `${row.place} ${row.message}`,
-        show: (row) => [...message(row.message), element("div.path.hint", row.place)],
+        value: (row) => `${row.place} ${row.sentences.join(" ")}`,
+        show: ({ sentences: [problem, ...grounds], place }) => [
+          ...message(problem),
+          ...grounds.map((sentence) => element("div.hint", sentence)),
+          element("div.path.hint", place),
+        ],
       },
     ],
     open: (row) =>
@@ -227,7 +231,7 @@ function showPackages() {
       badgeColumn("Decision", decision, DECISIONS),
       pathColumn("Package", (row) => row.label),
       { title: "Ecosystem", value: (row) => row.ecosystem ?? row.origin, filter: true },
-      { title: "Licence", value: (row) => row.license ?? "not known" },
+      { title: "Licence", value: (row) => (row.license ?? "not known") + (row.modified ? ", with altered terms" : "") },
       { title: "Scope", value: (row) => row.scope, filter: true },
       badgeColumn("Integrity", (row) => row.integrity ?? "none"),
     ],

@@ -34,7 +34,7 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
         let counts = [lockfile.packages, lockfile.licensed, lockfile.verified].map(number);
         let row = Row::new(Tone::Plain, counts.into_iter().chain([lockfile.path.clone()]));
         let path = lockfile.path.as_str();
-        let Some(command) = lockfile.fetch_command else { return row };
+        let Some(command) = &lockfile.fetch_command else { return row };
         let count = |is_conditional| absent.get(&(path, is_conditional)).copied().unwrap_or(0);
         let packages = counted(count(false) + count(true), "package");
         match (count(false), count(true)) {

@@ -85,8 +85,10 @@ fn license(package: &Component) -> String {
     match (&package.license, package.origin()) {
         (Some(license), _) => license.to_string(),
         (None, Origin::Workspace) => "(own code)".into(),
-        (None, _) if package.packages().any(|entry| entry.at_hand) => "(none stated)".into(),
-        (None, _) => "(not at hand)".into(),
+        (None, _) if package.packages().all(|entry| entry.is_locked && !entry.at_hand) => {
+            "(not at hand)".into()
+        }
+        (None, _) => "(none stated)".into(),
     }
 }
 

@@ -4,7 +4,7 @@ use super::{Row, SHORT_LIST, Section, Tone, groups};
 use crate::inventory::Package;
 use crate::policy::{Audit, Violation, Waived};
 use crate::report::Style;
-use crate::report::text::{counted, number, place, remedy, sentence, some_of};
+use crate::report::text::{counted, number, place, remedy, sentence, sentences, some_of};
 use crate::rule::{Rule, Severity};
 
 /// Errors stop a build, so many of them are listed before any is folded.
@@ -72,7 +72,7 @@ fn headline(violation: &Violation, last_cell: String) -> Row {
 fn row(audit: &Audit, violation: &Violation, style: Style) -> Row {
     let row = headline(violation, place(&violation.path, violation.line));
     let waiver = style.waivers.then(|| violation.waiver(audit)).flatten();
-    Row { waiver, ..row.detail(sentence(&violation.message)) }
+    Row { waiver, details: sentences(&violation.message), ..row }
 }
 
 /// One row for the packages of a lockfile that are neither installed nor cached.
@@ -112,13 +112,15 @@ fn examples(members: Vec<&Violation>) -> (Vec<&Violation>, Vec<&Violation>) {
 fn fold(audit: &Audit, members: &[&Violation]) -> Row {
     let first = members[0];
     let mut row = headline(first, format!("and {} more, mainly:", number(members.len())));
-    row.remedy = Some(sentence(first.rule.remedy()));
+    if members.iter().any(|each| each.remedy != first.remedy) {
+        row.remedy = Some(sentence(first.rule.remedy()));
+    }
     let root =
         groups::common_folder(audit.inventory.findings.iter().map(|found| found.path.as_str()));
     let licenses = groups::by(members.iter().copied(), |each| each.license.as_ref());
     for (license, members) in licenses.iter().take(MOST_LICENSES) {
-        let license = license.map_or_else(String::new, |license| format!(" {license}"));
-        let start = format!("{}{license}: ", number(members.len()));
+        let start = license
+            .map_or_else(String::new, |license| format!("{} {license}: ", number(members.len())));
         let room = LINE_ROOM.saturating_sub(start.len());
         let packages: Option<Vec<_>> = members.iter().map(|each| each.package).collect();
         let paths: Vec<_> = members.iter().map(|each| each.path.as_str()).collect();

@@ -231,3 +231,13 @@ fn altered_terms_are_quoted() {
     assert_eq!(report.rules(), ["license-modified"]);
     assert!(report.column("violations", "message")[0].contains("commercial purposes"));
 }
+
+#[test]
+fn a_document_about_licences_does_not_give_the_project_one() {
+    for (name, code) in
+        [("GPL-LICENSE.txt", 0), ("COPYING-GPL-3.0", 0), ("old-license-sample.txt", 1)]
+    {
+        let sandbox = Sandbox::with(&[(name, license_text("GPL-3.0-only"))]);
+        assert_eq!(sandbox.audit(&[]).code, code, "{name}");
+    }
+}

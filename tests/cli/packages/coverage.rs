@@ -141,3 +141,22 @@ fn a_file_that_is_named_alone_says_what_lies_outside_the_audit() {
         assert!(report.column("violations", "message")[0].contains(left_out), "{path}");
     }
 }
+
+#[test]
+fn an_entry_with_an_empty_name_is_invalid() {
+    let sandbox = project("cargo-1");
+    let lock = sandbox.read("Cargo.lock");
+    sandbox.write("Cargo.lock", format!("[[package]]\nname = ''\nversion = '1.0.0'\n{lock}"));
+    assert_eq!(raised(&sandbox.audit(&[])), ["lockfile-invalid Cargo.lock:1"]);
+}
+
+#[test]
+fn the_fetch_command_names_the_lockfile_if_a_shell_can_take_the_name() {
+    let sandbox =
+        Sandbox::with(&[("requirements-dev.txt", "a==1\n"), ("requirements;b.txt", "b==1\n")]);
+    let report = sandbox.audit(&[]);
+    let remedies = report.column("violations", "remedy");
+    assert!(
+        remedies[0].contains("-r requirements-dev.txt`") && remedies[1].contains("-r LOCKFILE`")
+    );
+}

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{document, items, report, shop};
+use crate::sandbox::Sandbox;
 
 fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
     items(list).iter().find(|each| each["name"] == name).unwrap_or_else(|| panic!("no {name}"))
@@ -159,4 +160,24 @@ fn an_export_audits_like_its_project() {
         sandbox.write(&export, report(&sandbox, format, &[]));
         assert_eq!(packages(export.to_str().unwrap()), direct, "{format}");
     }
+}
+
+#[test]
+fn a_suppliers_free_name_for_a_licence_is_quoted() {
+    let sbom = r#"{"bomFormat": "CycloneDX", "components": [
+        {"name": "dates", "purl": "pkg:pypi/dates@1.0", "licenses": [{"license": {"name": "Dual Terms"}}]}]}"#;
+    let report = Sandbox::with(&[("supplier.cdx.json", sbom)]).audit(&["supplier.cdx.json"]);
+    assert_eq!(report.rules(), ["license-unknown"]);
+    assert!(report.column("violations", "message")[0].contains("Dual Terms"));
+}
+
+#[test]
+fn the_audited_folder_names_the_root_and_does_not_choose_its_own_licence() {
+    let sandbox = Sandbox::with(&[
+        ("package.json", r#"{"name": "all", "version": "1.0.0"}"#),
+        ("part/package.json", r#"{"name": "part", "version": "2.0.0", "license": "GPL-3.0-only"}"#),
+    ]);
+    let run = sandbox.run(&["audit", "part", "--format", "cyclonedx"]);
+    let root = &serde_json::from_str::<Value>(&run.stdout).unwrap()["metadata"]["component"];
+    assert_eq!((run.code, &root["name"], &root["version"]), (1, &json!("part"), &json!("2.0.0")));
 }
