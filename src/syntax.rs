@@ -72,7 +72,8 @@ pub fn readable(parsed: Result<Node, Error>) -> Node {
 fn check_size(text: &str, millions: usize) -> Result<(), Error> {
     let (bytes, most) = (text.as_bytes(), millions * 1_000_000);
     let is_mark = |pair: &&[u8]| {
-        !pair[1].is_ascii_alphanumeric() && !(pair[1] == b' ' && pair[0].is_ascii_whitespace())
+        let is_indentation = pair[1] == b' ' && pair[0].is_ascii_whitespace();
+        !pair[1].is_ascii_alphanumeric() && !is_indentation
     };
     if bytes.len() <= most || bytes.windows(2).filter(is_mark).count() <= most {
         return Ok(());
