@@ -2,7 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::text::{clipped, counted, number, printable, remedy, sentence, some_of, span};
+use super::text::{
+    clipped, counted, number, printable, remedy, sentence, some_of, span, without_secrets,
+};
 use crate::detect::{self, Contender, DiffPiece, Finding, Kind};
 use crate::policy::Audit;
 
@@ -113,7 +115,7 @@ impl Page<'_> {
         self.heading("Matched lines")?;
         let (count, digits) = (finding.excerpt.lines().count(), finding.end_line.to_string().len());
         let folded = if count > MOST_LINES { MOST_LINES / 4..count - MOST_LINES / 4 } else { 0..0 };
-        for (at, line) in finding.excerpt.lines().enumerate() {
+        for (at, line) in without_secrets(&finding.excerpt).lines().enumerate() {
             if !folded.contains(&at) {
                 let (number, line) =
                     (finding.start_line as usize + at, clipped(line, LONGEST_LINE));
@@ -148,6 +150,7 @@ impl Page<'_> {
                     DiffPiece::Same(_) => ("", abridged(group)),
                 });
             }
+            runs.iter_mut().for_each(|(_, words)| *words = without_secrets(words));
             self.paragraph(&runs)?;
             if !finding.is_modified() {
                 self.say("None of these differences alters the terms.")?;

@@ -4,7 +4,25 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::detect::Finding;
+use crate::inventory::without_credentials;
 use crate::policy::{CHAIN_JOINT, EVIDENCE_JOINT, Violation};
+
+/// Text that is quoted from a file, without the credentials in its addresses. Other addresses keep
+/// their queries, which may be all that names a licence.
+pub fn without_secrets(text: &str) -> String {
+    const SIGNS: [&str; 7] = ["@", "auth", "key", "pass", "secret", "sig", "token"];
+    let is_end = |letter: char| letter.is_whitespace() || "\"'<>".contains(letter);
+    let mut cleaned = String::with_capacity(text.len());
+    for piece in text.split_inclusive(is_end) {
+        let (word, end) = piece.split_at(piece.trim_end_matches(is_end).len());
+        if word.contains("://") && SIGNS.iter().any(|sign| word.to_lowercase().contains(sign)) {
+            cleaned.extend([&without_credentials(word), end]);
+        } else {
+            cleaned.push_str(piece);
+        }
+    }
+    cleaned
+}
 
 /// Whether a character could move the cursor, start an escape sequence or reorder what is shown.
 pub fn is_deceptive(character: char) -> bool {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::db::expr::Expr;
 use crate::detect::{self, DiffPiece, Finding};
-use crate::report::text::clipped;
+use crate::report::text::{clipped, without_secrets};
 
 /// Longer than the longest common licence.
 const LONGEST_EXCERPT: usize = 48_000;
@@ -15,14 +15,14 @@ const CONTEXT: usize = 12;
 #[derive(Default, Serialize)]
 #[serde(transparent)]
 pub struct Excerpts<'a> {
-    list: Vec<Excerpt<'a>>,
+    list: Vec<Excerpt>,
     #[serde(skip)]
     positions: HashMap<(&'a str, &'a Expr), usize>,
 }
 
 #[derive(Serialize)]
-struct Excerpt<'a> {
-    text: std::borrow::Cow<'a, str>,
+struct Excerpt {
+    text: String,
     /// Empty where the words are those of the reference, or there is no reference.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     diff: Vec<(&'static str, String)>,
@@ -33,7 +33,7 @@ impl<'a> Excerpts<'a> {
     pub fn add(&mut self, finding: &'a Finding) -> usize {
         *self.positions.entry((&finding.excerpt, &finding.license)).or_insert_with(|| {
             self.list.push(Excerpt {
-                text: clipped(&finding.excerpt, LONGEST_EXCERPT),
+                text: clipped(&without_secrets(&finding.excerpt), LONGEST_EXCERPT).into(),
                 diff: diff(finding),
             });
             self.list.len() - 1
@@ -52,7 +52,7 @@ fn diff(finding: &Finding) -> Vec<(&'static str, String)> {
         DiffPiece::Added(words) => ("ins", words),
         DiffPiece::Removed(words) => ("del", words),
     });
-    shown.collect()
+    shown.map(|(element, words)| (element, without_secrets(&words))).collect()
 }
 
 fn ends_of(run: &str) -> String {

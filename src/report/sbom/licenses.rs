@@ -7,6 +7,7 @@ use crate::db::expr::{Expr, Term};
 use crate::detect::Kind;
 use crate::inventory::Located;
 use crate::report::component::Component;
+use crate::report::text::without_secrets;
 
 const CUSTOM: &str = "LicenseRef-";
 const NO_TEXT: &str = "The audited files name this licence, but do not give its text.";
@@ -59,7 +60,8 @@ impl<'a> CustomTexts<'a> {
     /// One name can stand for several wordings, as `LicenseRef-licit-unknown` does. All are given.
     pub fn text(&self, id: &str) -> String {
         let wordings = self.wordings.get(id).filter(|wordings| !wordings.is_empty());
-        wordings.map_or(NO_TEXT.into(), |wordings| wordings.join("\n\n--------\n\n"))
+        wordings
+            .map_or(NO_TEXT.into(), |wordings| without_secrets(&wordings.join("\n\n--------\n\n")))
     }
 }
 

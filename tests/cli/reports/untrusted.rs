@@ -37,6 +37,18 @@ fn credentials_reach_no_format() {
 }
 
 #[test]
+fn credentials_beside_a_licence_are_not_quoted_with_it() {
+    let addresses = ["https://ada:hunter2@example.com/a", "https://example.com/b?token=hunter2"];
+    let manifest = json!({"license": "UNLICENSED", "repository": addresses});
+    let sandbox = Sandbox::with(&[("package.json", &manifest.to_string())]);
+    let explained = sandbox.run(&["explain", "package.json"]).stdout;
+    assert!(explained.contains("https://example.com/a") && !explained.contains("hunter2"));
+    for format in FORMATS {
+        assert!(!report(&sandbox, format, &[]).contains("hunter2"), "{format}");
+    }
+}
+
+#[test]
 fn csv_holds_no_formula() {
     for (name, cell) in [
         ("=1+1", ",'=1+1,"),
