@@ -49,7 +49,7 @@ impl Names<'_> {
         let value = self.trie.value(NAME_ROOT, &ids);
         if *value == 0 && !ids.is_empty() {
             self.list.push((family.into(), name.trim().into()));
-            *value = self.list.len() as u64;
+            *value = self.list.len() as u128;
         }
     }
 }

@@ -171,12 +171,12 @@ fn reword(
     let source = sources.iter().find(|source| source.0 == of && source.1 == form);
     let source =
         source.unwrap_or_else(|| reject(WORDINGS, format!("{of} has no such text or header")));
-    let lines: Vec<_> = source
-        .2
-        .split("\n\n")
-        .map(|paragraph| paragraph.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    let mut text = lines.join("\n\n");
+    // Each paragraph becomes one line, so that words are found however SPDX wraps them.
+    let mut text = String::new();
+    for line in source.2.lines().map(str::trim) {
+        text += line;
+        text += if line.is_empty() || line.starts_with("Copyright") { "\n\n" } else { " " };
+    }
     for (old, new) in wording.text.or(wording.header).unwrap_or_default() {
         if !text.contains(&old) {
             reject(WORDINGS, format!("{of} does not say `{old}`"));
@@ -267,8 +267,8 @@ fn copyright_statement(
         let is_placeholder = |next: &Token| {
             next.has(flag::OPEN) || next.written(text.as_bytes()).eq_ignore_ascii_case(b"year")
         };
-        (tokens[at].id == copyright
-            && next.is_some_and(|next| is_year(next) || is_placeholder(next)))
+        let has_year = tokens[at..line.end].iter().take(6).any(is_year);
+        (tokens[at].id == copyright && (has_year || next.is_some_and(is_placeholder)))
             || (is_sign(&tokens[at]) && next.is_some_and(is_year))
     })?;
     let end = (start + 3..line.end).find(|&at| tokens[at].has(flag::STOP)).unwrap_or(line.end);
@@ -284,7 +284,9 @@ fn placeholders(text: &str) -> Vec<Range<usize>> {
         };
         text[start..]
             .find(close)
-            .filter(|&length| length <= LONGEST_PLACEHOLDER)
+            .filter(|&length| {
+                length <= LONGEST_PLACEHOLDER && !text[start + length..].starts_with("](")
+            })
             .map(|length| start..start + length)
     };
     text.match_indices(['<', '[', '{']).filter_map(closed).collect()

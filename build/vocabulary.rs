@@ -31,15 +31,16 @@ struct Markers {
 pub fn write(words: &mut Words, trie: &mut Trie) {
     let mut code = String::from("pub mod class {\n");
     code +=
-        "/// A word that the references only ever capitalise.\npub const PROPER_NOUN: u64 = 1;\n";
+        "/// A word that the references only ever capitalise.\npub const PROPER_NOUN: u128 = 1;\n";
     for word in words.proper_nouns() {
         *trie.value(PHRASE_ROOT, &[word]) |= 1;
     }
-    let mut bits = (1..u64::BITS).map(|bit| 1u64 << bit);
+    let mut bits = (1..u128::BITS).map(|bit| 1u128 << bit);
     for file in ["notices.yaml", "terms.yaml"] {
         for (class, patterns) in read::<BTreeMap<String, Vec<String>>>(file) {
-            let bit = bits.next().unwrap_or_else(|| reject(file, "there are more than 64 classes"));
-            let _ = writeln!(code, "pub const {}: u64 = {bit};", class.to_uppercase());
+            let bit =
+                bits.next().unwrap_or_else(|| reject(file, "there are more than 128 classes"));
+            let _ = writeln!(code, "pub const {}: u128 = {bit};", class.to_uppercase());
             for phrase in patterns.iter().flat_map(|pattern| expand(file, pattern)) {
                 let ids = words.ids(&phrase);
                 if ids.is_empty() {

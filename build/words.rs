@@ -96,7 +96,7 @@ fn emit_hash_table(name: &str, bits: u32, entries: BTreeMap<u64, u16>) {
 /// Each node has a value: a set of word classes under the phrase root, a name's number under the name root.
 pub struct Trie {
     edges: BTreeMap<u64, u16>,
-    values: Vec<u64>,
+    values: Vec<u128>,
 }
 
 impl Trie {
@@ -104,7 +104,7 @@ impl Trie {
         Self { edges: BTreeMap::new(), values: vec![0; usize::from(NAME_ROOT) + 1] }
     }
 
-    pub fn value(&mut self, root: u16, words: &[WordId]) -> &mut u64 {
+    pub fn value(&mut self, root: u16, words: &[WordId]) -> &mut u128 {
         let mut node = root;
         for &word in words {
             node = *self.edges.entry(layout::edge_key(node, word)).or_insert_with(|| {
@@ -117,7 +117,7 @@ impl Trie {
 
     pub fn write(self) {
         emit_hash_table("edges.bin", EDGE_BITS, self.edges);
-        emit_integers("nodes.bin", self.values.into_iter().map(u64::to_le_bytes));
+        emit_integers("nodes.bin", self.values.into_iter().map(u128::to_le_bytes));
     }
 }
 

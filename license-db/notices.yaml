@@ -83,8 +83,8 @@ choice:
   - "(dual|dually|tri|triple|multi|doubly)"
   - "(either|alternatively|entweder)"
   - "(at|of) your (option|choice|discretion|choosing|election)"
-  - "(choice of|your choice|choose|pick|whichever)"
-  - "(one|any) of the (following|two|three)"
+  - "(choice of|your choice|choose|select|pick|whichever)"
+  - "(one|any) of the (following|two|three|above)"
 
 # At the start of a sentence, these offer what follows instead of what went before.
 alternatively: [alternatively, alternately, or alternatively, "as an alternative", "or at your (option|choice)"]

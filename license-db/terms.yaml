@@ -9,13 +9,13 @@ right:
   - "(distribute|distributed|distributing|distribution|redistribute|redistributed|redistributing|redistribution|redistributions|redistributable|distributable)"
   - "(publish|published|sublicense|sublicensed|merge|disclose|disclosed|disclosure|share|shared|transfer|transferred|convey)"
   - "(sell|sold|selling|sale|resell|resold|resale|rent|lease|host|hosted|hosting|deploy|deployed|offer|offered|incorporate|incorporated)"
-  - "(reverse engineer|decompile|disassemble)"
+  - "(reverse engineer|reverse engineering|decompile|decompiling|disassemble|repackage|repackaged|rebrand|renting|bundle|bundled|embed|embedded|ship|shipped|publishing|sharing|sublicensing|reselling|benchmark|benchmarking)"
 
 # The rights that only a licence speaks of. "Use" and "copy" are everyday words in code.
 legal_right:
   - "(distribute|distributed|redistribute|redistributed|redistribution|redistributions|redistributable|distributable)"
   - "(sublicense|sublicensed|sell|sold|sale|resell|resold|resale|reproduce|reproduced|reproduction|disclose|disclosed|disclosure)"
-  - "(reverse engineer|decompile|derivative works)"
+  - "(reverse engineer|reverse engineering|decompile|derivative works|derived works|redistributing|selling|reselling|renting|repackage|rebrand|sublicensing)"
 
 grants:
   - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
@@ -33,11 +33,15 @@ grants:
   - "do (whatever|what|anything) you (want|like|wish|please)"
 
 forbids:
-  - "(may|must|shall|can|should|will|do|does|don) (not|never)"
+  - "(may|must|shall|can|should|will|do|does|don|mustn|doesn|won) (not|never)"
   - "(cannot|never)"
   - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled|free|available|intended)"
-  - "not (to be|for)"
-  - "no (part|portion|one|right|rights|license|permission|commercial|redistribution|use|copying|modification|modifications|derivative|derivatives|resale)"
+  - "not (to be|for|covered)"
+  - "(refrain from|off the table|ruled out|illegal|unlawful)"
+  - "(under no circumstances|in no case|at no time|on no account|unacceptable|denied|out of bounds|no right to)"
+  - "not (ok|okay|acceptable|tolerated|included in this license)"
+  - "against (these|the|this) (terms|license)"
+  - "no (part|portion|one|right|rights|license|permission|military|commercial|redistribution|use|copying|modification|modifications|derivative|derivatives|resale)"
   - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|excludes|withheld|off limits)"
 
 limits:
@@ -48,22 +52,29 @@ limits:
 
 obliges:
   - "(must|shall|owe|owes)"
-  - "(required|obliged|obligated|agree|agrees|have|has|need|needs) to"
-  - "(requires|require|required|needs|mandatory)"
+  - "(required|obliged|obligated|agree|agrees|have|has|need|needs|promise|undertake|commit|consent|expected) to"
+  - "by (using|copying|installing|downloading|distributing)"
+  - "(is|are) (due|payable)"
+  - "(requires|require|required|mandatory|compulsory|obligatory)"
+  - "(need|needs) (a|an|my|our|written|prior|permission|approval)"
   - "(provided|providing) (that|you)"
   - "(on condition|on the condition|conditional|conditioned|contingent|subject to|as long as|so long as|only if)"
 
 ends:
-  - "(expire|expires|expired|terminate|terminates|terminated|lapse|lapses|cease|ceases|ends|void|forfeit|forfeited|lose|loses)"
+  - "(expire|expires|expired|terminate|terminates|terminated|lapse|lapses|cease|ceases|ends|void|forfeit|forfeits|forfeited|lose|loses)"
   - "(revoke|revoked|revocable|withdraw|withdrawn|rescind|rescinded|suspended|cancel|canceled)"
   - "(valid|granted) (for|until)"
+  - "(take back|assigned to|vests in|passes to|become the property|becomes the property)"
+  - "(reserve|reserves|retain|retains) the right"
+  - "(change|amend|alter|modify) (these|this|the) (terms|license|permission|conditions)"
 
 # Kinds of use and of user that terms single out, and prices.
 field:
   - "(commercial|commercially|noncommercial|noncommercially|profit|nonprofit|monetary|monetize|monetized|revenue|revenues)"
-  - "(academic|educational|education|research|scientific|teaching|personal|private|evaluation|trial|hobby|nonproduction)"
-  - "(military|weapon|weapons|nuclear|surveillance|gambling|government|governments|evil|unethical)"
-  - "(competing|compete|competes|competitor|competitors|business|businesses|employees)"
+  - "(academic|educational|education|research|scientific|teaching|personal|private|evaluation|trial|hobby|hobbyists|students|nonproduction)"
+  - "(internal|home) use"
+  - "(military|weapon|weapons|nuclear|surveillance|gambling|government|governments|governmental|evil|unethical|police|law enforcement|medical|cryptocurrency|political|religious)"
+  - "(competing|compete|competes|competitor|competitors|business|businesses|employees|companies|corporations|firms|enterprises)"
   - "(fee|fees|royalty|royalties|payment|pay|paid|purchase|subscription|money|dollars|usd|eur|euros)"
   - "(hosted|managed|cloud|network|online) (service|services|offering)"
   - "(as a service|saas|machine learning|artificial intelligence|in production|production use)"
@@ -84,7 +95,31 @@ grant_word:
   - "rights (granted|under)"
   - "(licensee|licensees|licensor)"
   - "(written|prior|express|explicit) (permission|consent|approval|authorization|agreement|license)"
-  - "(separate|commercial|paid|enterprise) (license|agreement)"
+  - "(separate|commercial|paid|enterprise) (license|agreement|contract)"
+
+# What terms ask of people in return.
+duty:
+  - "(attribution|credit|credited|acknowledgment|acknowledge|logo|link|banner|cite|citation|audit|audits|patents)"
+  - "(changes|improvements|enhancements|fixes|patches|modifications|contributions|derivatives)"
+  - "(the author|the authors|the copyright holder|the maintainer|the maintainers|upstream|made public|open sourced)"
+
+# What only terms are about.
+legal_noun: ["(rights|ownership|royalties|indemnify|sue|sues|subscribers|sales|registration|binaries)", copyright in]
+
+# Ways of handing the work to someone.
+supplied: ["(is|are) (licensed|provided|made available|supplied|offered|released|intended)"]
+
+# Having to ask.
+asking:
+  - "(approval|consent|authorization|blessing)"
+  - "(get|obtain|buy|purchase|acquire) (a|an|written|our|my|) (commercial|separate|) (license|permission)"
+  - "(my|our|without|with|get|obtain|need|needs|request) permission"
+  - "(ask|contact|email|notify|tell) (me|us|the author|the authors) (first|before|prior|beforehand)"
+
+# With one of these, a sentence beside a licence in a source file is a remark about the code.
+technical:
+  - "(function|functions|call|calls|supported|caller|callers|driver|drivers|header|headers|module|class|method|variable|macro|macros|struct|buffer|pointer|thread|threads|lock)"
+  - "(kernel|register|registers|interrupt|memory|compiler|compile|compiled|linker|api|option|flag|test|tests|generated|edit|sync|todo|fixme|bit|bits)"
 
 # Those whom terms address.
 addressee:
@@ -127,6 +162,10 @@ restatement:
   - "by using this software in any fashion"
   - "must not remove this notice"
   - "same (terms|license|conditions) as"
+  - "disclaimer (without modification|in this position and unchanged|as the first lines of this file unmodified)"
+
+# A sentence with one of these explains licences, and sets no terms.
+commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words)", contributor license agreement, cla]
 
 # Wording that welcomes a use or waives a duty, and so limits nothing.
 welcome:
@@ -135,7 +174,10 @@ welcome:
   - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
   - "(noncommercial|personal|private|academic|research) (and|or) commercial"
   - "(including|even|also) (for|in|) (commercial|commercially)"
-  - "not (only|limited to|restricted)"
+  - "not (only|limited to|restricted to)"
+  - "without (fee or|fees or|charge or|license or|any|) (royalty|royalties)"
+  - "(do|does|don|doesn) not (need|have|hesitate) to"
+  - "(royalty free|free of royalties)"
 
 # The subject of a disclaimer.
 disclaimer:
@@ -147,8 +189,8 @@ negation: ["(not|no|never|neither|nor|none|cannot|without|nothing|non)"]
 # Single words that carry a licence's terms. With those of the classes above, changing one alters the licence.
 term:
   - "(may|free|freely|charge|granted|grant|grants|permitted|permission|permit|allowed|restriction|restrictions|unlimited|unrestricted)"
-  - "(perpetual|irrevocable|worldwide|nonexclusive|exclusive|temporary|nontransferable|transferable|sublicensable|limited|patent|patents)"
-  - "(retain|included|include|appear|preserved|removed|omitted|endorse|promote|source|binary|written|consent|approval|notify|register|days|months|years)"
+  - "(perpetual|irrevocable|worldwide|nonexclusive|exclusive|temporary|temporarily|conditionally|provisionally|nontransferable|transferable|sublicensable|limited|patent|patents)"
+  - "(retain|included|include|appear|preserved|removed|omitted|endorse|promote|source|binary|written|consent|approval|notify|register|days|months|years|some|advertising)"
 
 # Words that can be swapped within a line without changing the terms.
 same_duty: ["(must|shall|should|will)"]
@@ -162,7 +204,7 @@ party:
 
 # Words with no meaning of their own.
 function:
-  - "(the|an|of|to|in|on|at|by|for|from|as|and|or|is|are|be|been|that|this|these|those|which|it|such|so|hereby|herein|thereof|also|both|with|into|upon|its|above|below|following|next|paragraph|including|sections|section|clause)"
+  - "(the|an|of|to|in|on|at|by|for|from|as|and|or|is|are|be|been|that|this|these|those|which|it|such|so|hereby|herein|thereof|also|both|into|upon|its|above|below|following|next|paragraph|including|sections|section|clause)"
 
 # Narrower classes, each a part of one above, that make a reading surer.
 legal_work: ["(this|the|these|said) (software|work|materials|source code|firmware|font|dataset)"]
@@ -176,15 +218,21 @@ formal_grant:
   - "redistribution and use"
 freely: [freely, "(is|are|feel) free to", "for any purpose", "without restriction(s|)", "do (whatever|what|anything) you (want|like|wish|please)"]
 prohibited:
-  - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|off limits)"
+  - "(under no circumstances|in no case|at no time|on no account|unacceptable|denied|out of bounds|no right to)"
+  - "not (ok|okay|acceptable|tolerated|included in this license)"
+  - "against (these|the|this) (terms|license)"
+  - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|withheld|off limits|off the table|ruled out)"
   - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled)"
-binding: ["(must|shall|owe|owes)", "may not", "(required|obliged|obligated|agree|agrees) to", "(on condition|on the condition|conditional|conditioned|contingent)"]
+binding: ["(must|shall|owe|owes|mandatory|compulsory|obligatory)", "may not", "(is|are) required", "(required|obliged|obligated|expected|agree|agrees|promise|undertake|have|has) to", "(need|needs) to be", "(on condition|on the condition|conditional|conditioned|contingent)"]
 consent:
   - "(written|prior|express|explicit) (permission|consent|approval|authorization)"
-  - "(separate|commercial|paid|enterprise) (license|agreement)"
+  - "(separate|commercial|paid|enterprise) (license|agreement|contract)"
 noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
 purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
-price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs)"]
+price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs|pays|payable|buy)", "(a|an) (annual|monthly|) charge"]
+permits: [may, "(allowed|permitted|entitled) to"]
+advice: [should, ought]
+endorsement: [endorse, publicity]
 reservation: [all rights reserved]
 term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]
 closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential]

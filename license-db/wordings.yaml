@@ -13,12 +13,8 @@
     by the organization: by <organization> and its contributors
     BY COPYRIGHT HOLDER: BY THE COPYRIGHT HOLDERS AND CONTRIBUTORS
     SHALL COPYRIGHT HOLDER: SHALL THE COPYRIGHT HOLDER OR CONTRIBUTORS
-- of: BSD-2-Clause
-  text:
-    and the following disclaimer.: and the following disclaimer, without modification.
 - of: BSD-3-Clause
   text:
-    and the following disclaimer.: and the following disclaimer, without modification.
     Neither the name of the copyright holder nor the names of its contributors may be used: The names of the authors may not be used
 - of: HPND
   text:
@@ -47,3 +43,16 @@
 - of: GPL-2.0-only
   header:
     License as published by the Free Software Foundation; version 2.: License version 2 as published by the Free Software Foundation.
+- of: GPL-2.0-only
+  text:
+    President of Vice: >-
+      President of Vice. This General Public License does not permit incorporating your program into proprietary
+      programs. If your program is a subroutine library, you may consider it more useful to permit linking proprietary
+      applications with the library. If this is what you want to do, use the GNU Library General Public License
+      instead of this License.
+- of: FSFULLR
+  text:
+    the Free Software Foundation gives: as a special exception the author gives
+- of: FSFULLRWD
+  text:
+    This Makefile.in is free software; the Free Software Foundation gives: This file is free software; as a special exception the author gives

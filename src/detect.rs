@@ -81,7 +81,7 @@ impl Detector {
         let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();
         claims.extend(self.read_passages(text, &hits.passages, &spoken_for));
         claims.retain(|claim| {
-            claim.kind != Kind::Notice
+            !matches!(claim.kind, Kind::Notice | Kind::Tag)
                 || !fields.iter().any(|field| {
                     field.bytes.start < claim.bytes.end && claim.bytes.start < field.bytes.end
                 })
@@ -166,7 +166,7 @@ impl Detector {
             .take_while(|other| other.start < bytes.end)
             .for_each(|other| passage.claim_bytes(other));
         let words = text::Words::of(&passage);
-        let mut matches = self.matcher.find(&words.ids);
+        let mut matches = matched::find(&mut self.matcher, &passage, &words);
         matched::claim_texts(&mut passage, &words, &mut matches);
         let notices = notice::claims(&mut passage);
         let grants =

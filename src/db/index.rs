@@ -65,6 +65,10 @@ impl Reference {
         self.stored(at) & OPTIONAL != 0
     }
 
+    pub fn has_title(&self) -> bool {
+        self.stored(0) & (OPTIONAL | VARIABLE) == OPTIONAL
+    }
+
     pub fn count_required(&self, words: std::ops::Range<u32>) -> u32 {
         let stored = &WORDS[(self.start + words.start) as usize..(self.start + words.end) as usize];
         stored.iter().filter(|&&word| WordId::from_le_bytes(word) & OPTIONAL == 0).count() as u32

@@ -10,10 +10,10 @@ static WORDS: &[[u8; 8]] = table!("words.bin");
 static SPELLINGS: &str = include_str!(concat!(env!("OUT_DIR"), "/spellings.txt"));
 static SPELLING_ENDS: &[[u8; 4]] = table!("spelling_ends.bin");
 static EDGES: &[[u8; 8]] = table!("edges.bin");
-static NODES: &[[u8; 8]] = table!("nodes.bin");
+static NODES: &[[u8; 16]] = table!("nodes.bin");
 
 /// A set of the constants in `class`.
-pub type Classes = u64;
+pub type Classes = u128;
 
 pub fn word_id(lower_case: &[u8]) -> WordId {
     table::find(WORDS, WORD_BITS, layout::word_key(lower_case)).unwrap_or(UNKNOWN_WORD)
@@ -25,9 +25,9 @@ pub fn spelling(word: WordId) -> &'static str {
 }
 
 /// One step in a trie: the next node, and its value.
-pub(super) fn step(node: u16, word: WordId) -> Option<(u16, u64)> {
+pub(super) fn step(node: u16, word: WordId) -> Option<(u16, u128)> {
     let next = table::find(EDGES, EDGE_BITS, layout::edge_key(node, word))?;
-    Some((next, u64::from_le_bytes(NODES[usize::from(next)])))
+    Some((next, u128::from_le_bytes(NODES[usize::from(next)])))
 }
 
 /// The classes of the first word, of the first two words and so on, for as long as a phrase may go on.

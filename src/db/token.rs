@@ -152,7 +152,9 @@ impl Reader<'_, '_> {
         {
             self.pending |= flag::PARAGRAPH;
         }
-        self.leader = leader;
+        // The lines of a block comment need no mark of their own.
+        self.leader =
+            if self.text[self.at..self.at + marks].starts_with(b"/*") { b'*' } else { leader };
         self.at += marks;
     }
 
@@ -186,6 +188,11 @@ impl Reader<'_, '_> {
             b'\\' => self.escape(next),
             b'&' => self.ampersand(next),
             b'<' => self.tag(),
+            // A colour code in a captured log.
+            0x1b if next == b'[' => self.skip(
+                self.run(self.at + 2, 20, |byte| byte.is_ascii_digit() || byte == b';') + 3,
+                0,
+            ),
             _ => self.skip(1, 0),
         }
     }
@@ -332,10 +339,14 @@ impl Reader<'_, '_> {
             self.word.extend(self.text[at..at + kept].iter().map(|byte| byte | 0x20));
             at += ascii;
             match (self.byte(at) >= 0x80).then(|| self.character(at)).flatten() {
-                // Characters that do not show must not hide a word.
-                Some(unseen @ ('\u{ad}' | '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')) => {
-                    at += unseen.len_utf8()
-                }
+                // Accents, and characters that do not show, must not split a word.
+                Some(
+                    unseen @ ('\u{ad}'
+                    | '\u{300}'..='\u{36f}'
+                    | '\u{200b}'..='\u{200d}'
+                    | '\u{2060}'
+                    | '\u{feff}'),
+                ) => at += unseen.len_utf8(),
                 Some(letter) if is_letter(letter) => {
                     for lower in
                         letter.to_lowercase().take(LONGEST_WORD.saturating_sub(self.word.len()))

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::claim::Change;
+use super::claim::{Change, Effect, Reading, Strength};
 use super::passage::{Passage, shorten};
 use super::terms;
 use super::text::{Alignment, Gap, Words};
-use crate::db::index::Form;
-use crate::db::lexicon::{Classes, class::*, classes_of, spelling};
+use crate::db::index::{Form, Reference};
+use crate::db::lexicon::{Classes, class::*, classes_of, phrases, spelling};
 use crate::db::token::{Token, WordId, flag};
 
 /// Gaps with no more than this between them are one edit, so that words which only moved cancel out.
@@ -67,6 +67,17 @@ pub fn changes(
         .collect()
 }
 
+/// Whether the edits bring in a ban or a field of use, rather than other words for a grant.
+pub fn restricts(passage: &Passage, words: &Words, alignment: &Alignment) -> bool {
+    alignment.gaps().any(|gap| {
+        let added = passage.classes_in(words.tokens(gap.added));
+        let removed =
+            gap.removed.fold(0, |all, at| all | classes_of(alignment.reference().word(at)));
+        added & DISCLAIMER == 0
+            && added & !removed & (NEGATION | FORBIDS | LIMITS | FIELD | ENDS) != 0
+    })
+}
+
 /// The added tokens that belong to no other licence.
 fn own_tokens(passage: &Passage, words: &Words, edit: &Gap, others: &[Range<usize>]) -> Vec<usize> {
     let is_own = |&token: &usize| {
@@ -101,7 +112,11 @@ fn is_material(
     let own = own_tokens(passage, words, edit, others);
     let is_own =
         |token: usize| own.binary_search(&token).is_ok() || passage.has(token, flag::SILENT);
-    let mut added: Vec<_> = own.iter().map(|&token| added_word(passage, token)).collect();
+    let mut added: Vec<_> = own
+        .iter()
+        .filter(|&&token| !passage.is(token, RESTATEMENT | ALTERNATIVELY))
+        .map(|&token| added_word(passage, token))
+        .collect();
     let fills_placeholder = edit.removed.clone().any(|at| reference.is_optional(at));
     let mut removed: Vec<_> = edit
         .removed
@@ -116,15 +131,18 @@ fn is_material(
     let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1))
         && reference.is_optional(edit.removed.end);
     let is_reworded_freely = reference.form == Form::Header || is_in_appendix;
-    let stands_alone = removed.is_empty() && is_whole_sentences(passage, &tokens);
+    let stands_alone = removed.is_empty()
+        && [edit.added.start, edit.added.end]
+            .iter()
+            .all(|&word| words.starts_sentence(passage, word));
     if is_reworded_freely || stands_alone || (fills_placeholder && removed.is_empty()) {
         // Headers are reworded freely, and the licence that they name is what binds.
         let needs_certainty = is_reworded_freely || !stands_alone;
-        let counts = |reading: terms::Reading| {
+        let counts = |reading: Reading| {
             if needs_certainty {
-                reading.limits() && reading.certain
+                reading.limits() && reading.strength == Strength::Certain
             } else {
-                reading.effect != terms::Effect::Dedicates
+                reading.effect != Effect::Dedicates
             }
         };
         return !added.is_empty()
@@ -134,7 +152,14 @@ fn is_material(
                 .filter_map(|sentence| terms::read(passage, sentence))
                 .any(counts);
     }
-    let around = passage.classes_in(clause_around(passage, &tokens));
+    let around = passage.classes_in(clause_around(passage, &tokens))
+        | (classes_near(reference, &edit.removed) & FORMAL_GRANT);
+    if around & ENDORSEMENT != 0 && around & NEGATION != 0 {
+        // "Neither A nor B may" and "A or B may not" say the same.
+        for side in [&mut added, &mut removed] {
+            side.retain(|word| word.classes & NEGATION == 0 || word.spelling == "without");
+        }
+    }
     let changed = || added.iter().chain(&removed).filter(|word| !word.is_name);
     let any = |classes: Classes| {
         changed().any(|word| word.classes & classes != 0 && word.classes & PARTY == 0)
@@ -142,7 +167,9 @@ fn is_material(
     let reads_as_terms = || {
         added.len() >= SHORTEST_SENTENCE
             && passage.sentences(tokens.clone()).any(|sentence| {
-                is_own(sentence.end - 1) && terms::read(passage, sentence).is_some()
+                is_own(sentence.end - 1)
+                    && terms::read(passage, sentence)
+                        .is_some_and(|reading| reading.strength >= Strength::Likely)
             })
     };
     if around & DISCLAIMER != 0 && around & (FORMAL_GRANT | SAME_NOTICE) == 0 {
@@ -178,6 +205,15 @@ fn is_material(
             && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
 }
 
+/// The classes of the reference's phrases that an edit may have broken.
+fn classes_near(reference: &Reference, removed: &Range<u32>) -> Classes {
+    let end = reference.length.min(removed.start + ONE_EDIT + 1);
+    let starts = removed.start.saturating_sub(ONE_EDIT)..=removed.start;
+    starts
+        .flat_map(|start| phrases((start..end).map(|at| reference.word(at))))
+        .fold(0, |all, found| all | found)
+}
+
 /// The sentence around the tokens, where a colon also ends one: what follows it are the conditions, not the grant.
 fn clause_around(passage: &Passage, tokens: &Range<usize>) -> Range<usize> {
     let sentence = passage.sentence_around(tokens.clone(), SENTENCE_REACH);
@@ -189,18 +225,6 @@ fn clause_around(passage: &Passage, tokens: &Range<usize>) -> Range<usize> {
         ..(tokens.end + 1..sentence.end)
             .find(|&at| passage.has(at, flag::COLON))
             .unwrap_or(sentence.end)
-}
-
-fn is_whole_sentences(passage: &Passage, tokens: &Range<usize>) -> bool {
-    let breaks_before = |token: usize| {
-        let markers = (0..token).rev().take_while(|&at| passage.has(at, flag::SILENT)).count();
-        (token - markers..=token)
-            .any(|at| passage.has(at, flag::STOP | flag::PARAGRAPH | flag::COLON))
-    };
-    let next = (tokens.end..passage.tokens.len())
-        .find(|&at| !passage.has(at, flag::SILENT))
-        .unwrap_or(tokens.end);
-    breaks_before(tokens.start) && breaks_before(next)
 }
 
 fn added_word(passage: &Passage, token: usize) -> Word {

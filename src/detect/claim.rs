@@ -29,8 +29,6 @@ pub struct Claim {
     pub is_address: bool,
     /// A title, a banner or an address, with no words that apply it.
     pub is_shown: bool,
-    /// Terms in the same comment as a matched text.
-    pub is_beside_text: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,16 +44,44 @@ pub enum Role {
     OpensChoice,
     /// "Alternatively": offers the licence that follows instead of the one before.
     Alternatively,
-    /// A sentence that grants or limits rights in words of its own.
-    Terms(Terms),
+    /// A sentence that grants or limits rights in words of its own, and those words.
+    Terms(Reading, String),
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Terms {
-    pub limits: bool,
-    /// It speaks of the work in legal words. Other terms could be a remark about code, and count only beside a licence text.
-    pub certain: bool,
-    pub quote: String,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    Dedicates,
+    Grants,
+    /// A small licence by itself, such as "you may copy this if you keep my name on it".
+    GrantsOnCondition,
+    Limits,
+    /// Forbids a kind of use or user, or sets a price.
+    Restricts,
+    Closes,
+}
+
+/// What a sentence does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reading {
+    pub effect: Effect,
+    pub strength: Strength,
+}
+
+impl Reading {
+    pub fn limits(self) -> bool {
+        !matches!(self.effect, Effect::Dedicates | Effect::Grants)
+    }
+}
+
+/// How surely a sentence is a term, rather than a remark about code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Strength {
+    /// It counts inside a licence text, or in a licence file.
+    Possible,
+    /// It also counts beside a licence text in any file.
+    Likely,
+    /// It speaks of the work in legal words, and counts anywhere.
+    Certain,
 }
 
 /// How a matched text compares with its reference.
@@ -113,7 +139,6 @@ impl Claim {
             states_version: false,
             is_address: false,
             is_shown: false,
-            is_beside_text: false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! A finding's words against its reference text.
 
 use super::finding::{DiffPiece, Finding};
+use super::matched;
 use super::passage::Passage;
 use super::text::{Matcher, Words};
 use crate::db::lexicon::spelling;
@@ -12,7 +13,7 @@ pub fn word_diff(finding: &Finding) -> Vec<DiffPiece> {
     }
     let passage = Passage::new(finding.excerpt.as_bytes(), 0..finding.excerpt.len());
     let words = Words::of(&passage);
-    let mut matches = Matcher::default().find(&words.ids);
+    let mut matches = matched::find(&mut Matcher::default(), &passage, &words);
     matches.sort_by_key(|(found, _)| found.alignment.input().start);
     let mut pieces = Vec::new();
     let mut shown = 0;

@@ -5,9 +5,11 @@ use std::ops::Range;
 use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
-use super::text::{Alignment, Match, Words};
+use super::text::{Alignment, Match, Matcher, Words};
 use super::{alteration, notice};
 use crate::db::expr::Expr;
+use crate::db::facts::{self, Category};
+use crate::db::ids;
 use crate::db::index::Form;
 use crate::db::lexicon::class::*;
 use crate::db::token::flag;
@@ -16,9 +18,41 @@ use crate::db::token::flag;
 const LONGEST_SILENT_INSERTION: usize = 5;
 /// With fewer words than this, an altered piece of a rare licence is more likely to be terms of their own.
 const TELLING_PIECE: u32 = 60;
+/// Below this score, an altered text is no copy of a rare permissive licence, but a licence of its own.
+const DISTANT: f32 = 0.8;
 
 fn is_header(alignment: &Alignment) -> bool {
     alignment.reference().form == Form::Header || alignment.is_sample_notice()
+}
+
+/// The texts and headers in a passage, each in its likeliest reading.
+pub fn find(matcher: &mut Matcher, passage: &Passage, words: &Words) -> Vec<(Match, Fit)> {
+    let mut matches = matcher.find(&words.ids);
+    let is_altered =
+        |alignment: &Alignment| !alteration::changes(passage, words, alignment, &[]).is_empty();
+    for (found, fit) in &mut matches {
+        if let Some(mut rival) = found.common_rival.take().filter(|_| is_altered(&found.alignment))
+        {
+            rival.extend_ends(&words.ids, found.alignment.input());
+            let rest = words.tokens(rival.input().end..found.alignment.input().end);
+            let only_disclaims = passage.sentences(rest).all(|sentence| {
+                sentence.len() <= LONGEST_SILENT_INSERTION
+                    || passage.classes_in(sentence) & DISCLAIMER != 0
+            });
+            if let Some(rival_fit) =
+                matcher.fit(&words.ids, &rival).filter(|_| only_disclaims && !is_altered(&rival))
+            {
+                (found.alignment, found.alternatives, *fit) = (rival, Vec::new(), rival_fit);
+            }
+        }
+        found
+            .alignment
+            .keep_sentences_whole(&words.ids, |word| words.starts_sentence(passage, word));
+        if found.alignment.has_title() {
+            found.alternatives.retain(|id| found.alignment.reference().twins.contains(id));
+        }
+    }
+    matches
 }
 
 /// Claims the words of full texts. Those of headers stay free until the grammar has read the names in them.
@@ -80,8 +114,21 @@ pub fn claims(
         let only_disclaims = fit.truncated
             && classes & DISCLAIMER != 0
             && classes & (GRANTS | FORMAL_GRANT | CUE) == 0;
+        let mut changes = alteration::changes(passage, words, alignment, inside);
+        // Hundreds of rare permissive licences differ in a few words, and one more variant is one more licence.
+        let is_own_license = reference.rank.is_none()
+            && !changes.is_empty()
+            && (fit.score < DISTANT || !alteration::restricts(passage, words, alignment))
+            && matches!(
+                facts::category(reference.id),
+                Some(Category::Permissive | Category::Other)
+            );
         let (role, id) = match reference.form {
-            Form::Exception => (Role::Exception(reference.id), crate::db::ids::UNKNOWN),
+            Form::Text if is_own_license => {
+                changes.clear();
+                (Role::Grant, ids::UNKNOWN)
+            }
+            Form::Exception => (Role::Exception(reference.id), ids::UNKNOWN),
             _ if only_disclaims => (Role::Disclaimer, reference.id),
             _ => (Role::Grant, reference.id),
         };
@@ -94,7 +141,7 @@ pub fn claims(
         Claim {
             role,
             fit: Some(fit),
-            changes: alteration::changes(passage, words, alignment, inside),
+            changes,
             open_ended: reference.form == Form::Text || fit.truncated,
             states_version: matched.any(|at| {
                 passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD)

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use mention::{Mention, Sureness};
 
-use super::claim::{Claim, Role};
+use super::claim::{Claim, Effect, Role};
 use super::finding::Kind;
 use super::passage::Passage;
 use super::terms;
@@ -76,6 +76,23 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
         uses.push(use_of(passage, mention, previous));
     }
+    // A banner may end in "MIT/GPL".
+    for (pair, used) in mentions.windows(2).zip(uses.iter_mut().skip(1)) {
+        let is_pair = pair[0].tokens.end == pair[1].tokens.start
+            && passage.has(pair[1].tokens.start, flag::SLASH);
+        let says_license = passage.is(pair[1].tokens.end, LICENSE_WORD);
+        if *used == Use::Mentioned
+            && is_pair
+            && stands_alone(
+                passage,
+                pair[0].tokens.start..pair[1].tokens.end,
+                pair[0].sureness.min(pair[1].sureness),
+                says_license,
+            )
+        {
+            *used = Use::Shown;
+        }
+    }
     // "MIT/GPL licensed" applies both.
     for number in (1..mentions.len()).rev() {
         let (earlier, later) = (&mentions[number - 1], &mentions[number]);
@@ -100,7 +117,18 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
     let counts = |used: Use| {
         matches!(used, Use::Applied | Use::Pointed) || (used == Use::Shown && !is_catalogue)
     };
-    let used: Vec<_> = mentions.iter().zip(uses).filter(|(_, used)| counts(*used)).collect();
+    let is_string = |mention: &Mention| passage.has(mention.tokens.start, flag::QUOTE);
+    let is_table = mentions
+        .iter()
+        .zip(&uses)
+        .filter(|(mention, used)| is_string(mention) && **used == Use::Mentioned)
+        .count()
+        >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]));
+    let used: Vec<_> = mentions
+        .iter()
+        .zip(uses)
+        .filter(|(mention, used)| counts(*used) && !(is_table && is_string(mention)))
+        .collect();
 
     let mut claims = choice_remarks(passage);
     let same_sentence = |a: &(&Mention, Use), b: &(&Mention, Use)| {
@@ -153,7 +181,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         let is_new =
             sentence.clone().any(|at| passage.is(at, FIELD | FORBIDS) && !passage.claimed[at]);
         let restriction = terms::read(passage, sentence.clone())
-            .filter(|reading| is_new && reading.effect == terms::Effect::Restricts);
+            .filter(|reading| is_new && reading.effect == Effect::Restricts);
         claims.extend(restriction.map(|reading| terms::claim(passage, sentence.clone(), reading)));
         passage.claimed[sentence].fill(true);
     }
@@ -287,7 +315,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         && speaks_of_licensing()
     {
         Use::Applied
-    } else if stands_alone(passage, mention, says_license) {
+    } else if stands_alone(passage, start..end, sureness, says_license) {
         Use::Shown
     } else {
         Use::Mentioned
@@ -322,8 +350,13 @@ fn is_field(passage: &Passage, name: usize) -> bool {
 }
 
 /// Whether the name is all there is between two marks, as in a title, a banner or the end of a copyright line.
-fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> bool {
-    let Range { start, end } = mention.tokens;
+fn stands_alone(
+    passage: &Passage,
+    names: Range<usize>,
+    sureness: Sureness,
+    says_license: bool,
+) -> bool {
+    let Range { start, end } = names;
     let marks = flag::LINE
         | flag::STOP
         | flag::BAR
@@ -366,13 +399,13 @@ fn stands_alone(passage: &Passage, mention: &Mention, says_license: bool) -> boo
         });
     let is_labelled =
         passage.has(first, flag::COLON) && passage.classes_in(line..first) & LICENSE_WORD != 0;
-    let ends_banner = mention.sureness >= Sureness::Likely
+    let ends_banner = sureness >= Sureness::Likely
         && passage.has(first, flag::COMMENT)
         && (passage.has(first, flag::BAR) || after_copyright)
         && first > line;
     let is_sure = says_license
         || ends_banner
-        || (mention.sureness == Sureness::Sure
+        || (sureness == Sureness::Sure
             && (is_whole_line
                 || after_copyright
                 || is_labelled
@@ -396,9 +429,11 @@ fn statement(passage: &Passage, sentence: Range<usize>, mentions: &[&Mention]) -
         let mut others = mentions.iter().filter(sharper).flat_map(|other| other.license.terms());
         match (mention.vague, &mention.license) {
             (Some(vague), _) => others.any(|term| vague.may_mean(&term.id)),
-            (None, Expr::Term(own)) if mention.open_ended => {
-                others.any(|term| term.text_id() == own.text_id() && term.id.ends_with("-or-later"))
-            }
+            (None, Expr::Term(own)) if mention.open_ended => others.any(|term| {
+                term.text_id() == own.text_id()
+                    && term.id != own.id
+                    && term.id.ends_with("-or-later")
+            }),
             _ => false,
         }
     };
@@ -449,22 +484,21 @@ fn choice_remarks(passage: &Passage) -> Vec<Claim> {
             sentence.len() <= 4
                 || passage.classes_in(sentence.clone()) & (LICENSE_WORD | CUE | FORMAL_GRANT) != 0
         };
+        let opens_choice = |&at: &usize| {
+            let near = at.saturating_sub(5).max(sentence.start)..sentence.end.min(at + 7);
+            offers_choice(passage, at)
+                && !passage.claimed[at]
+                && passage.classes_in(near) & LICENSE_WORD != 0
+                && passage.classes_in(sentence.clone()) & CUE != 0
+                && !is_denied(passage, sentence.start, at)
+        };
         if is_bare_or || (opening.is_some() && is_about_licenses()) {
             remarks.push(Claim::remark(
                 Role::Alternatively,
                 passage.bytes(sentence.start..sentence.start + 1),
             ));
-        } else if let Some(at) =
-            sentence.clone().find(|&at| offers_choice(passage, at) && !passage.claimed[at])
-        {
-            let near = passage
-                .classes_in(at.saturating_sub(5).max(sentence.start)..sentence.end.min(at + 7));
-            if near & LICENSE_WORD != 0
-                && passage.classes_in(sentence.clone()) & CUE != 0
-                && !is_denied(passage, sentence.start, at)
-            {
-                remarks.push(Claim::remark(Role::OpensChoice, passage.bytes(at..at + 1)));
-            }
+        } else if let Some(at) = sentence.clone().find(opens_choice) {
+            remarks.push(Claim::remark(Role::OpensChoice, passage.bytes(at..at + 1)));
         }
     }
     remarks

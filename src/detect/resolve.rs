@@ -1,6 +1,8 @@
 //! Weighs the claims of one file, or of one vendor block, together: one statement, one finding.
 
-use super::claim::{Change, Claim, Role, family};
+mod riders;
+
+use super::claim::{Claim, Role, family};
 use super::finding::Kind;
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids, names};
@@ -24,10 +26,10 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
         claims.extract_if(.., |claim| wanted(&claim.role)).collect::<Vec<_>>()
     };
     let exceptions = take(|role| matches!(role, Role::Exception(_)));
-    let mut terms = take(|role| matches!(role, Role::Terms(_)));
+    let mut terms = take(|role| matches!(role, Role::Terms(..)));
     let choices = take(|role| matches!(role, Role::OpensChoice | Role::Alternatively));
 
-    terms.retain(|sentence| !sums_up_notice(sentence, &claims));
+    terms.retain(|sentence| !riders::sums_up_notice(sentence, &claims));
     merge(&mut claims, name_boilerplate);
     merge(&mut claims, settle_doubt);
     merge(&mut claims, drop_asides);
@@ -35,7 +37,7 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
     attach_exceptions(&mut claims, exceptions);
     join_choices(&mut claims, &choices);
     merge(&mut claims, absorb_agreeing);
-    attach_terms(&mut claims, terms, is_license_file);
+    riders::attach(&mut claims, terms, is_license_file);
     claims.sort_by_key(|claim| claim.bytes.start);
     claims
 }
@@ -262,6 +264,16 @@ fn join_choices(claims: &mut Vec<Claim>, remarks: &[Claim]) {
     for remark in remarks.iter().take(NEIGHBOURS * NEIGHBOURS) {
         let is_alternative = remark.role == Role::Alternatively;
         let next = claims.partition_point(|claim| claim.bytes.start < remark.bytes.start);
+        // "Under both A and B. You may select one of them."
+        if !is_alternative
+            && let Some(named) = next.checked_sub(1).map(|before| &mut claims[before])
+            && let (Kind::Notice, Expr::And(parts)) = (named.kind, &named.license)
+            && named.distance(remark) <= RIDER / 3
+            && let Some(either) = Expr::any(parts.clone())
+        {
+            named.license = either;
+            continue;
+        }
         let holder =
             next.checked_sub(1).filter(|&before| is_alternative || claims[before].overlaps(remark));
         let first = if is_alternative { holder } else { holder.or(Some(next)) };
@@ -357,97 +369,4 @@ fn take_in(whole: &mut Claim, part: &Claim) {
     whole.open_ended &= part.open_ended;
     whole.role = Role::Grant;
     whole.cover(&part.bytes);
-}
-
-/// As in "License GPLv2. You are free to change and redistribute it."
-fn sums_up_notice(sentence: &Claim, claims: &[Claim]) -> bool {
-    let is_beside =
-        |claim: &Claim| claim.kind == Kind::Notice && claim.distance(sentence) <= RIDER / 3;
-    matches!(&sentence.role, Role::Terms(terms) if !terms.limits)
-        && claims[neighbours(claims, sentence)].iter().any(is_beside)
-}
-
-/// Makes each sentence of terms a rider on the licence beside it, or else a finding of its own.
-fn attach_terms(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: bool) {
-    let mut own: Vec<Claim> = Vec::new();
-    for sentence in sentences {
-        let Role::Terms(terms) = &sentence.role else { continue };
-        let near = neighbours(claims, &sentence);
-        let reach = if is_license_file { 4 * ONE_STATEMENT } else { RIDER };
-        let host = claims[near]
-            .iter_mut()
-            .filter(|claim| claim.distance(&sentence) <= reach)
-            .min_by_key(|claim| claim.distance(&sentence));
-        let change =
-            Change { at: sentence.bytes.start, added: terms.quote.clone(), removed: String::new() };
-        match host {
-            // The disclaimer is borrowed, and the terms are the licence.
-            Some(host)
-                if host.role == Role::Disclaimer
-                    && terms.certain
-                    && host.distance(&sentence) <= RIDER =>
-            {
-                host.cover(&sentence.bytes);
-                *host = Claim { bytes: host.bytes.clone(), role: Role::Grant, ..sentence };
-            }
-            Some(host) if is_unlisted(host) => worsen(host, &sentence),
-            Some(host)
-                if is_rider(host, &sentence, terms.limits, terms.certain, is_license_file) =>
-            {
-                host.changes.push(change);
-                host.cover(&sentence.bytes);
-            }
-            // A grant beside a named licence says the same in short.
-            Some(host) if !terms.limits && host.distance(&sentence) <= RIDER => {}
-            _ => match own.last_mut().filter(|last| last.distance(&sentence) <= reach) {
-                Some(last) => worsen(last, &sentence),
-                None if terms.certain || (is_license_file && claims.is_empty()) => {
-                    own.push(sentence)
-                }
-                None => {}
-            },
-        }
-    }
-    claims.extend(own);
-}
-
-fn is_unlisted(claim: &Claim) -> bool {
-    claim.kind == Kind::Notice
-        && [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY]
-            .iter()
-            .any(|id| claim.license.names(id))
-}
-
-fn is_rider(
-    host: &Claim,
-    sentence: &Claim,
-    limits: bool,
-    certain: bool,
-    is_license_file: bool,
-) -> bool {
-    let is_whole_text = host.kind == Kind::Text && !host.is_truncated();
-    let touches = host.distance(sentence) <= if is_license_file { RIDER } else { 100 };
-    match (limits, certain) {
-        (true, true) => true,
-        (true, false) => is_whole_text && touches && (is_license_file || sentence.is_beside_text),
-        (false, _) => {
-            is_whole_text
-                && is_license_file
-                && host.distance(sentence) <= 20
-                && sentence.bytes.start >= host.bytes.end
-        }
-    }
-}
-
-/// Unlisted terms are named for the worst thing that they do.
-fn worsen(terms: &mut Claim, sentence: &Claim) {
-    let severity = |claim: &Claim| {
-        [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY]
-            .iter()
-            .position(|id| claim.license.names(id))
-    };
-    if severity(sentence) > severity(terms) {
-        terms.license = sentence.license.clone();
-    }
-    terms.cover(&sentence.bytes);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::claim::{Claim, Role, Terms};
+use super::claim::{Claim, Effect, Reading, Role, Strength};
 use super::finding::Kind;
 use super::passage::Passage;
 use crate::db::expr::Expr;
@@ -14,29 +14,6 @@ use crate::db::token::flag;
 const LONGEST_SENTENCE: usize = 90;
 /// "Freely distributable" grants in a sentence this short. In a longer one it describes something.
 const LONGEST_LABEL: usize = 6;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Dedicates,
-    Grants,
-    Limits,
-    /// Forbids a kind of use or user, or sets a price.
-    Restricts,
-    Closes,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Reading {
-    pub effect: Effect,
-    /// See `Terms::certain`.
-    pub certain: bool,
-}
-
-impl Reading {
-    pub fn limits(self) -> bool {
-        !matches!(self.effect, Effect::Dedicates | Effect::Grants)
-    }
-}
 
 /// The sentences that no tag, text or notice accounts for.
 pub fn claims(passage: &Passage) -> Vec<Claim> {
@@ -62,19 +39,16 @@ pub fn claim(passage: &Passage, sentence: Range<usize>, reading: Reading) -> Cla
     let sentence = without_copyright_lines(passage, sentence);
     let license = Expr::of(match reading.effect {
         Effect::Dedicates => ids::PUBLIC_DOMAIN,
-        Effect::Grants | Effect::Limits => ids::UNKNOWN,
+        Effect::Grants | Effect::GrantsOnCondition | Effect::Limits => ids::UNKNOWN,
         Effect::Restricts => ids::RESTRICTED,
         Effect::Closes => ids::PROPRIETARY,
     });
-    let terms = Terms {
-        limits: reading.limits(),
-        certain: reading.certain,
-        quote: passage.quote(sentence.clone()),
+    let role = if reading.effect == Effect::Dedicates {
+        Role::Grant
+    } else {
+        Role::Terms(reading, passage.quote(sentence.clone()))
     };
-    let role = if reading.effect == Effect::Dedicates { Role::Grant } else { Role::Terms(terms) };
-    let is_beside_text =
-        passage.classes_in(sentence.clone()) & (LEGAL_WORK | GRANT_WORD | FIELD | LEGAL_RIGHT) != 0;
-    Claim { role, is_beside_text, ..Claim::new(Kind::Notice, license, passage.bytes(sentence)) }
+    Claim { role, ..Claim::new(Kind::Notice, license, passage.bytes(sentence)) }
 }
 
 /// Titles and copyright lines have no full stop, so they run into the sentence below them.
@@ -105,6 +79,9 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         | OBLIGES
         | ENDS
         | FIELD
+        | PRICE
+        | ASKING
+        | PERMITS
         | PROPRIETARY
         | PUBLIC_DOMAIN
         | PUBLIC_DOMAIN_NAME)
@@ -112,7 +89,7 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     {
         return None;
     }
-    let reading = |effect, certain| Some(Reading { effect, certain });
+    let certainly = |effect| Some(Reading { effect, strength: Strength::Certain });
     let is_denied = |phrase: Classes| {
         let first = sentence.clone().find(|&at| passage.is(at, phrase)).unwrap_or(sentence.start);
         (sentence.start.max(first.saturating_sub(5))..first)
@@ -121,7 +98,7 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     if has(PROPRIETARY) && !is_denied(PROPRIETARY) {
         // The offer of a paid licence besides takes nothing from the open one.
         let is_offer = has(ALTERNATIVELY) && !has(FORBIDS | LIMITS | BINDING);
-        return reading(Effect::Closes, true).filter(|_| !is_offer);
+        return certainly(Effect::Closes).filter(|_| !is_offer);
     }
     let is_label = || {
         sentence.clone().any(|at| {
@@ -134,7 +111,10 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         })
     };
     if (has(PUBLIC_DOMAIN) || is_label()) && !is_denied(PUBLIC_DOMAIN | PUBLIC_DOMAIN_NAME) {
-        return reading(Effect::Dedicates, true);
+        return certainly(Effect::Dedicates);
+    }
+    if (has(COMMENTARY) && !has(FIELD)) || (has(ADVICE) && !has(RIGHT | FIELD)) {
+        return None;
     }
     if has(RESTATEMENT)
         && !has(LEGAL_FIELD)
@@ -142,7 +122,19 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     {
         return None;
     }
-    limit(passage, sentence.clone()).or_else(|| grant(passage, sentence))
+    match (limit(passage, sentence.clone()), grant(passage, sentence)) {
+        (Some(limit), Some(grant))
+            if grant.strength == Strength::Certain
+                && limit.strength < grant.strength
+                && !has(FIELD) =>
+        {
+            certainly(Effect::GrantsOnCondition)
+        }
+        (Some(limit), Some(grant)) => {
+            Some(Reading { strength: limit.strength.max(grant.strength), ..limit })
+        }
+        (limit, grant) => limit.or(grant),
+    }
 }
 
 /// The classes of the words that are not a part of a welcome or a set phrase.
@@ -189,8 +181,8 @@ fn limit(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let is_about_use = near(LEGAL_FIELD, PURPOSE, 3)
         || has(LEGAL_WORK | GRANT_WORD | LEGAL_RIGHT)
         || (has(RIGHT) && has(WORK | ADDRESSEE));
-    if narrows && is_about_use {
-        return Some(Reading { effect: Effect::Restricts, certain: true });
+    if narrows && is_about_use && (about_the_work || !has(ADVICE)) {
+        return Some(Reading { effect: Effect::Restricts, strength: Strength::Certain });
     }
     let forbids_right =
         followed_by(passage, &sentence, FORBIDS, RIGHT, 8) || near(PROHIBITED, RIGHT, 14);
@@ -205,18 +197,42 @@ fn limit(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         || (forbids_right && has(LEGAL_WORK) && has(FIELD | LICENSE_WORD))
         || (confines_right && has(LEGAL_WORK) && has(GRANTS));
 
-    let anchored = about_the_work || has(ADDRESSEE | LICENSE_WORD);
-    let possible = forbids_right
-        || (has(FORBIDS) && (has(FIELD | GRANT_WORD) || (anchored && has(PROHIBITED | BINDING))))
-        || (has(LIMITS) && (has(FIELD) || (anchored && has(RIGHT | GRANTS | GRANT_WORD))))
-        || (has(OBLIGES)
-            && (has(FIELD)
-                || (anchored && has(BINDING))
-                || (has(RIGHT) && (anchored || has(BINDING)))))
-        || (has(ENDS) && has(GRANT_WORD | LICENSE_WORD | TERM))
-        || (has(PRICE) && (anchored || has(RIGHT | FIELD)) && !has(NEGATION));
-    let effect = if has(FIELD) && certain { Effect::Restricts } else { Effect::Limits };
-    (certain || possible).then_some(Reading { effect, certain })
+    if certain {
+        let effect = if has(FIELD) { Effect::Restricts } else { Effect::Limits };
+        return Some(Reading { effect, strength: Strength::Certain });
+    }
+
+    strength_beside_text(passage, sentence, classes)
+        .map(|strength| Reading { effect: Effect::Limits, strength })
+}
+
+/// Beside a licence, any order, ban or limit is taken for a term, unless it is about the code.
+fn strength_beside_text(
+    passage: &Passage,
+    sentence: Range<usize>,
+    classes: Classes,
+) -> Option<Strength> {
+    let has = |wanted: Classes| classes & wanted != 0;
+    let has_price = has(PRICE) && !has(NEGATION);
+    let is_legal = has(LEGAL_WORK | GRANT_WORD | FIELD | LEGAL_RIGHT | LEGAL_NOUN);
+    let is_code = |at: usize| passage.has(at, flag::IDENTIFIER | flag::CODE);
+    if has(TECHNICAL) || sentence.clone().any(is_code) {
+        return (is_legal && has(BINDING | PROHIBITED | ASKING)).then_some(Strength::Possible);
+    }
+    let confines = has(LIMITS) && has(RIGHT | GRANTS | SUPPLIED | GRANT_WORD | FIELD | LEGAL_NOUN);
+    let ends = has(ENDS) && has(GRANT_WORD | LICENSE_WORD | TERM | LEGAL_NOUN);
+    let orders = has(FORBIDS | OBLIGES | ASKING) || has_price || confines || ends;
+    let is_likely = (orders && is_legal)
+        || has_price
+        || has(PROHIBITED)
+        || (has(OBLIGES) && has(DUTY))
+        || (has(BINDING | ASKING) && has(RIGHT | ADDRESSEE))
+        || (has(FORBIDS) && has(RIGHT) && has(WORK | ADDRESSEE))
+        || (confines && (has(PERMITS) || (has(SUPPLIED) && has(WORK))));
+    let is_possible = (orders && has(RIGHT | WORK | ADDRESSEE | DUTY))
+        || has(BINDING | ASKING)
+        || (has(NEGATION) && has(PERMITS));
+    if is_likely { Some(Strength::Likely) } else { is_possible.then_some(Strength::Possible) }
 }
 
 fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
@@ -232,11 +248,12 @@ fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         && (has(WORK)
             || (near(FREELY, LEGAL_RIGHT, 3)
                 && (has(ADDRESSEE) || sentence.len() <= LONGEST_LABEL || is_allowed())));
-    let is_casual = has(WORK) && has(FREELY) && near(FREELY, RIGHT, 2);
+    let is_casual = has(WORK) && has(FREELY) && near(FREELY, RIGHT, 2) && !has(TECHNICAL);
     let certain = is_formal || is_plain || is_casual;
     let possible =
         has(GRANTS) && has(LEGAL_RIGHT | TERM_WAIVED | GRANT_WORD) && !has(WELCOME | DISCLAIMER);
-    (certain || possible).then_some(Reading { effect: Effect::Grants, certain })
+    let strength = if certain { Strength::Certain } else { Strength::Possible };
+    (certain || possible).then_some(Reading { effect: Effect::Grants, strength })
 }
 
 /// Reads a short value that is known to state a licence, such as "Proprietary" or "Public Domain".

@@ -42,6 +42,8 @@ const MOST_REMEMBERED_WORDS: usize = 2_000_000;
 pub struct Match {
     pub alignment: Alignment,
     pub alternatives: Vec<&'static str>,
+    /// To be preferred if its edits are harmless and the winner's are not.
+    pub common_rival: Option<Alignment>,
 }
 
 /// The words of a passage that texts are compared by.
@@ -64,6 +66,13 @@ impl Words {
 
     pub fn token(&self, word: u32) -> usize {
         self.tokens[word as usize] as usize
+    }
+
+    /// List markers may stand between a sentence's first word and the mark before it.
+    pub fn starts_sentence(&self, passage: &Passage, word: u32) -> bool {
+        let first = word.checked_sub(1).map_or(0, |before| self.token(before) + 1);
+        (first..=self.token(word))
+            .any(|at| passage.has(at, flag::STOP | flag::PARAGRAPH | flag::COLON))
     }
 
     /// For no words, an empty range at the word that follows.
@@ -101,16 +110,20 @@ impl Matcher {
             candidate
                 .alignment
                 .extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
-            let Some(score) = self.scores.confirm(words, &candidate.alignment) else { continue };
+            let Some(fit) = self.fit(words, &candidate.alignment) else { continue };
             for gap in
                 candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS)
             {
                 self.find_in(words, gap.added.start as usize..gap.added.end as usize, &mut matches);
             }
-            let fit = candidate.alignment.fit(score);
             found.push((candidate, fit));
         }
         found
+    }
+
+    /// `None` unless askalono confirms the alignment.
+    pub fn fit(&mut self, words: &[WordId], alignment: &Alignment) -> Option<Fit> {
+        self.scores.confirm(words, alignment).map(|score| alignment.fit(score))
     }
 
     fn find_in(&mut self, words: &[WordId], within: Range<usize>, matches: &mut Vec<Match>) {
@@ -128,7 +141,11 @@ impl Matcher {
                     ranked.into_iter().filter(|found| found.alignment.input().start < settled)
                 {
                     next = next.max(found.alignment.input().end);
-                    found.alignment.shift((within.start + piece.start) as u32);
+                    for alignment in
+                        std::iter::once(&mut found.alignment).chain(&mut found.common_rival)
+                    {
+                        alignment.shift((within.start + piece.start) as u32);
+                    }
                     matches.push(found);
                 }
                 stretch.start += next as usize;
@@ -160,7 +177,7 @@ pub fn contenders(words: &[WordId]) -> Vec<Alignment> {
 /// The ranges of words in which seeds lie close together. A stray seed or two belong to none.
 fn stretches(places: &[Places]) -> Vec<Range<usize>> {
     const CLOSE: usize = 12;
-    const FEWEST_SEEDS: usize = 4;
+    const FEWEST_SEEDS: usize = 3;
     let seeds: Vec<_> = (0..places.len()).filter(|&at| !places[at].is_empty()).collect();
     let mut stretches: Vec<Range<usize>> = Vec::new();
     for cluster in

@@ -83,7 +83,7 @@ impl Marker {
 fn component(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name);
     let name =
-        name.trim_matches(|letter: char| letter.is_whitespace() || "#*`\"':=".contains(letter));
+        name.trim_matches(|letter: char| letter.is_whitespace() || "#*`\"':=-".contains(letter));
     let name = name
         .strip_prefix('[')
         .and_then(|link| link.split_once("]("))

@@ -68,7 +68,14 @@ impl Alignment {
 
     /// Whether the words are mostly those of an appendix, which shows how to write a header.
     pub fn is_sample_notice(&self) -> bool {
-        self.matched_required() * 4 < self.matched()
+        let required = self.matched_required();
+        required * 4 < self.matched() && required * 2 < self.reference().required
+    }
+
+    /// Whether the input has the licence's own title.
+    pub fn has_title(&self) -> bool {
+        let words = self.runs.iter().flat_map(|run| run.at..run.at_end());
+        self.reference().has_title() && words.take(2).eq(0..2)
     }
 
     pub fn gaps(&self) -> impl Iterator<Item = Gap> {
@@ -101,6 +108,32 @@ impl Alignment {
         let coverage = self.matched_required() as f32 / self.reference().required.max(1) as f32;
         let truncated = self.missing().iter().any(|&words| words > SLACK);
         Fit { score, coverage, truncated, matched_words: self.matched() }
+    }
+
+    /// An inserted sentence that starts like the one after it can be aligned in several ways. This picks
+    /// the way in which the insertion starts where `starts_sentence` says so.
+    pub fn keep_sentences_whole(
+        &mut self,
+        words: &[WordId],
+        starts_sentence: impl Fn(u32) -> bool,
+    ) {
+        for number in 1..self.runs.len() {
+            let (before, after) = (self.runs[number - 1], self.runs[number]);
+            let (start, end) = (before.input_end(), after.input);
+            if before.at_end() != after.at || start == end {
+                continue;
+            }
+            let repeats = |&back: &u32| {
+                back == 0 || words[(start - back) as usize] == words[(end - back) as usize]
+            };
+            let mut shifts = (0..before.length).take_while(repeats);
+            let back = shifts
+                .find(|back| starts_sentence(start - back) && starts_sentence(end - back))
+                .unwrap_or(0);
+            self.runs[number - 1].length -= back;
+            self.runs[number] =
+                Run { input: end - back, at: after.at - back, length: after.length + back };
+        }
     }
 
     pub fn shift(&mut self, words: u32) {

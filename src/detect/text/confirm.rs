@@ -3,13 +3,15 @@
 use askalono::TextData;
 use foldhash::HashMap;
 
-use super::align::Alignment;
+use super::align::{Alignment, Gap};
 use crate::db::index::ReferenceId;
 use crate::db::lexicon::spelling;
 use crate::db::token::{UNKNOWN_WORD, WordId};
 
 /// A short licence with a long rider in it scores about 0.65. Texts that only share stock phrases score less.
 const LOWEST_SCORE: f32 = 0.6;
+/// The most words that count as a name in a placeholder.
+const LONGEST_FILLING: usize = 12;
 
 #[derive(Default)]
 pub struct Scores {
@@ -25,15 +27,16 @@ impl Scores {
             .entry((alignment.reference, part.start, part.end, found.to_vec()))
             .or_insert_with(|| {
                 let reference = alignment.reference();
-                let omitted: Vec<_> = alignment
-                    .gaps()
-                    .filter(|gap| gap.added.is_empty())
-                    .map(|gap| gap.removed)
-                    .collect();
-                let expected = part.filter(|&at| {
-                    !reference.is_optional(at) || !omitted.iter().any(|gap| gap.contains(&at))
-                });
-                text_data(found.iter().copied())
+                // A title that is left out, or a copyright line with another name, is no difference.
+                let is_free = |gap: &Gap| {
+                    !gap.removed.is_empty()
+                        && gap.added.len() <= LONGEST_FILLING
+                        && gap.removed.clone().all(|at| reference.is_optional(at))
+                };
+                let free: Vec<_> = alignment.gaps().filter(is_free).collect();
+                let found = input.filter(|at| !free.iter().any(|gap| gap.added.contains(at)));
+                let expected = part.filter(|at| !free.iter().any(|gap| gap.removed.contains(at)));
+                text_data(found.map(|at| words[at as usize]))
                     .match_score(&text_data(expected.map(|at| reference.word(at))))
             });
         (score >= LOWEST_SCORE).then_some(score)

@@ -51,6 +51,8 @@ struct Candidate {
 /// The matches in the order of the input.
 pub fn best(words: &[WordId], mut alignments: Vec<Alignment>) -> Vec<Match> {
     drop_outclassed(words.len(), &mut alignments);
+    let grants: Vec<_> = alignments.iter().filter_map(without_disclaimer).collect();
+    alignments.extend(grants);
     let mut candidates = assess_all(words, alignments);
     candidates.sort_by_key(|candidate| candidate.alignment.input().end);
     schedule(&candidates)
@@ -58,6 +60,7 @@ pub fn best(words: &[WordId], mut alignments: Vec<Alignment>) -> Vec<Match> {
         .map(|winner| Match {
             alignment: winner.alignment.clone(),
             alternatives: alternatives(winner, &candidates),
+            common_rival: common_rival(winner, &candidates),
         })
         .collect()
 }
@@ -128,7 +131,7 @@ fn gap_cost(words: &[WordId], alignment: &Alignment, gap: Gap) -> i32 {
         .removed
         .filter(|&at| !reference.is_optional(at))
         .map(|at| cost(reference.word(at), EDIT));
-    added.chain(removed).take(60).sum::<i32>().min(DEAREST_GAP)
+    added.take(60).sum::<i32>().min(DEAREST_GAP) + removed.take(60).sum::<i32>().min(DEAREST_GAP)
 }
 
 fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<Candidate> {
@@ -184,7 +187,18 @@ fn assess(words: &[WordId], earned: &[i32], mut alignment: Alignment) -> Option<
     })
 }
 
-/// People join the grant of one licence to the disclaimer of another.
+/// People join the grant of one licence to the disclaimer of another, which then aligns only in scraps.
+fn without_disclaimer(alignment: &Alignment) -> Option<Alignment> {
+    let reference = alignment.reference();
+    reference.rank?;
+    let first_gap =
+        alignment.runs.iter().position(|run| starts_disclaimer(reference, run.at_end()))?;
+    (first_gap + 1 < alignment.runs.len()).then(|| Alignment {
+        reference: alignment.reference,
+        runs: alignment.runs[..=first_gap].to_vec(),
+    })
+}
+
 fn starts_disclaimer(reference: &Reference, at: u32) -> bool {
     const REACH: u32 = 24;
     let disclaims = |mut words: Range<u32>| {
@@ -220,6 +234,25 @@ fn schedule(candidates: &[Candidate]) -> Vec<&Candidate> {
     let mut winners: Vec<_> = backward.map(|(number, _)| &candidates[number]).collect();
     winners.reverse();
     winners
+}
+
+/// The best common licence that starts where an edited rare one does.
+fn common_rival(winner: &Candidate, candidates: &[Candidate]) -> Option<Alignment> {
+    let (own, input) = (winner.alignment.reference(), winner.alignment.input());
+    if own.rank.is_some() || own.form != Form::Text || winner.alignment.gaps().next().is_none() {
+        return None;
+    }
+    let spans = |rival: &&Candidate| {
+        let other = rival.alignment.input();
+        rival.alignment.reference().rank.is_some()
+            && other.start.abs_diff(input.start) <= FEWEST_WORDS
+            && other.end <= input.end + FEWEST_WORDS
+    };
+    candidates
+        .iter()
+        .filter(spans)
+        .max_by_key(|rival| rival.points)
+        .map(|rival| rival.alignment.clone())
 }
 
 /// The other licences that explain the winner's words as well, the common ones first.
