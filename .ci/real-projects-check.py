@@ -132,6 +132,9 @@ PROJECTS: list[tuple[str, Callable[[str], Scopes], bool]] = [
     ("others/berry-global", berry_scopes, True),
     ("others/pnpm-5", pnpm_scopes, False),
     ("others/pnpm-6", pnpm_scopes, False),
+    ("others/bun", yarn_scopes, False),
+    ("others/pylock", python_scopes, False),
+    ("others/pipenv", python_scopes, False),
     ("others/cargo-vendor", cargo_scopes, True),
     ("others/go-vendor", go_scopes, True),
 ]

@@ -1,4 +1,4 @@
-//! The wheels that pip and Poetry keep, and the unpacked ones that uv keeps.
+//! The wheels that pip, Pipenv and Poetry keep, and the unpacked ones that uv keeps.
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek, SeekFrom};
@@ -24,6 +24,9 @@ pub struct Cache {
 impl Cache {
     pub fn locate() -> Self {
         let pip = variable("PIP_CACHE_DIR").or_else(|| user_cache(["pip", "pip", "pip/Cache"]));
+        // Pipenv has its pip cache apart.
+        let pipenv = variable("PIPENV_CACHE_DIR")
+            .or_else(|| user_cache(["pipenv", "pipenv", "pipenv/pipenv/Cache"]));
         let poetry = variable("POETRY_CACHE_DIR")
             .or_else(|| user_cache(["pypoetry", "pypoetry", "pypoetry/Cache"]));
         let links = std::env::var("PIP_FIND_LINKS").unwrap_or_default();
@@ -35,7 +38,7 @@ impl Cache {
             }
         }
         // pip's cache is keyed by address, which most lockfiles do not have.
-        let bodies = pip.iter().flat_map(|cache| files_below(cache.join("http-v2")));
+        let bodies = pip.iter().chain(&pipenv).flat_map(|cache| files_below(cache.join("http-v2")));
         for path in bodies.filter(|path| file_name(path).ends_with(".body")) {
             if let Some(release) =
                 metadata_stem(&path).and_then(|stem| release_of(&format!("{stem}.whl")))

@@ -189,13 +189,13 @@ fn wheels_are_hashed_in_the_tree_and_in_pips_cache() {
         ),
         ("web_kit-1.2.0.dist-info/WHEEL", "Tag: py3-none-any\n"),
     ]);
-    for in_tree in [true, false] {
+    for place in [
+        "wheels/web_kit-1.2.0-py3-none-any.whl",
+        "../home/.cache/pip/http-v2/a/b/c/d/e/abcde.body",
+        "../home/.cache/pipenv/http-v2/a/b/c/d/e/abcde.body",
+    ] {
         let sandbox = project("pylock");
-        match in_tree {
-            true => sandbox.write("wheels/web_kit-1.2.0-py3-none-any.whl", &wheel),
-            false => sandbox
-                .write(sandbox.home().join(".cache/pip/http-v2/a/b/c/d/e/abcde.body"), &wheel),
-        };
+        sandbox.write(place, &wheel);
         let report =
             check_both_ways(&sandbox, "pylock.toml", "web-kit", &sha256("web"), &sha256(&wheel));
         assert_eq!(package(&report, "web-kit")["license"], "ISC");
