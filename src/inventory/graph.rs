@@ -2,6 +2,8 @@
 
 use std::collections::VecDeque;
 
+use foldhash::HashSet;
+
 use super::lock::{Edge, Lock, Origin};
 use super::{Package, Scope};
 use crate::ecosystem::Ecosystem;
@@ -66,11 +68,12 @@ fn conditional(lock: &Lock) -> Vec<bool> {
     };
     // A manifest's request is an edge of the project's as well as its member's, which has the condition.
     let members = lock.entries.iter().filter(|entry| matches!(entry.origin, Origin::Folder(_)));
-    let asked_conditionally: Vec<_> = members.flat_map(|entry| &entry.conditional_needs).collect();
+    let asked_conditionally: HashSet<_> =
+        members.flat_map(|entry| &entry.conditional_needs).collect();
     let reached = |only_firm: bool| {
         let mut reached = vec![false; lock.entries.len()];
         let mut pending = starts(lock);
-        pending.retain(|edge| !(only_firm && asked_conditionally.contains(&&edge.to)));
+        pending.retain(|edge| !(only_firm && asked_conditionally.contains(&edge.to)));
         while let Some(edge) = pending.pop() {
             if (!only_firm || is_firm(&edge)) && !std::mem::replace(&mut reached[edge.to], true) {
                 let entry = &lock.entries[edge.to];

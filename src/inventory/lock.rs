@@ -22,7 +22,7 @@ mod yarn;
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 pub use self::format::Format;
 pub use self::python::{parse_file_name as parse_python_file_name, requests as python_requests};
@@ -82,7 +82,7 @@ pub struct Entry {
     /// The lockfile says that only some systems install it.
     pub is_conditional: bool,
     /// Those of its needs that hold only on some systems.
-    pub conditional_needs: Vec<usize>,
+    pub conditional_needs: HashSet<usize>,
     /// The package that was asked for, where this one is installed in its place for no stated reason.
     pub displaces: Option<String>,
     pub needs: Vec<Edge>,
@@ -298,7 +298,7 @@ impl Entry {
             license: None,
             scope: Scope::Unknown,
             is_conditional: false,
-            conditional_needs: Vec::new(),
+            conditional_needs: HashSet::default(),
             displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),
