@@ -358,14 +358,22 @@ fn absorb_agreeing(whole: &mut Claim, part: &mut Claim) -> bool {
 }
 
 /// The joined claim keeps its licence, and has the strongest evidence of the two.
-fn take_in(whole: &mut Claim, part: &Claim) {
+fn take_in(whole: &mut Claim, part: &mut Claim) {
     let weight = |claim: &Claim| (claim.fit.map(|fit| fit.matched_words), claim.kind == Kind::Tag);
     if weight(part) > weight(whole) {
         (whole.kind, whole.fit) = (part.kind, part.fit);
     }
     whole.alternatives.retain(|id| part.alternatives.contains(id));
-    whole.changes.extend(part.changes.iter().cloned());
-    whole.vague.extend(part.vague.iter().filter(|_| single(part).is_none()));
+    // Along a run of claims, each takes in all before it, so neither list may be copied whole.
+    if part.changes.len() > whole.changes.len() {
+        std::mem::swap(&mut whole.changes, &mut part.changes);
+    }
+    whole.changes.append(&mut part.changes);
+    for vague in part.vague.iter().filter(|_| single(part).is_none()) {
+        if whole.vague.iter().all(|known| known.id != vague.id) {
+            whole.vague.push(*vague);
+        }
+    }
     whole.open_ended &= part.open_ended;
     whole.role = Role::Grant;
     whole.cover(&part.bytes);
