@@ -22,7 +22,9 @@ MOST_SECONDS = 20
 MOST_MIB = 2048
 MEMBER_MIB = 4096
 
-FOUND = '"MIT"'
+# Nothing else in an input names this licence, so it shows that the end was read.
+LAST_TAG = "// SPDX-License-Identifier: 0BSD\n"
+FOUND = '"0BSD"'
 REFUSED = '"unread-archive"'
 INVALID = '"lockfile-invalid"'
 
@@ -35,7 +37,7 @@ def repeated(name: str, piece: str, mib: int, encoding: str = "utf-8") -> Writer
     def write(folder: Path) -> None:
         block = piece.encode(encoding)
         with (folder / name).open("wb") as out:
-            out.writelines([block * (MIB // len(block))] * mib + [f"\n{TAG}".encode(encoding)])
+            out.writelines([block * (MIB // len(block))] * mib + [f"\n{LAST_TAG}".encode(encoding)])
 
     return write
 
@@ -83,14 +85,14 @@ def yaml_aliases(folder: Path) -> None:
 def numbered(name: str, opening: str, piece: str, count: int) -> Writer:
     """A file in which `piece` stands `count` times, each with another number for its `#`."""
     pieces = (piece.replace("#", str(number)) for number in range(count))
-    return lambda folder: (folder / name).write_text(opening + "".join(pieces) + f"\n{TAG}")
+    return lambda folder: (folder / name).write_text(opening + "".join(pieces) + f"\n{LAST_TAG}")
 
 
 def deep_folders(folder: Path) -> None:
     """Built from the inside out, as no path may be so long."""
     deep, around = folder / "d", folder / "next"
     deep.mkdir()
-    (deep / "a.c").write_text(TAG)
+    (deep / "a.c").write_text(LAST_TAG)
     for _ in range(200):
         around.mkdir()
         deep.rename(around / ("d" * 200))
@@ -99,11 +101,11 @@ def deep_folders(folder: Path) -> None:
 
 def deep_expression(folder: Path) -> None:
     expression = "(ISC OR " * 100_000 + "ISC" + ")" * 100_000
-    (folder / "package.json").write_text(f'{{"license": "{expression}"}}\n{TAG}')
+    (folder / "package.json").write_text(f'{{"license": "{expression}"}}\n{LAST_TAG}')
 
 
 CASES: list[tuple[str, Writer, str]] = [
-    ("A licence after a 200 MiB line", lambda folder: long_line(folder, 200), FOUND),
+    ("A licence after a 200 MiB line", lambda folder: long_line(folder, 200), '"MIT"'),
     ("200 MiB of UTF-16", repeated("a.txt", "some plain words\r\n", 200, "utf-16-le"), FOUND),
     ("200 MiB of empty lines", repeated("a.txt", "\n", 200), FOUND),
     (
