@@ -96,12 +96,18 @@ impl<W: Write> Page<'_, W> {
         Ok(())
     }
 
-    /// Wraps text across the page. The indent gives way to a word that needs the room.
+    /// Wraps text across the page. A word that needs the indent's room gets it, on a line of its own.
     fn paragraph(&mut self, indent: usize, text: &str, look: Look) -> io::Result<()> {
-        let indent =
-            self.width.checked_sub(longest_word(text)).map_or(indent, |spare| indent.min(spare));
-        let column = Column { width: self.width - indent, alignment: CellAlignment::Left };
-        self.draw(indent, &[column], [(text, look)])
+        let (page, text) = (self.width, clipped(text, LONGEST_TEXT));
+        let indent_for = |word: &str| {
+            page.checked_sub(longest_word(word)).map_or(indent, |spare| indent.min(spare))
+        };
+        let words: Vec<_> = text.split(' ').collect();
+        words.chunk_by(|a, b| indent_for(a) == indent_for(b)).try_for_each(|run| {
+            let indent = indent_for(run[0]);
+            let column = Column { width: page - indent, alignment: CellAlignment::Left };
+            self.draw(indent, &[column], [(run.join(" ").as_str(), look)])
+        })
     }
 
     fn draw<'t>(

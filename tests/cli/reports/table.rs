@@ -123,3 +123,11 @@ fn versions_are_compared_as_numbers() {
         assert!(table.contains(&format!("\n{kind}  a ")), "{table}");
     }
 }
+
+#[test]
+fn only_a_long_path_gives_up_the_indent() {
+    let file = format!("node_modules/web/{}.js", "a".repeat(55));
+    let sandbox = Sandbox::with(&[(&file, "// SPDX-License-Identifier: GPL-3.0-only\n")]);
+    let printed = sandbox.run(&["audit"]).stdout;
+    assert!(printed.contains(&format!("\n          Stated in\n   {file}:1\n")), "{printed}");
+}
