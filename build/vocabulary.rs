@@ -56,6 +56,7 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
 fn stems() -> String {
     const FILE: &str = "stems.yaml";
     let Stems { stems } = read(FILE);
+    let stems: Vec<_> = stems.iter().filter_map(|stem| stem.rsplit('|').next()).collect();
     if let Some(bad) =
         stems.iter().find(|stem| stem.len() < SHORTEST_STEM || stem.to_ascii_lowercase() != **stem)
     {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::layout::{self, EDGE_BITS, NAME_ROOT, VARIABLE, WORD_BITS};
+use crate::layout::{self, EDGE_BITS, NAME_ROOT, PHRASE_ROOT, VARIABLE, WORD_BITS};
 use crate::source::{emit, emit_integers, read, reject};
 use crate::token::{Token, UNKNOWN_WORD, WordId, flag, tokenize};
 
@@ -116,7 +116,14 @@ impl Trie {
     }
 
     pub fn write(self) {
-        emit_hash_table("edges.bin", EDGE_BITS, self.edges);
+        let mut edges = self.edges;
+        let keys = (0..BOUNDARY)
+            .flat_map(|word| [PHRASE_ROOT, NAME_ROOT].map(|root| layout::edge_key(root, word)));
+        emit_integers(
+            "first_steps.bin",
+            keys.map(|key| edges.remove(&key).unwrap_or(0).to_le_bytes()),
+        );
+        emit_hash_table("edges.bin", EDGE_BITS, edges);
         emit_integers("nodes.bin", self.values.into_iter().map(u128::to_le_bytes));
     }
 }

@@ -1,6 +1,7 @@
 # Text is read closely only near one of these strings, or where it runs like the prose of a known
 # licence. A notice or a restriction in words of its own must therefore hold one of them.
-# Each is in lower case and at least four bytes long. A stem that is frequent in code slows every audit.
+# Each is in lower case and at least four bytes long. A stem whose first four bytes are frequent in
+# code slows every audit, so the search leaves out what stands before a `|`.
 
 stems:
   - licen
@@ -22,26 +23,27 @@ stems:
   - "cc by"
   - "(mit"
   - " mit "
-  - creativecommons
-  - creative commons
-  - copyleft
-  - org/mpl
+  - creati|vecommons
+  - creat|ive commons
+  - cop|yleft
+  - or|g/mpl
   - /legal
-  - public domain
-  - public-domain
-  - proprietary
-  - confidential
-  - trade secret
-  - commercia
-  - permission
-  - distribut
-  - warrant
-  - royalt
-  - prohibited
-  - may not be
+  - pu|blic domain
+  - pu|blic-domain
+  - prop|rietary
+  - con|fidential
+  - tr|ade secret
+  - comm|ercia
+  - p|ermission
+  - di|stribut
+  - wa|rrant
+  - r|oyalt
+  - pr|ohibited
+  - m|ay not be
   - you may
   - use only
-  - purposes
-  - free to
-  - freely
-  - this software
+  - forbidden
+  - p|urposes
+  - fr|ee to
+  - fr|eely
+  - thi|s software

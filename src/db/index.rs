@@ -4,7 +4,7 @@ use super::layout::{
     self, GRAM, GRAM_BITS, OPTIONAL, POSTING_BITS, PROSE_BITS, PROSE_BYTES, VARIABLE,
 };
 use super::table::table;
-use super::token::WordId;
+use super::token::{UNKNOWN_WORD, WordId};
 
 include!(concat!(env!("OUT_DIR"), "/references.rs"));
 
@@ -81,6 +81,9 @@ pub struct Places(&'static [[u8; 4]]);
 
 impl Places {
     pub fn of(gram: &[WordId]) -> Self {
+        if gram.contains(&UNKNOWN_WORD) {
+            return Self::default();
+        }
         let key = layout::gram_key(gram);
         let slots = layout::slots(key, GRAM_BITS)
             .map(|slot| u32::from_le_bytes(SEEDS[slot]))

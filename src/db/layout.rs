@@ -70,9 +70,10 @@ pub fn prose_probe(bytes: [u8; PROSE_BYTES]) -> (usize, u64) {
 /// Spells the addresses of one page in one way.
 pub fn url_key(url: &str) -> String {
     let url = url.to_ascii_lowercase();
-    let url = url.split_once("://").map_or(&url[..], |(_, rest)| rest);
+    let url = url.split_once(':').and_then(|(_, rest)| rest.strip_prefix("//")).unwrap_or(&url);
     let mut url = url
-        .trim_start_matches("www.")
+        .strip_prefix("www.")
+        .unwrap_or(url)
         .split(['#', '?'])
         .next()
         .unwrap_or(url)
@@ -85,7 +86,7 @@ pub fn url_key(url: &str) -> String {
         url = page;
     }
     for ending in [".html", ".htm", ".txt", ".php", ".md", ".pdf", ".en", "-standalone"] {
-        url = url.trim_end_matches(ending);
+        url = url.strip_suffix(ending).unwrap_or(url);
     }
     url.to_owned()
 }

@@ -1,6 +1,6 @@
 //! Words, and the classes that `license-db/` puts words and phrases in.
 
-use super::layout::{self, EDGE_BITS, PHRASE_ROOT, WORD_BITS};
+use super::layout::{self, EDGE_BITS, NAME_ROOT, PHRASE_ROOT, WORD_BITS};
 use super::table::{self, table};
 use super::token::{UNKNOWN_WORD, WordId};
 
@@ -9,6 +9,7 @@ include!(concat!(env!("OUT_DIR"), "/vocabulary.rs"));
 static WORDS: &[[u8; 8]] = table!("words.bin");
 static SPELLINGS: &str = include_str!(concat!(env!("OUT_DIR"), "/spellings.txt"));
 static SPELLING_ENDS: &[[u8; 4]] = table!("spelling_ends.bin");
+static FIRST_STEPS: &[[u8; 2]] = table!("first_steps.bin");
 static EDGES: &[[u8; 8]] = table!("edges.bin");
 static NODES: &[[u8; 16]] = table!("nodes.bin");
 
@@ -24,21 +25,41 @@ pub fn spelling(word: WordId) -> &'static str {
     &SPELLINGS[end(word.saturating_sub(1))..end(word)]
 }
 
-/// One step in a trie: the next node, and its value.
-pub(super) fn step(node: u16, word: WordId) -> Option<(u16, u128)> {
-    let next = table::find(EDGES, EDGE_BITS, layout::edge_key(node, word))?;
-    Some((next, u128::from_le_bytes(NODES[usize::from(next)])))
+/// A place in the trie of phrases or in that of names, reached by some words.
+#[derive(Clone, Copy)]
+pub struct Phrase(u16);
+
+impl Phrase {
+    pub const START: Self = Self(PHRASE_ROOT);
+    pub(super) const NAME_START: Self = Self(NAME_ROOT);
+
+    /// False if no phrase goes on with this word.
+    #[inline]
+    pub fn extend(&mut self, word: WordId) -> bool {
+        let next = match self.0 {
+            // Most lookups end at their first word, so those steps are not hashed.
+            PHRASE_ROOT | NAME_ROOT => u16::from_le_bytes(
+                FIRST_STEPS[usize::from(word) * 2 + usize::from(self.0 - PHRASE_ROOT)],
+            ),
+            node => table::find(EDGES, EDGE_BITS, layout::edge_key(node, word)).unwrap_or(0),
+        };
+        self.0 = next;
+        next != 0
+    }
+
+    /// In the trie of names, this is a name's number.
+    pub fn classes(self) -> Classes {
+        Classes::from_le_bytes(NODES[usize::from(self.0)])
+    }
 }
 
 /// The classes of the first word, of the first two words and so on, for as long as a phrase may go on.
 pub fn phrases(words: impl Iterator<Item = WordId>) -> impl Iterator<Item = Classes> {
-    words.scan(PHRASE_ROOT, |node, word| {
-        let (next, classes) = step(*node, word)?;
-        *node = next;
-        Some(classes)
-    })
+    words.scan(Phrase::START, |phrase, word| phrase.extend(word).then(|| phrase.classes()))
 }
 
 pub fn classes_of(word: WordId) -> Classes {
-    step(PHRASE_ROOT, word).map_or(0, |(_, classes)| classes)
+    let mut phrase = Phrase::START;
+    phrase.extend(word);
+    phrase.classes()
 }

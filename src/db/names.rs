@@ -1,7 +1,11 @@
 //! The names and addresses by which notices refer to licences.
 
-use super::layout::{NAME_ROOT, url_key};
-use super::lexicon;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
+use super::layout::url_key;
+use super::lexicon::Phrase;
 use super::token::WordId;
 
 include!(concat!(env!("OUT_DIR"), "/names.rs"));
@@ -34,12 +38,21 @@ impl Name {
 
 /// The longest name at the start of `words`, and the number that came with its last word.
 pub fn longest(words: impl Iterator<Item = (usize, WordId)>) -> Option<(&'static Name, usize)> {
-    let steps = words.scan(NAME_ROOT, |node, (number, word)| {
-        let (next, value) = lexicon::step(*node, word)?;
-        *node = next;
-        Some((value as usize, number))
-    });
-    steps.filter(|&(value, _)| value != 0).last().map(|(value, number)| (&NAMES[value - 1], number))
+    let (mut name, mut longest) = (Phrase::NAME_START, None);
+    for (number, word) in words {
+        if !name.extend(word) {
+            break;
+        }
+        if let Some(known) = (name.classes() as usize).checked_sub(1) {
+            longest = Some((&NAMES[known], number));
+        }
+    }
+    longest
+}
+
+/// Whether some name starts with this word.
+pub fn may_start(word: WordId) -> bool {
+    { Phrase::NAME_START }.extend(word)
 }
 
 pub enum Address {
@@ -54,9 +67,13 @@ pub fn address(url: &str) -> Option<Address> {
     if let Ok(at) = ADDRESSES.binary_search_by(|(known, _)| known.cmp(&key.as_str())) {
         return Some(Address::License(ADDRESSES[at].1));
     }
-    CATALOGUES.iter().find_map(|catalogue| {
-        let (start, name) = catalogue.split_once(' ').unwrap_or((catalogue, ""));
-        key.split_once(start).map(|(_, rest)| Address::Catalogued(format!("{name} {rest}")))
+    static FINDERS: LazyLock<Vec<(Finder, &str)>> = LazyLock::new(|| {
+        let parts = CATALOGUES.iter().map(|entry| entry.split_once(' ').unwrap_or((entry, "")));
+        parts.map(|(start, name)| (Finder::new(start), name)).collect()
+    });
+    FINDERS.iter().find_map(|(start, name)| {
+        let rest = &key[start.find(key.as_bytes())? + start.needle().len()..];
+        Some(Address::Catalogued(format!("{name} {rest}")))
     })
 }
 

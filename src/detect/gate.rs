@@ -17,8 +17,10 @@ use crate::db::lexicon::STEMS;
 /// Case is folded this many bytes at a time, so that the copy stays in the processor's cache.
 const CHUNK: usize = 32 * 1024;
 const LONGEST_STEM: usize = 32;
-/// Two lines of a licence get about four samples.
-const SAMPLE_STEP: usize = 32;
+/// A block that runs like prose is sampled twice, so two lines of a licence get about four samples.
+const BLOCK: usize = 64;
+/// A block of licence text has about nine spaces between letters.
+const FEWEST_GAPS: u8 = 5;
 /// A sample counts if this many words within `SAMPLE_REACH` bytes of it are known too.
 const CONFIRMING_WORDS: usize = 7;
 const SAMPLE_REACH: usize = 64;
@@ -81,7 +83,7 @@ impl Gate {
         let mut hits = Hits::default();
         for start in (0..text.len()).step_by(CHUNK) {
             self.search_stems(text, start, &mut hits);
-            sample_prose(text, start..text.len().min(start + CHUNK), &mut hits.passages);
+            self.sample_prose(text, start, &mut hits.passages);
         }
         hits.passages.sort_unstable_by_key(|passage| passage.start);
         let mut merged = Vec::new();
@@ -89,6 +91,22 @@ impl Gate {
             add(&mut merged, widen(text, passage, 0));
         }
         Hits { passages: merged, ..hits }
+    }
+
+    fn sample_prose(&self, text: &[u8], start: usize, passages: &mut Vec<Range<usize>>) {
+        let mut offset = 0;
+        while let Some(block) =
+            self.folded.get(offset..).and_then(<[u8]>::first_chunk).filter(|_| offset < CHUNK)
+        {
+            let at = start + offset;
+            let is_license =
+                |at: usize| sample(text, at).is_some_and(|word| is_confirmed(text, word));
+            if runs_like_prose(block) && (is_license(at) || is_license(at + BLOCK / 2)) {
+                add(passages, at.saturating_sub(AROUND_PROSE)..text.len().min(at + AROUND_PROSE));
+                offset += 3 * BLOCK;
+            }
+            offset += BLOCK;
+        }
     }
 
     fn search_stems(&mut self, text: &[u8], start: usize, hits: &mut Hits) {
@@ -114,7 +132,8 @@ impl Gate {
                 }
             } else if tag::is_at(text, at) {
                 hits.tags.push(at);
-            } else {
+                from = (tag::value_of(text, at).end - start).clamp(from, self.folded.len());
+            } else if !is_in_identifier(text, at..end) {
                 add(
                     &mut hits.passages,
                     at.saturating_sub(AROUND_STEM)..text.len().min(end + AROUND_STEM),
@@ -144,24 +163,33 @@ pub fn widen(text: &[u8], bytes: Range<usize>, margin: usize) -> Range<usize> {
     start..memchr::memchr(b'\n', &text[end..latest]).map_or(latest, |newline| end + newline)
 }
 
-fn sample_prose(text: &[u8], chunk: Range<usize>, passages: &mut Vec<Range<usize>>) {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let mut at = chunk.start;
-    while at < chunk.end {
-        let Some(window) = text[at..].first_chunk::<{ 9 + PROSE_BYTES }>() else { break };
-        // Branch-free: the sample starts after the first space among eight bytes.
-        let others =
-            u64::from_le_bytes(*window.first_chunk().unwrap_or(&[0; 8])) ^ (ONES * u64::from(b' '));
-        let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);
-        let word = spaces.trailing_zeros() as usize / 8 + 1;
-        if window[word..].first_chunk().is_some_and(|bytes| may_be_license_prose(*bytes))
-            && is_confirmed(text, at + word)
-        {
-            add(passages, at.saturating_sub(AROUND_PROSE)..text.len().min(at + AROUND_PROSE));
-            at += 3 * SAMPLE_STEP;
-        }
-        at += SAMPLE_STEP;
+/// As in `inode_permission`. `MODULE_LICENSE` is the one such name that states something.
+fn is_in_identifier(text: &[u8], stem: Range<usize>) -> bool {
+    fn is_joined<'a>(beyond: impl Iterator<Item = &'a u8>) -> bool {
+        let mut rest = beyond.take(LONGEST_STEM).skip_while(|byte| byte.is_ascii_alphabetic());
+        rest.next() == Some(&b'_') && rest.next().is_some_and(u8::is_ascii_alphanumeric)
     }
+    text[stem.clone()].iter().all(u8::is_ascii_alphabetic)
+        && !text[stem.clone()].eq_ignore_ascii_case(b"licen")
+        && (is_joined(text[..stem.start].iter().rev()) || is_joined(text[stem.end..].iter()))
+}
+
+/// Whether a folded block has spaces between letters, as code seldom has. This compiles to SIMD.
+fn runs_like_prose(block: &[u8; BLOCK + 2]) -> bool {
+    let gap =
+        |at: usize| u8::from((block[at].min(block[at + 2]) >= b'a') & (block[at + 1] == b' '));
+    (0..BLOCK).map(gap).sum::<u8>() >= FEWEST_GAPS
+}
+
+/// Where the first word after `at` starts, if the next bytes are those of a licence.
+fn sample(text: &[u8], at: usize) -> Option<usize> {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let window = text[at..].first_chunk::<{ 9 + PROSE_BYTES }>()?;
+    // Branch-free: the sample starts after the first space among eight bytes.
+    let others = u64::from_le_bytes(*window.first_chunk()?) ^ (ONES * u64::from(b' '));
+    let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);
+    let word = spaces.trailing_zeros() as usize / 8 + 1;
+    may_be_license_prose(*window[word..].first_chunk()?).then_some(at + word)
 }
 
 fn is_confirmed(text: &[u8], sample: usize) -> bool {

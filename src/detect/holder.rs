@@ -1,10 +1,58 @@
 //! Copyright lines and the holders that they name.
 
 use std::ops::Range;
+use std::sync::OnceLock;
+
+use aho_corasick::{AhoCorasick, MatchKind};
 
 const LONGEST_LINE: usize = 200;
 /// As in "Corp." and "Dept."
 const LONGEST_ABBREVIATION: usize = 4;
+
+static STATEMENT_ENDS: Marks = Marks::new(&[
+    "\\n",
+    "*/",
+    "-->",
+    "</",
+    "<br",
+    " | ",
+    "all rights",
+    "licensed ",
+    "released ",
+    "permission ",
+    "redistribution ",
+    "this ",
+    "see ",
+    "spdx-",
+]);
+static NAME_ENDS: Marks = Marks::new(&["<", "](", "(http", "http", "&lt", "  ", "\t"]);
+
+/// Strings that are searched for together, in any case.
+struct Marks {
+    strings: &'static [&'static str],
+    searcher: OnceLock<Option<AhoCorasick>>,
+}
+
+impl Marks {
+    const fn new(strings: &'static [&'static str]) -> Self {
+        Self { strings, searcher: OnceLock::new() }
+    }
+
+    /// The text before the first of them.
+    fn cut<'a>(&self, text: &'a str) -> &'a str {
+        let searcher = self.searcher.get_or_init(|| {
+            AhoCorasick::builder()
+                .ascii_case_insensitive(true)
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(self.strings)
+                .ok()
+        });
+        searcher
+            .as_ref()
+            .and_then(|searcher| searcher.find(text))
+            .map_or(text, |found| &text[..found.start()])
+    }
+}
 
 pub struct Copyright {
     pub bytes: Range<usize>,
@@ -50,25 +98,7 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
     let line = &text[start..text.len().min(start + LONGEST_LINE)];
     let line = &line[..memchr::memchr(b'\n', line).unwrap_or(line.len())];
     let line = line.utf8_chunks().next()?.valid();
-    let lower = line.to_ascii_lowercase();
-    let ends = [
-        "\\n",
-        "*/",
-        "-->",
-        "</",
-        "<br",
-        " | ",
-        "all rights",
-        "licensed ",
-        "released ",
-        "permission ",
-        "redistribution ",
-        "this ",
-        "see ",
-        "spdx-",
-    ];
-    let line = line[..ends.iter().filter_map(|end| lower.find(end)).min().unwrap_or(line.len())]
-        .trim_end_matches(is_border);
+    let line = STATEMENT_ENDS.cut(line).trim_end_matches(is_border);
 
     let (mut rest, mut has_sign, mut has_year) = (line, false, false);
     let says_copyright = strip_ignoring_case(line, "copyright").is_some();
@@ -112,16 +142,12 @@ fn is_border(letter: char) -> bool {
 /// The name alone, without an address or years after it. `None` for a placeholder.
 fn holder(written: &str) -> Option<String> {
     let written = written.strip_prefix('[').filter(|link| link.contains("](")).unwrap_or(written);
-    let end = ["<", "](", "(http", "http", "&lt", "  ", "\t"]
-        .iter()
-        .filter_map(|end| written.find(end))
-        .min()
-        .unwrap_or(written.len());
+    let end = NAME_ENDS.cut(written).len();
     let ends_sentence = |&(stop, _): &(usize, &str)| {
         let word = written[..stop].rsplit([' ', '.']).next().unwrap_or_default();
-        word.len() > LONGEST_ABBREVIATION
+        word.len() > LONGEST_ABBREVIATION && written[stop..].starts_with(". ")
     };
-    let end = written[..end].match_indices(". ").find(ends_sentence).map_or(end, |(stop, _)| stop);
+    let end = written[..end].match_indices('.').find(ends_sentence).map_or(end, |(stop, _)| stop);
     let mut words: Vec<_> =
         written[..end].split_whitespace().take_while(|word| !word.contains('@')).collect();
     while words.len() > 1

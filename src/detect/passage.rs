@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::db::lexicon::{self, Classes};
+use crate::db::lexicon::{self, Classes, Phrase};
 use crate::db::token::{self, Token, flag};
 
 /// A quotation in a message is cut after this many characters.
@@ -26,14 +26,12 @@ impl<'a> Passage<'a> {
         token::tokenize(text, &mut |word, _| lexicon::word_id(word), &mut tokens);
         let mut classes = vec![0; tokens.len()];
         for first in 0..tokens.len() {
-            let goes_on = |token: &&Token| !token.has(flag::STOP);
-            let words =
-                tokens[first..=first].iter().chain(tokens[first + 1..].iter().take_while(goes_on));
-            for (last, found) in lexicon::phrases(words.map(|token| token.id))
-                .enumerate()
-                .filter(|(_, found)| *found != 0)
-            {
-                classes[first..=first + last].iter_mut().for_each(|classes| *classes |= found);
+            let mut phrase = Phrase::START;
+            for (last, token) in (first..).zip(&tokens[first..]) {
+                if (last > first && token.has(flag::STOP)) || !phrase.extend(token.id) {
+                    break;
+                }
+                classes[first..=last].iter_mut().for_each(|classes| *classes |= phrase.classes());
             }
         }
         Self { text, offset: bytes.start, claimed: vec![false; tokens.len()], tokens, classes }

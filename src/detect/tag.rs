@@ -1,5 +1,7 @@
 //! `SPDX-License-Identifier` tags.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 
 use super::claim::Claim;
@@ -15,10 +17,26 @@ const MOST_REMEMBERED: usize = 4096;
 
 /// Whether the "licence" at `at` is the middle of a tag's name.
 pub fn is_at(text: &[u8], at: usize) -> bool {
-    let spells = |bytes: std::ops::Range<usize>, word: &str| {
+    let spells = |bytes: Range<usize>, word: &str| {
         text.get(bytes).is_some_and(|found| found.eq_ignore_ascii_case(word.as_bytes()))
     };
     at >= 5 && spells(at - 5..at - 1, "spdx") && spells(at + 8..at + 18, "identifier")
+}
+
+/// The place of the expression of the tag at `at`.
+pub fn value_of(text: &[u8], at: usize) -> Range<usize> {
+    let name_end = at + 18;
+    let separator =
+        text[name_end..].iter().take(12).take_while(|byte| b" \t:=\"'*".contains(byte)).count();
+    let start = name_end + separator;
+    let belongs = |&at: &usize| match text[at] {
+        b's' | b'S' => !is_at(text, at + 5),
+        b'.' => text.get(at + 1) != Some(&b' '),
+        b' ' | b'\t' | b'+' | b'-' | b':' | b'(' | b')' | b'/' | b',' | b'_' => true,
+        other => other.is_ascii_alphanumeric(),
+    };
+    let length = (start..text.len()).take(LONGEST_EXPRESSION).take_while(belongs).count();
+    start..start + text[start..start + length].trim_ascii_end().len()
 }
 
 /// A tree repeats a few tags many thousands of times, so each spelling is parsed once.
@@ -29,20 +47,10 @@ pub struct Tags {
 
 impl Tags {
     /// The tag's place, and its claim unless it is only an example or a string that a program writes.
-    pub fn read(&mut self, text: &[u8], at: usize) -> (std::ops::Range<usize>, Option<Claim>) {
+    pub fn read(&mut self, text: &[u8], at: usize) -> (Range<usize>, Option<Claim>) {
         let (start, name_end) = (at - 5, at + 18);
-        let separator =
-            text[name_end..].iter().take(12).take_while(|byte| b" \t:=\"'*".contains(byte)).count();
-        let value_start = name_end
-            + separator
-            + text[name_end + separator..].strip_prefix("\u{a0}".as_bytes()).map_or(0, |_| 2);
-        let belongs = |&at: &usize| {
-            (text[at].is_ascii_alphanumeric() || b" \t.+-:()/,_".contains(&text[at]))
-                && !is_at(text, at + 5)
-        };
-        let length = (value_start..text.len()).take(LONGEST_EXPRESSION).take_while(belongs).count();
-        let value = &text[value_start..value_start + length];
-        let bytes = start..value_start + value.trim_ascii_end().len();
+        let Range { start: value_start, end } = value_of(text, at);
+        let (value, bytes) = (&text[value_start..end], start..end);
         if is_in_string(text, start, name_end, bytes.end) {
             return (bytes, None);
         }

@@ -23,7 +23,7 @@ pub struct Block {
 struct Marker {
     template: &'static str,
     /// The template's longest fixed part, in lower case. Most files lack it, and never cost a regex.
-    needle: String,
+    needle: memmem::Finder<'static>,
     regex: OnceLock<Option<Regex>>,
 }
 
@@ -39,7 +39,11 @@ fn markers(templates: &[&'static str]) -> Vec<Marker> {
     };
     templates
         .iter()
-        .map(|template| Marker { template, needle: needle(template), regex: OnceLock::new() })
+        .map(|template| Marker {
+            template,
+            needle: memmem::Finder::new(&needle(template)).into_owned(),
+            regex: OnceLock::new(),
+        })
         .collect()
 }
 
@@ -54,7 +58,7 @@ impl Marker {
         text: &'a [u8],
         lower: &'a [u8],
     ) -> impl Iterator<Item = (Range<usize>, String)> + 'a {
-        memmem::find_iter(lower, self.needle.as_bytes()).filter_map(move |at| {
+        self.needle.find_iter(lower).filter_map(move |at| {
             let (earliest, latest) =
                 (at.saturating_sub(LONGEST_MARKER), text.len().min(at + LONGEST_MARKER));
             let start = memchr::memrchr(b'\n', &text[earliest..at])
@@ -101,6 +105,9 @@ fn is_notices_file(file_name: &str, lower: &[u8]) -> bool {
     let is_document = file_name.rsplit_once('.').is_none_or(|(_, extension)| {
         ["txt", "md", "rst", "markdown"].contains(&extension.to_ascii_lowercase().as_str())
     });
+    if !is_document {
+        return false;
+    }
     let title = lower
         .split(|&byte| byte == b'\n')
         .take(4)
@@ -110,10 +117,9 @@ fn is_notices_file(file_name: &str, lower: &[u8]) -> bool {
         letters(file_name.as_bytes()),
         letters(title.filter(|title| memmem::find(title, b"part").is_some()).unwrap_or_default()),
     ];
-    is_document
-        && NOTICES_FILES.iter().any(|word| {
-            names.iter().any(|name| memmem::find(name, &letters(word.as_bytes())).is_some())
-        })
+    NOTICES_FILES.iter().any(|word| {
+        names.iter().any(|name| memmem::find(name, &letters(word.as_bytes())).is_some())
+    })
 }
 
 /// `passages` are the parts of the file that hold legal words, and `is_quoted` tells the bytes of a licence's own text.

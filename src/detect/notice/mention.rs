@@ -61,6 +61,9 @@ pub fn find(passage: &Passage, tokens: Range<usize>) -> Vec<Mention> {
 
 fn address(passage: &Passage, at: usize) -> Option<Mention> {
     let (tokens, sureness) = (at..at + 1, Sureness::Address);
+    if passage.written(at).contains(&b'@') {
+        return None;
+    }
     match names::address(std::str::from_utf8(passage.written(at)).ok()?)? {
         Address::License(id) => {
             let vague = (family(id) != id && !passage.written(at).iter().any(u8::is_ascii_digit))
@@ -90,7 +93,7 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
 
 fn name_at(passage: &Passage, at: usize) -> Option<(&'static Name, usize)> {
     let token = passage.tokens.get(at)?;
-    if token.has(flag::IDENTIFIER) || passage.is(at, VERSION_WORD) {
+    if !names::may_start(token.id) || token.has(flag::IDENTIFIER) || passage.is(at, VERSION_WORD) {
         return None;
     }
     let goes_on = |&next: &usize| {
