@@ -55,7 +55,7 @@ mention:
   - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
   - "(cannot|another)"
   - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
-  - "(formerly|previously|used to be|once)"
+  - "(formerly|former|previously|historical|used to be|once)"
   - "(was|were) (originally|once|) (licensed|released|distributed|under)"
   - "(would|could|might|should) be"
   - "(changed|change|switched|switch|moved|relicensed|relicense|converted) (license|the license|) from"

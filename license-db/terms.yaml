@@ -120,6 +120,7 @@ asking:
 technical:
   - "(function|functions|call|calls|supported|caller|callers|driver|drivers|header|headers|module|class|method|variable|macro|macros|struct|buffer|pointer|thread|threads|lock)"
   - "(kernel|register|registers|interrupt|memory|compiler|compile|compiled|linker|api|option|flag|test|tests|generated|edit|sync|todo|fixme|bit|bits)"
+  - "(directly|shell|bash|interpreter|import|imported|command|argument|arguments|path|directory)"
 
 # Those whom terms address.
 addressee:
@@ -231,6 +232,7 @@ noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
 purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
 price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs|pays|payable|buy)", "(a|an) (annual|monthly|) charge"]
 permits: [may, "(allowed|permitted|entitled) to"]
+everyday: ["(use|used|uses|using|usage|copy|copied)"]
 advice: [should, ought]
 endorsement: [endorse, publicity]
 reservation: [all rights reserved]

@@ -40,7 +40,7 @@ pub fn run(
         keep_text: inventory::needs_text,
         progress,
     };
-    let scan = walk::scan(&request.paths, &options);
+    let mut scan = walk::scan(&request.paths, &options);
     let mut audit = request.survey(&scan, &places);
     match &request.since {
         None => policy::judge(&request.policy, &mut audit),
@@ -50,7 +50,10 @@ pub fn run(
         }
     }
     baseline.into_iter().for_each(|baseline| baseline.set_aside(&mut audit));
-    Ok((audit, scan.notes))
+    let notes = std::mem::take(&mut scan.notes);
+    // Freeing a large scan takes a while, and the report need not wait for it.
+    let _ = std::thread::Builder::new().spawn(move || drop(scan));
+    Ok((audit, notes))
 }
 
 impl Request {

@@ -198,7 +198,7 @@ fn is_license_name(file_name: &str) -> bool {
 
 fn is_commented(text: &[u8]) -> bool {
     let start = text.trim_ascii_start();
-    [&b"/*"[..], b"//", b"#!", b";", b"--", b"<"].iter().any(|mark| start.starts_with(mark))
+    [&b"/*"[..], b"//", b"#", b";", b"--", b"<"].iter().any(|mark| start.starts_with(mark))
 }
 
 /// Whether a heading is a licence's name or a word about licences, rather than a component's name.

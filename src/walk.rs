@@ -11,7 +11,7 @@ mod tree;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 pub use decode::decode_text;
 pub use paths::RepositoryPaths;
@@ -104,7 +104,7 @@ pub struct File {
     pub on_disk: bool,
     /// The file was itself a PATH. Its text is kept if it is JSON, as it may be an SBOM.
     pub named: bool,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Arc<Finding>>,
     pub lock_entries: Vec<lock::Entry>,
     /// The decoded text, where `keep_text` asked for it.
     pub text: Option<String>,

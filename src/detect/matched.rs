@@ -18,11 +18,26 @@ use crate::db::token::flag;
 const LONGEST_SILENT_INSERTION: usize = 5;
 /// With fewer words than this, an altered piece of a rare licence is more likely to be terms of their own.
 const TELLING_PIECE: u32 = 60;
+/// Fewer words than this, of a disclaimer or around a licence's name, are found in all kinds of notices.
+const STOCK_PHRASE: u32 = 27;
 /// Below this score, an altered text is no copy of a rare permissive licence, but a licence of its own.
 const DISTANT: f32 = 0.8;
 
 fn is_header(alignment: &Alignment) -> bool {
     alignment.reference().form == Form::Header || alignment.is_sample_notice()
+}
+
+fn each_disclaims(passage: &Passage, tokens: Range<usize>) -> bool {
+    passage.sentences(tokens).all(|sentence| {
+        sentence.len() <= LONGEST_SILENT_INSERTION || passage.classes_in(sentence) & DISCLAIMER != 0
+    })
+}
+
+fn only_disclaims(passage: &Passage, tokens: Range<usize>) -> bool {
+    let classes = passage.classes_in(tokens.clone());
+    classes & DISCLAIMER != 0
+        && classes & FORMAL_GRANT == 0
+        && (classes & (GRANTS | CUE) == 0 || each_disclaims(passage, tokens))
 }
 
 /// The texts and headers in a passage, each in its likeliest reading.
@@ -35,12 +50,10 @@ pub fn find(matcher: &mut Matcher, passage: &Passage, words: &Words) -> Vec<(Mat
         {
             rival.extend_ends(&words.ids, found.alignment.input());
             let rest = words.tokens(rival.input().end..found.alignment.input().end);
-            let only_disclaims = passage.sentences(rest).all(|sentence| {
-                sentence.len() <= LONGEST_SILENT_INSERTION
-                    || passage.classes_in(sentence) & DISCLAIMER != 0
-            });
-            if let Some(rival_fit) =
-                matcher.fit(&words.ids, &rival).filter(|_| only_disclaims && !is_altered(&rival))
+
+            if let Some(rival_fit) = matcher
+                .fit(&words.ids, &rival)
+                .filter(|_| each_disclaims(passage, rest) && !is_altered(&rival))
             {
                 (found.alignment, found.alternatives, *fit) = (rival, Vec::new(), rival_fit);
             }
@@ -67,11 +80,15 @@ pub fn claim_texts(passage: &mut Passage, words: &Words, matches: &mut Vec<(Matc
         // Several licences list the GNU licences by name, just as a notice does.
         let is_mostly_names = || {
             let names = notice::count_name_words(passage, words.tokens(found.alignment.input()));
-            names * 2 > fit.matched_words as usize
+            names > 0 && (fit.matched_words as usize) < names + STOCK_PHRASE as usize
         };
         let is_scrap =
             fit.truncated && fit.matched_words < TELLING_PIECE && !is_header(&found.alignment);
+        let is_stock = fit.truncated
+            && fit.matched_words < STOCK_PHRASE
+            && only_disclaims(passage, words.tokens(found.alignment.input()));
         !is_only_quoted
+            && !is_stock
             && !(is_scrap && is_mostly_names())
             && (!is_doubtful
                 || alteration::changes(passage, words, &found.alignment, &[]).is_empty())
@@ -110,10 +127,6 @@ pub fn claims(
         let bytes = passage.bytes(tokens.clone());
         let inside = &others[others.partition_point(|other| other.start <= bytes.start)
             ..others.partition_point(|other| other.start < bytes.end)];
-        let classes = passage.classes_in(tokens);
-        let only_disclaims = fit.truncated
-            && classes & DISCLAIMER != 0
-            && classes & (GRANTS | FORMAL_GRANT | CUE) == 0;
         let mut changes = alteration::changes(passage, words, alignment, inside);
         // Hundreds of rare permissive licences differ in a few words, and one more variant is one more licence.
         let is_own_license = reference.rank.is_none()
@@ -129,7 +142,9 @@ pub fn claims(
                 (Role::Grant, ids::UNKNOWN)
             }
             Form::Exception => (Role::Exception(reference.id), ids::UNKNOWN),
-            _ if only_disclaims => (Role::Disclaimer, reference.id),
+            _ if fit.truncated && only_disclaims(passage, tokens) => {
+                (Role::Disclaimer, reference.id)
+            }
             _ => (Role::Grant, reference.id),
         };
         let kind = if is_header(alignment) { Kind::Header } else { Kind::Text };

@@ -190,7 +190,7 @@ fn limit(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         || near(PROHIBITED, LEGAL_RIGHT, 14);
     let needs_consent = has(CONSENT)
         && has(FORBIDS | OBLIGES | LIMITS)
-        && (has(LEGAL_RIGHT) || (has(RIGHT) && has(WORK | FIELD)));
+        && (has(LEGAL_RIGHT) || (has(RIGHT) && has(WORK | LEGAL_FIELD)));
     let confines_right = near(LIMITS, RIGHT, 10) && has(GRANTS | LICENSE_WORD);
     let certain = (forbids_legal_right && about_the_work)
         || needs_consent
@@ -226,8 +226,10 @@ fn strength_beside_text(
         || has_price
         || has(PROHIBITED)
         || (has(OBLIGES) && has(DUTY))
-        || (has(BINDING | ASKING) && has(RIGHT | ADDRESSEE))
-        || (has(FORBIDS) && has(RIGHT) && has(WORK | ADDRESSEE))
+        || (has(ASKING) && has(RIGHT | ADDRESSEE))
+        || (has(BINDING)
+            && sentence.clone().any(|at| passage.is(at, RIGHT) && !passage.is(at, EVERYDAY)))
+        || (followed_by(passage, &sentence, FORBIDS, RIGHT, 4) && has(WORK | ADDRESSEE | BINDING))
         || (confines && (has(PERMITS) || (has(SUPPLIED) && has(WORK))));
     let is_possible = (orders && has(RIGHT | WORK | ADDRESSEE | DUTY))
         || has(BINDING | ASKING)

@@ -71,7 +71,8 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
     let place = Lines::new(text.as_bytes()).span(line, line);
     let finding =
         Finding::new(Kind::Manifest, Expr::of(ids::UNKNOWN), text.as_bytes(), place, line);
-    let located = Located { path: file.path.clone(), finding, package: None, choice: None };
+    let located =
+        Located { path: file.path.clone(), finding: finding.into(), package: None, choice: None };
     (!is_resolved && manifest.license.is_none()).then_some(located)
 }
 

@@ -1,5 +1,7 @@
 //! What a tree is made of, before any policy is applied.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::source::Fetch;
@@ -27,7 +29,7 @@ pub struct Inventory {
 pub struct Located {
     /// In a package cache, this is `ARCHIVE-OR-FOLDER-NAME!/MEMBER`, never a path of the machine.
     pub path: String,
-    pub finding: Finding,
+    pub finding: Arc<Finding>,
     /// The index of the package that the file belongs to. Such a finding is judged as that package's.
     pub package: Option<usize>,
     /// A declared choice that this finding is one side of. The choice is judged in its place.

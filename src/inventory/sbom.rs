@@ -5,6 +5,7 @@ mod spdx;
 
 use std::collections::{HashMap, VecDeque};
 use std::str::FromStr;
+use std::sync::Arc;
 
 use packageurl::PackageUrl;
 
@@ -92,8 +93,9 @@ fn add(document: &Document, path: &str, inventory: &mut Inventory) {
         if !component.is_package || is_vendor_block {
             inventory.findings.extend(component.statement(path, None).map(|mut located| {
                 if is_vendor_block {
-                    located.finding.kind = Kind::VendorBlock;
-                    located.finding.component.clone_from(&component.name);
+                    let finding = Arc::make_mut(&mut located.finding);
+                    finding.kind = Kind::VendorBlock;
+                    finding.component.clone_from(&component.name);
                 }
                 located
             }));
@@ -195,7 +197,7 @@ impl Component<'_> {
             let added = "terms that the SBOM does not quote".into();
             finding.alterations.push(Alteration { line: self.line, added, removed: String::new() });
         }
-        Some(Located { path: path.into(), finding, package, choice: None })
+        Some(Located { path: path.into(), finding: finding.into(), package, choice: None })
     }
 
     /// Tools split a name in different ways, and only the purl surely has all of it.

@@ -1,5 +1,7 @@
 //! Clarifications state the right licence of a package or a file, for as long as its evidence stays the same.
 
+use std::sync::Arc;
+
 use foldhash::HashSet;
 
 use super::identity::words_digest;
@@ -125,9 +127,10 @@ impl Clarification {
             }
             for found in file {
                 found.choice = None;
-                found.finding.license = self.license.clone();
-                found.finding.alterations.clear();
-                found.finding.alternatives.clear();
+                let finding = Arc::make_mut(&mut found.finding);
+                finding.license = self.license.clone();
+                finding.alterations.clear();
+                finding.alternatives.clear();
             }
             tally.applied += 1;
         }

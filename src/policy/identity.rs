@@ -2,7 +2,7 @@
 //!
 //! Baselines store these keys, so a change to how one is made needs a new baseline format.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashMap, HashMapExt, HashSet, HashSetExt};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -89,20 +89,25 @@ pub fn problem_detail(problem: &Problem, inventory: &Inventory) -> Option<String
 
 /// Keeps the first of the violations that say the same thing, and numbers those that only share a key.
 pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
-    let mut seen = HashSet::default();
-    // For each key, its number and how many violations have it.
-    let mut keys: HashMap<Key, (usize, u32)> = HashMap::default();
-    violations.retain_mut(|violation| {
-        let key = violation.key(audit);
+    let mut seen = HashSet::with_capacity(violations.len());
+    // For each key, how many violations have it.
+    let mut counts: HashMap<_, u32> = HashMap::with_capacity(violations.len());
+    let occurrences = violations.iter().map(|violation| {
+        let Violation { path, rule, license, detail, .. } = violation;
+        let purl = violation.package.and_then(|at| audit.inventory.packages[at].purl.as_ref());
         // With a licence, the key names the cause. Without, the words do, and the line if no package does.
-        let line = key.package.is_none().then_some(violation.line);
-        let rest = key.license.is_none().then(|| (line, violation.message.clone()));
-        let next = keys.len();
-        let (number, count) = keys.entry(key).or_insert((next, 0));
-        let is_new = seen.insert((*number, violation.path.clone(), rest));
-        violation.occurrence = *count;
-        *count += u32::from(is_new);
-        is_new
+        let line = purl.is_none().then_some(violation.line);
+        let rest = license.is_none().then_some((line, &violation.message));
+        seen.insert((path, purl, rule, license, detail, rest)).then(|| {
+            let count = counts
+                .entry((audit.repository_paths.of(path), purl, rule, license, detail))
+                .or_default();
+            std::mem::replace(count, *count + 1)
+        })
+    });
+    let mut occurrences = occurrences.collect::<Vec<_>>().into_iter();
+    violations.retain_mut(|violation| {
+        occurrences.next().flatten().map(|number| violation.occurrence = number).is_some()
     });
 }
 

@@ -209,7 +209,7 @@ impl<'a> Judge<'a> {
             let shows_it =
                 |found: &&Located| terms.iter().any(|term| found.finding.license.names(&term.id));
             let found = evidence.iter().find(shows_it);
-            complaints.push((complain(cause, license, found.map(|found| &found.finding)), found));
+            complaints.push((complain(cause, license, found.map(|found| &*found.finding)), found));
         }
         let certain = stated_with_certainty(evidence);
         for found in evidence {

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Seek};
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::archive::{self, Allowance, Format};
 use super::decode::{self, Encoding};
@@ -210,13 +211,14 @@ impl<'a> Windows<'a> {
             kept.extend_from_slice(&text[own.clone()]);
         }
 
-        let mut found = detector.scan(&self.file.path, text);
+        let found = detector.scan(&self.file.path, text);
         if let Some(allowance) = self.allowance {
             allowance.count_findings(found.findings.len() + found.lock_entries.len())?;
         }
         if is_first && last {
-            found.findings.shrink_to_fit();
-            (self.file.findings, self.file.lock_entries) = (found.findings, found.lock_entries);
+            self.file.findings.reserve_exact(found.findings.len());
+            self.file.findings.extend(found.findings.into_iter().map(Arc::new));
+            self.file.lock_entries = found.lock_entries;
             return Ok(text.len());
         }
         let lines = |part: &[u8]| memchr::memchr_iter(b'\n', part).count() as u32;
@@ -229,7 +231,7 @@ impl<'a> Windows<'a> {
         };
         for mut finding in found.findings.into_iter().filter(|it| is_new(&it.bytes)) {
             finding.shift(self.bytes_before, self.lines_before);
-            self.file.findings.push(finding);
+            self.file.findings.push(Arc::new(finding));
         }
         for mut entry in found.lock_entries {
             if entry.line > lines_before_own && (last || entry.line <= lines_to_own_end) {

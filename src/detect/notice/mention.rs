@@ -241,6 +241,7 @@ fn versions_after(
         let announces = passage.is(at, VERSION_WORD)
             || (passage.is(at, CHOICE) && passage.is(at + 1, VERSION_WORD));
         if (passage.starts_sentence(at) && !(announces && members.is_empty()))
+            || passage.has(at, flag::IDENTIFIER)
             || is_other_name(passage, family, at)
         {
             break;
