@@ -124,11 +124,14 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
         .zip(packages)
         .zip(holds_packages)
         .filter(|(_, holds_packages)| !holds_packages);
-    inventory.findings = files
-        .flat_map(|((file, package), _)| {
-            Located::all_in(file).map(move |located| Located { package, ..located })
-        })
-        .collect();
+    let from_sboms = std::mem::take(&mut inventory.findings);
+    inventory.findings.extend(files.flat_map(|((file, package), _)| {
+        Located::all_in(file).map(move |located| Located { package, ..located })
+    }));
+    if !from_sboms.is_empty() {
+        inventory.findings.extend(from_sboms);
+        inventory.findings.sort_by(|a, b| a.path.cmp(&b.path));
+    }
     adopt_choices(&mut inventory);
     declared::apply(scan, &mut inventory.findings);
     inventory

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 pub use decode::decode_text;
-pub use paths::RepositoryPaths;
+pub use paths::{RepositoryPaths, file_name};
 pub use revision::{Revision, scan_revision};
 pub use tree::has_dependency_name;
 

@@ -61,9 +61,9 @@ static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| {
     })
 });
 
-/// Lower case, with line ends and tabs as spaces.
+/// Lower case, with line ends and tabs as spaces. A few marks become others, in stems and text alike.
 fn fold(byte: u8) -> u8 {
-    byte.to_ascii_lowercase().max(b' ')
+    byte.max(b' ') | 0x20
 }
 
 impl Stems {

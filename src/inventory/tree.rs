@@ -60,14 +60,13 @@ pub fn on_disk_in(folder: &str) -> Vec<String> {
 
 /// The last part of a file's or folder's path.
 pub fn name_of(path: &str) -> &str {
-    let path = path.strip_suffix('/').unwrap_or(path);
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    walk::file_name(path.strip_suffix('/').unwrap_or(path))
 }
 
 /// The folder that holds a file or folder.
 pub fn folder_of(path: &str) -> &str {
     let path = path.strip_suffix('/').unwrap_or(path);
-    path.rfind('/').map_or("", |slash| &path[..=slash])
+    &path[..path.len() - walk::file_name(path).len()]
 }
 
 /// The folders that hold `path`, from the nearest to the top.

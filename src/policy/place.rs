@@ -6,6 +6,8 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 
+use crate::walk::file_name;
+
 /// An absolute path without `.` or `..`, with `/` before each part. The root is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place(String);
@@ -19,14 +21,16 @@ impl Place {
     }
 
     fn join(&self, path: &Path) -> Self {
-        let mut place = if path.has_root() { String::new() } else { self.0.clone() };
+        let mut place = String::with_capacity(self.0.len() + path.as_os_str().len() + 1);
+        place.push_str(if path.has_root() { "" } else { &self.0 });
         for part in path.components() {
             match part {
                 Component::RootDir | Component::CurDir => {}
                 Component::ParentDir => place.truncate(place.rfind('/').unwrap_or(0)),
                 Component::Prefix(_) | Component::Normal(_) => {
                     place.push('/');
-                    place.push_str(part.as_os_str().to_string_lossy().trim_start_matches(r"\\?\"));
+                    let name = part.as_os_str().to_string_lossy();
+                    place.push_str(name.strip_prefix(r"\\?\").unwrap_or(&name));
                 }
             }
         }
@@ -94,7 +98,7 @@ impl Places {
 
     /// Whether `path` leads to `place`. Most are told apart by their last part, at no cost.
     pub fn is(&self, path: &str, place: &Place) -> bool {
-        path.rsplit('/').next() == place.0.rsplit('/').next() && self.absolute(path) == *place
+        file_name(path) == file_name(&place.0) && self.absolute(path) == *place
     }
 
     /// Whether this run has read everything within `place`.

@@ -8,10 +8,15 @@ use crate::db::token::WordId;
 
 /// How many earlier runs a run may be chained to.
 const LOOK_BACK: usize = 40;
+/// Inside a run this long, the stock phrases of other references are not worth a lookup at every word.
+const LONG_RUN: u32 = 20;
+const STRIDE: usize = 4;
+/// The shortest run that every stride finds. Shorter ones are matched when the gaps are filled.
+const SHORTEST_RIVAL_RUN: u32 = (GRAM + STRIDE - 1) as u32;
 
 pub fn candidates(words: &[WordId], places: &[Places]) -> Vec<Alignment> {
     let mut runs = runs(words, places);
-    runs.sort_by_key(|(reference, _)| *reference);
+    runs.sort_unstable_by_key(|(reference, run)| (*reference, run.input, run.at));
     let mut candidates = Vec::new();
     for same in runs.chunk_by(|a, b| a.0 == b.0) {
         let reference = same[0].0;
@@ -25,20 +30,27 @@ pub fn candidates(words: &[WordId], places: &[Places]) -> Vec<Alignment> {
     candidates
 }
 
-/// In the order of the input.
 fn runs(words: &[WordId], places: &[Places]) -> Vec<(ReferenceId, Run)> {
     let mut runs = Vec::new();
     let mut furthest = vec![Run::default(); REFERENCES.len()];
-    for (input, places) in places.iter().enumerate() {
+    let (mut input, mut step, mut explained_to) = (0, 1, 0);
+    while let Some(places) = places.get(input) {
         for (id, at) in places.iter() {
             let reference = Reference::get(id);
-            if input > 0 && reference.has_fixed(at.wrapping_sub(1), words[input - 1]) {
+            let earlier = words[..input].iter().rev().zip((0..at).rev()).take(step);
+            let back = earlier.take_while(|&(&word, at)| reference.has_fixed(at, word)).count();
+            if back == step {
+                // The last lookup found this run.
                 continue;
             }
             let rest = words[input + GRAM..].iter().zip(at + GRAM as u32..);
-            let length =
+            let ahead =
                 GRAM + rest.take_while(|&(&word, at)| reference.has_fixed(at, word)).count();
-            let run = Run { input: input as u32, at, length: length as u32 };
+            let run = Run {
+                input: (input - back) as u32,
+                at: at - back as u32,
+                length: (back + ahead) as u32,
+            };
             // Long licences repeat their own phrases, and those echoes would crowd out the true runs.
             let outer = &mut furthest[usize::from(id)];
             if run.input_end() > outer.input_end() {
@@ -46,8 +58,15 @@ fn runs(words: &[WordId], places: &[Places]) -> Vec<(ReferenceId, Run)> {
             } else if run.length * 2 < outer.length {
                 continue;
             }
-            runs.push((id, run));
+            if run.length >= LONG_RUN {
+                explained_to = explained_to.max(input + ahead);
+            }
+            if run.length >= SHORTEST_RIVAL_RUN || step == 1 {
+                runs.push((id, run));
+            }
         }
+        step = if input + STRIDE + GRAM <= explained_to { STRIDE } else { 1 };
+        input += step;
     }
     runs
 }
