@@ -15,7 +15,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-HEADING = re.compile(rb"^-- (.+) --\n", re.MULTILINE)
+HEADING = re.compile(rb"^(?:--|==) (.+?) (?:--|=> .*)\n", re.MULTILINE)
 PLACEHOLDER = re.compile(rb"%([a-z][a-z0-9-]+):([a-z0-9-]+)%")
 
 Files = dict[str, bytes]
