@@ -23,7 +23,8 @@ MOST_MIB = 2048
 MEMBER_MIB = 4096
 
 # Nothing else in an input names this licence, so it shows that the end was read.
-LAST_TAG = "// SPDX-License-Identifier: 0BSD\n"
+# It stands far enough from what comes before to be a statement of its own.
+LAST_TAG = "\n" * 1000 + "// SPDX-License-Identifier: 0BSD\n"
 FOUND = '"0BSD"'
 REFUSED = '"unread-archive"'
 INVALID = '"lockfile-invalid"'
@@ -37,7 +38,7 @@ def repeated(name: str, piece: str, mib: int, encoding: str = "utf-8") -> Writer
     def write(folder: Path) -> None:
         block = piece.encode(encoding)
         with (folder / name).open("wb") as out:
-            out.writelines([block * (MIB // len(block))] * mib + [f"\n{LAST_TAG}".encode(encoding)])
+            out.writelines([block * (MIB // len(block))] * mib + [LAST_TAG.encode(encoding)])
 
     return write
 
@@ -84,8 +85,14 @@ def yaml_aliases(folder: Path) -> None:
 
 def numbered(name: str, opening: str, piece: str, count: int) -> Writer:
     """A file in which `piece` stands `count` times, each with another number for its `#`."""
-    pieces = (piece.replace("#", str(number)) for number in range(count))
-    return lambda folder: (folder / name).write_text(opening + "".join(pieces) + f"\n{LAST_TAG}")
+
+    def write(folder: Path) -> None:
+        with (folder / name).open("w") as out:
+            out.write(opening)
+            out.writelines(piece.replace("#", str(number)) for number in range(count))
+            out.write(LAST_TAG)
+
+    return write
 
 
 def deep_folders(folder: Path) -> None:
@@ -101,7 +108,7 @@ def deep_folders(folder: Path) -> None:
 
 def deep_expression(folder: Path) -> None:
     expression = "(ISC OR " * 100_000 + "ISC" + ")" * 100_000
-    (folder / "package.json").write_text(f'{{"license": "{expression}"}}\n{LAST_TAG}')
+    (folder / "package.json").write_text(f'{{"license": "{expression}"}}{LAST_TAG}')
 
 
 CASES: list[tuple[str, Writer, str]] = [
