@@ -22,6 +22,9 @@ cue:
   - "bajo (los términos|las condiciones|la|una|licencia)"
   - "con arreglo a"
   - "sob (os termos|a licença)"
+  - "(secondo|sotto) i termini"
+  - sotto licenza
+  - onder de voorwaarden
   - 根据
   - 依据
   - 遵循
@@ -44,7 +47,7 @@ filler:
   [the, a, an, of, this, its, gnu, own, standard, same, following, terms, conditions, open source, free software,
    permissive, style, styled, like, type, variant, family, public, software, international, unported, generic, universal,
    agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value,
-   der, die, la, le, de, las, los, el]
+   der, die, la, le, de, las, los, el, della, da, van]
 
 # Before a name in the same clause, these make it a mention.
 mention:

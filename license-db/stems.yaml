@@ -43,6 +43,11 @@ stems:
   - you may
   - use only
   - forbidden
+  - fr|ee for
+  - ko|mmerz
+  - 商用
+  - 商业
+  - comm|ons clause
   - p|urposes
   - fr|ee to
   - fr|eely

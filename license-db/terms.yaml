@@ -14,6 +14,7 @@ right:
 # The rights that only a licence speaks of. "Use" and "copy" are everyday words in code.
 legal_right:
   - "(distribute|distributed|redistribute|redistributed|redistribution|redistributions|redistributable|distributable)"
+  - for distribution
   - "(sublicense|sublicensed|sell|sold|sale|resell|resold|resale|reproduce|reproduced|reproduction|disclose|disclosed|disclosure)"
   - "(reverse engineer|reverse engineering|decompile|derivative works|derived works|redistributing|selling|reselling|renting|repackage|rebrand|sublicensing)"
 
@@ -34,14 +35,17 @@ grants:
 
 forbids:
   - "(may|must|shall|can|should|will|do|does|don|mustn|doesn|won) (not|never)"
-  - "(cannot|never)"
+  - "(cannot|never|nobody)"
+  - "(agree|agrees|promise|undertake) not to"
+  - "no (person|company|user|entity|organization)"
+  - "(unavailable|closed) to"
   - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled|free|available|intended)"
   - "not (to be|for|covered)"
   - "(refrain from|off the table|ruled out|illegal|unlawful)"
   - "(under no circumstances|in no case|at no time|on no account|unacceptable|denied|out of bounds|no right to)"
   - "not (ok|okay|acceptable|tolerated|included in this license)"
-  - "against (these|the|this) (terms|license)"
-  - "no (part|portion|one|right|rights|license|permission|military|commercial|redistribution|use|copying|modification|modifications|derivative|derivatives|resale)"
+  - "(against|breach of|violation of|violates) (these|the|this) (terms|license)"
+  - "no (part|portion|one|right|rights|license|permission|military|commercial|redistribution|use|copying|modification|modifications|derivative|derivatives|resale|sale|selling|sublicensing)"
   - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|excludes|withheld|off limits)"
 
 limits:
@@ -55,6 +59,7 @@ obliges:
   - "(required|obliged|obligated|agree|agrees|have|has|need|needs|promise|undertake|commit|consent|expected) to"
   - "by (using|copying|installing|downloading|distributing)"
   - "(is|are) (due|payable)"
+  - "(additional|extra|further|special|one) (condition|requirement|restriction)"
   - "(requires|require|required|mandatory|compulsory|obligatory)"
   - "(need|needs) (a|an|my|our|written|prior|permission|approval)"
   - "(provided|providing) (that|you)"
@@ -64,7 +69,8 @@ ends:
   - "(expire|expires|expired|terminate|terminates|terminated|lapse|lapses|cease|ceases|ends|void|forfeit|forfeits|forfeited|lose|loses)"
   - "(revoke|revoked|revocable|withdraw|withdrawn|rescind|rescinded|suspended|cancel|canceled)"
   - "(valid|granted) (for|until)"
-  - "(take back|assigned to|vests in|passes to|become the property|becomes the property)"
+  - "(end this|end these|end your|an end|not valid|invalid|null)"
+  - "(take back|assigned to|vests in|passes to|belong to|belongs to|waives|gives up|become the property|becomes the property)"
   - "(reserve|reserves|retain|retains) the right"
   - "(change|amend|alter|modify) (these|this|the) (terms|license|permission|conditions)"
 
@@ -72,11 +78,12 @@ ends:
 field:
   - "(commercial|commercially|noncommercial|noncommercially|profit|nonprofit|monetary|monetize|monetized|revenue|revenues)"
   - "(academic|educational|education|research|scientific|teaching|personal|private|evaluation|trial|hobby|hobbyists|students|nonproduction)"
-  - "(internal|home) use"
+  - "(internal|home) (use|purposes)"
+  - "(open|closed) source (project|projects|product|products|use)"
   - "(military|weapon|weapons|nuclear|surveillance|gambling|government|governments|governmental|evil|unethical|police|law enforcement|medical|cryptocurrency|political|religious)"
   - "(competing|compete|competes|competitor|competitors|business|businesses|employees|companies|corporations|firms|enterprises)"
   - "(fee|fees|royalty|royalties|payment|pay|paid|purchase|subscription|money|dollars|usd|eur|euros)"
-  - "(hosted|managed|cloud|network|online) (service|services|offering)"
+  - "(hosted|managed|cloud|network|online) (service|services|offering|product)"
   - "(as a service|saas|machine learning|artificial intelligence|in production|production use)"
 
 # The words of `field` that are seldom met outside licence terms.
@@ -99,27 +106,27 @@ grant_word:
 
 # What terms ask of people in return.
 duty:
-  - "(attribution|credit|credited|acknowledgment|acknowledge|logo|link|banner|cite|citation|audit|audits|patents)"
+  - "(attribution|credit|credited|acknowledgment|acknowledge|logo|link|banner|cite|citation|audit|audits|patents|register)"
   - "(changes|improvements|enhancements|fixes|patches|modifications|contributions|derivatives)"
   - "(the author|the authors|the copyright holder|the maintainer|the maintainers|upstream|made public|open sourced)"
 
 # What only terms are about.
-legal_noun: ["(rights|ownership|royalties|indemnify|sue|sues|subscribers|sales|registration|binaries)", copyright in]
+legal_noun: ["(rights|ownership|royalties|indemnify|sue|sues|subscribers|sales|registration|binaries|permission)", copyright in, the right]
 
 # Ways of handing the work to someone.
 supplied: ["(is|are) (licensed|provided|made available|supplied|offered|released|intended)"]
 
 # Having to ask.
 asking:
-  - "(approval|consent|authorization|blessing)"
+  - "(approval|consent|authorization|blessing|sign off|acceptance)"
   - "(get|obtain|buy|purchase|acquire) (a|an|written|our|my|) (commercial|separate|) (license|permission)"
   - "(my|our|without|with|get|obtain|need|needs|request) permission"
-  - "(ask|contact|email|notify|tell) (me|us|the author|the authors) (first|before|prior|beforehand)"
+  - "(ask|contact|email|notify|tell|talk to|speak to|write to|check with) (me|us|the author|the authors) (first|before|prior|beforehand)"
 
 # With one of these, a sentence beside a licence in a source file is a remark about the code.
 technical:
   - "(function|functions|call|calls|supported|caller|callers|driver|drivers|header|headers|module|class|method|variable|macro|macros|struct|buffer|pointer|thread|threads|lock)"
-  - "(kernel|register|registers|interrupt|memory|compiler|compile|compiled|linker|api|option|flag|test|tests|generated|edit|sync|todo|fixme|bit|bits)"
+  - "(kernel|registers|interrupt|memory|compiler|compile|compiled|linker|api|option|flag|test|tests|generated|edit|sync|todo|fixme|bit|bits)"
   - "(directly|shell|bash|interpreter|import|imported|command|argument|arguments|path|directory)"
 
 # Those whom terms address.
@@ -138,9 +145,26 @@ proprietary:
   - "(company|strictly) confidential"
   - "unauthorized (copying|use|reproduction|distribution) of this"
   - "license proprietary"
+  - "未经(书面|)(许可|授权)(不得|禁止|严禁)"
   - "licensed materials property of"
   - "(subject to|under|governed by|terms of|accordance with) (the|a|an|your|) (end user|written|separate|commercial|proprietary|nondisclosure) (license|) agreement"
   - "(licensed under|governed by|subject to) (the|a) (commercial|proprietary) license"
+
+# These restrict whatever the rest of their sentence says.
+restriction:
+  - commons clause
+  - "with (an|) (additional|added|extra|further) (restriction|restrictions)"
+  - "free for (personal|noncommercial|academic|educational|nonprofit|evaluation) (use|purposes)"
+  - "for commercial (use|usage|purposes) (please|) (contact|email|ask|buy|purchase)"
+  - "nur für (den|) (nicht kommerzielle|nicht kommerziellen|nichtkommerzielle|nichtkommerziellen)"
+  - "kommerzielle (Nutzung|Verwendung) (ist|) (verboten|untersagt|nicht gestattet|nicht erlaubt)"
+  - "(usage|utilisation) (commercial|commerciale) (est|) (interdit|interdite)"
+  - "uso comercial (está|) prohibido"
+  - "(solo|sólo) para uso no comercial"
+  - "(禁止|不得|严禁)(用于|)(商用|商业)"
+
+# Alone on a line beside a copyright line, these mark the work as closed.
+closed_label: [proprietary, confidential]
 
 public_domain:
   - "(is|are|placed|place|places|put|puts|released|release|releases|dedicated|dedicate|dedicates|donated|contributed|it|this|code|file|work|software) (hereby|now|) (in|into|to) the public domain"
@@ -156,6 +180,7 @@ restatement:
   - "except (in compliance|in accordance|according) (with|to) (the|this|those|that|these) (license|terms|licenses|apache|elastic)"
   - "(except in compliance|except according to)"
   - "all rights reserved"
+  - "(reserves|reserve) all (other|) rights"
   - "without any additional terms"
   - "changing it is not allowed"
   - "(should|must) have received"
@@ -166,18 +191,25 @@ restatement:
   - "disclaimer (without modification|in this position and unchanged|as the first lines of this file unmodified)"
 
 # A sentence with one of these explains licences, and sets no terms.
-commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words)", contributor license agreement, cla]
+commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary)", contributor license agreement, cla]
+
+# A sentence about the licence that has one of these says what it covers or where it is.
+scope:
+  - "(applies|apply|applicable|covers|cover|covered|governs|follow|follows|following|below|as follows|reproduced|included|found|listed|contains|contain)"
+  - "(text|copy|file|files|version|original|approved|known|called|based|derived|similar|same|details|information|notice|header)"
 
 # Wording that welcomes a use or waives a duty, and so limits nothing.
 welcome:
   - "(welcome|welcomed|appreciated|encouraged|optional|thanks|thank|enjoy|hope|happy|glad|love)"
-  - "(not|no|never) (required|obligated|obliged|obligation|need|necessary|mandatory|have to)"
+  - "(not|no|never) (required|obligated|obliged|obligation|need|necessary|mandatory) (to|)"
+  - not have to
   - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
-  - "(noncommercial|personal|private|academic|research) (and|or) commercial"
+  - "(free for|) (noncommercial|personal|private|academic|research) (and|or) commercial"
   - "(including|even|also) (for|in|) (commercial|commercially)"
   - "not (only|limited to|restricted to)"
   - "without (fee or|fees or|charge or|license or|any|) (royalty|royalties)"
   - "(do|does|don|doesn) not (need|have|hesitate) to"
+  - "without (a|any|) (fee|fees|charge)"
   - "(royalty free|free of royalties)"
 
 # The subject of a disclaimer.
@@ -221,7 +253,7 @@ freely: [freely, "(is|are|feel) free to", "for any purpose", "without restrictio
 prohibited:
   - "(under no circumstances|in no case|at no time|on no account|unacceptable|denied|out of bounds|no right to)"
   - "not (ok|okay|acceptable|tolerated|included in this license)"
-  - "against (these|the|this) (terms|license)"
+  - "(against|breach of|violation of|violates) (these|the|this) (terms|license)"
   - "(prohibited|prohibits|forbidden|forbids|disallowed|barred|banned|excluded|withheld|off limits|off the table|ruled out)"
   - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled)"
 binding: ["(must|shall|owe|owes|mandatory|compulsory|obligatory)", "may not", "(is|are) required", "(required|obliged|obligated|expected|agree|agrees|promise|undertake|have|has) to", "(need|needs) to be", "(on condition|on the condition|conditional|conditioned|contingent)"]
@@ -231,7 +263,7 @@ consent:
 noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
 purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
 price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs|pays|payable|buy)", "(a|an) (annual|monthly|) charge"]
-permits: [may, "(allowed|permitted|entitled) to"]
+permits: [may, can only, allowed, permitted, entitled]
 everyday: ["(use|used|uses|using|usage|copy|copied)"]
 advice: [should, ought]
 endorsement: [endorse, publicity]

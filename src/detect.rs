@@ -64,7 +64,7 @@ impl Detector {
         let file_name = path.rsplit('/').next().unwrap_or(path);
         let has_license_name = is_license_name(file_name) && text.len() <= LONGEST_LICENSE_FILE;
         if has_license_name {
-            hits.passages = vec![0..text.len()];
+            hits.passages = std::iter::once(0..text.len()).collect();
         }
         let fields = manifest::findings(path, text);
         let (mut spoken_for, tags): (Vec<_>, Vec<_>) =

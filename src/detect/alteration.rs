@@ -44,7 +44,9 @@ pub fn changes(
     let reference = alignment.reference();
     let material =
         edits.into_iter().filter(|edit| is_material(passage, words, alignment, edit, others));
-    material
+    altered_opening(passage, words, alignment)
+        .into_iter()
+        .chain(material)
         .map(|edit| {
             let own = own_tokens(passage, words, &edit, others);
             let added = own
@@ -65,6 +67,28 @@ pub fn changes(
             }
         })
         .collect()
+}
+
+/// An edit to a text's first words lies outside its alignment: "No permission is…", "Use in source and…".
+fn altered_opening(passage: &Passage, words: &Words, alignment: &Alignment) -> Option<Gap> {
+    let (reference, start, at) =
+        (alignment.reference(), alignment.input().start, alignment.part().start);
+    let missing = alignment.missing()[0];
+    if reference.form != Form::Text || missing > ONE_EDIT {
+        return None;
+    }
+    let (first, removed) = (words.token(start), at - missing..at);
+    if start > 0
+        && passage.is(first - 1, NEGATION)
+        && !passage.has(first, flag::LINE | flag::STOP | flag::COLON)
+    {
+        return Some(Gap { added: start - 1..start, removed });
+    }
+    // A text that is merely cut does not start with a capital letter.
+    let is_capitalised = passage.has(first, flag::CAPITAL) && !passage.has(first, flag::UPPER);
+    let loses_right = removed.clone().any(|at| classes_of(reference.word(at)) & RIGHT != 0);
+    (is_capitalised && loses_right && passage.is(first, RIGHT))
+        .then_some(Gap { added: start..start, removed })
 }
 
 /// Whether the edits bring in a ban or a field of use, rather than other words for a grant.

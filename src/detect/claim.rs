@@ -76,7 +76,9 @@ impl Reading {
 /// How surely a sentence is a term, rather than a remark about code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Strength {
-    /// It counts inside a licence text, or in a licence file.
+    /// It speaks of terms, and gives no order. It counts inside a text, or beside the only one in a file.
+    Topical,
+    /// It counts inside a licence text, or beside one in a licence file.
     Possible,
     /// It also counts beside a licence text in any file.
     Likely,

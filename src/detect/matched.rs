@@ -68,31 +68,32 @@ pub fn find(matcher: &mut Matcher, passage: &Passage, words: &Words) -> Vec<(Mat
     matches
 }
 
+/// Whether a match is only words that its reference shares with many other texts.
+fn is_chance(passage: &Passage, words: &Words, alignment: &Alignment, fit: Fit) -> bool {
+    let (reference, tokens) = (alignment.reference(), words.tokens(alignment.input()));
+    if reference.form == Form::Exception
+        && (alignment.is_sample_notice()
+            || (fit.truncated && alignment.matched_required() < STOCK_PHRASE))
+    {
+        return true;
+    }
+    if !fit.truncated || fit.matched_words >= TELLING_PIECE {
+        return false;
+    }
+    // Several licences name the GNU licences, just as a notice does.
+    let names = if is_header(alignment) {
+        0
+    } else {
+        notice::count_name_words(passage, tokens.clone()) as u32
+    };
+    (fit.matched_words < names + STOCK_PHRASE && (names > 0 || only_disclaims(passage, tokens)))
+        || (reference.rank.is_none()
+            && !alteration::changes(passage, words, alignment, &[]).is_empty())
+}
+
 /// Claims the words of full texts. Those of headers stay free until the grammar has read the names in them.
 pub fn claim_texts(passage: &mut Passage, words: &Words, matches: &mut Vec<(Match, Fit)>) {
-    matches.retain(|(found, fit)| {
-        let reference = found.alignment.reference();
-        let is_doubtful =
-            fit.truncated && fit.matched_words < TELLING_PIECE && reference.rank.is_none();
-        let is_only_quoted = reference.form == Form::Exception
-            && (found.alignment.is_sample_notice()
-                || (fit.truncated && found.alignment.matched_required() < TELLING_PIECE / 2));
-        // Several licences list the GNU licences by name, just as a notice does.
-        let is_mostly_names = || {
-            let names = notice::count_name_words(passage, words.tokens(found.alignment.input()));
-            names > 0 && (fit.matched_words as usize) < names + STOCK_PHRASE as usize
-        };
-        let is_scrap =
-            fit.truncated && fit.matched_words < TELLING_PIECE && !is_header(&found.alignment);
-        let is_stock = fit.truncated
-            && fit.matched_words < STOCK_PHRASE
-            && only_disclaims(passage, words.tokens(found.alignment.input()));
-        !is_only_quoted
-            && !is_stock
-            && !(is_scrap && is_mostly_names())
-            && (!is_doubtful
-                || alteration::changes(passage, words, &found.alignment, &[]).is_empty())
-    });
+    matches.retain(|(found, fit)| !is_chance(passage, words, &found.alignment, *fit));
     for alignment in
         matches.iter().map(|(found, _)| &found.alignment).filter(|alignment| !is_header(alignment))
     {

@@ -178,8 +178,9 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         }
     }
     for sentence in sentences {
-        let is_new =
-            sentence.clone().any(|at| passage.is(at, FIELD | FORBIDS) && !passage.claimed[at]);
+        let is_new = sentence
+            .clone()
+            .any(|at| passage.is(at, FIELD | FORBIDS | RESTRICTION) && !passage.claimed[at]);
         let restriction = terms::read(passage, sentence.clone())
             .filter(|reading| is_new && reading.effect == Effect::Restricts);
         claims.extend(restriction.map(|reading| terms::claim(passage, sentence.clone(), reading)));
@@ -267,7 +268,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         return Use::Denied;
     }
     if sureness == Sureness::Address {
-        return Use::Shown;
+        return if is_constant(passage, start) { Use::Mentioned } else { Use::Shown };
     }
     if mention.exception.is_some() {
         let is_named =
@@ -320,6 +321,15 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     } else {
         Use::Mentioned
     }
+}
+
+/// Whether an address is a string that code assigns, with no word about a licence before it.
+fn is_constant(passage: &Passage, address: usize) -> bool {
+    let says_license =
+        |at: usize| passage.written(at).windows(5).any(|part| part.eq_ignore_ascii_case(b"licen"));
+    [flag::QUOTE, flag::COLON, flag::CODE].iter().all(|&mark| passage.has(address, mark))
+        && passage.has(address.wrapping_sub(1), flag::IDENTIFIER)
+        && !(address.saturating_sub(CUE_REACH)..address).any(says_license)
 }
 
 /// `License: X`, `license = "X"`, `@license X`, `<license>X`, `MODULE_LICENSE("X")`, or X under a heading.

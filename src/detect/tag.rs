@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::claim::Claim;
 use super::finding::Kind;
-use super::notice;
+use super::{notice, terms};
 use crate::db::expr::{Expr, ExprError};
 use crate::db::ids;
 
@@ -123,6 +123,7 @@ fn parse(value: &str) -> Option<Expr> {
         repaired
             .or_else(|| notice::read_field(value))
             .or_else(first_word)
+            .or_else(|| terms::read_field(value))
             .unwrap_or_else(|| Expr::of(ids::UNKNOWN)),
     )
 }

@@ -14,6 +14,8 @@ use crate::db::token::flag;
 const LONGEST_SENTENCE: usize = 90;
 /// "Freely distributable" grants in a sentence this short. In a longer one it describes something.
 const LONGEST_LABEL: usize = 6;
+/// Fewer words with no order or ban in them are a heading.
+const SHORTEST_STATEMENT: usize = 4;
 
 /// The sentences that no tag, text or notice accounts for.
 pub fn claims(passage: &Passage) -> Vec<Claim> {
@@ -82,6 +84,10 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         | PRICE
         | ASKING
         | PERMITS
+        | GRANT_WORD
+        | LEGAL_NOUN
+        | RESTRICTION
+        | CLOSED_LABEL
         | PROPRIETARY
         | PUBLIC_DOMAIN
         | PUBLIC_DOMAIN_NAME)
@@ -99,6 +105,12 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         // The offer of a paid licence besides takes nothing from the open one.
         let is_offer = has(ALTERNATIVELY) && !has(FORBIDS | LIMITS | BINDING);
         return certainly(Effect::Closes).filter(|_| !is_offer);
+    }
+    if has(RESTRICTION) && !is_denied(RESTRICTION) && !has(WELCOME) {
+        return certainly(Effect::Restricts);
+    }
+    if sentence.clone().any(|at| is_closed_label(passage, at)) {
+        return certainly(Effect::Closes);
     }
     let is_label = || {
         sentence.clone().any(|at| {
@@ -122,11 +134,11 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     {
         return None;
     }
-    match (limit(passage, sentence.clone()), grant(passage, sentence)) {
+    match (limit(passage, sentence.clone()), grant(passage, sentence.clone())) {
         (Some(limit), Some(grant))
             if grant.strength == Strength::Certain
                 && limit.strength < grant.strength
-                && !has(FIELD) =>
+                && operative_classes(passage, sentence.clone()) & FIELD == 0 =>
         {
             certainly(Effect::GrantsOnCondition)
         }
@@ -135,6 +147,19 @@ pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         }
         (limit, grant) => limit.or(grant),
     }
+}
+
+/// "Example Corp. Confidential" as a line of its own, near a copyright line.
+fn is_closed_label(passage: &Passage, at: usize) -> bool {
+    const NEAR: usize = 20;
+    let near = at.saturating_sub(NEAR)..passage.tokens.len().min(at + NEAR);
+    let mut line = (at.saturating_sub(LONGEST_LABEL)..=at)
+        .rev()
+        .take_while(|&word| passage.has(word, flag::CAPITAL));
+    passage.is(at, CLOSED_LABEL)
+        && (at + 1 == passage.tokens.len() || passage.has(at + 1, flag::LINE))
+        && line.any(|word| passage.has(word, flag::LINE))
+        && passage.classes_in(near) & COPYRIGHT != 0
 }
 
 /// The classes of the words that are not a part of a welcome or a set phrase.
@@ -192,7 +217,11 @@ fn limit(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
         && has(FORBIDS | OBLIGES | LIMITS)
         && (has(LEGAL_RIGHT) || (has(RIGHT) && has(WORK | LEGAL_FIELD)));
     let confines_right = near(LIMITS, RIGHT, 10) && has(GRANTS | LICENSE_WORD);
-    let certain = (forbids_legal_right && about_the_work)
+    // "Do not distribute." can only mean the work.
+    let is_bare_ban = sentence.len() <= LONGEST_LABEL
+        && passage.is(sentence.end - 1, LEGAL_RIGHT | PROHIBITED)
+        && passage.is(sentence.start, FORBIDS | LEGAL_RIGHT);
+    let certain = (forbids_legal_right && (about_the_work || is_bare_ban))
         || needs_consent
         || (forbids_right && has(LEGAL_WORK) && has(FIELD | LICENSE_WORD))
         || (confines_right && has(LEGAL_WORK) && has(GRANTS));
@@ -221,20 +250,32 @@ fn strength_beside_text(
     }
     let confines = has(LIMITS) && has(RIGHT | GRANTS | SUPPLIED | GRANT_WORD | FIELD | LEGAL_NOUN);
     let ends = has(ENDS) && has(GRANT_WORD | LICENSE_WORD | TERM | LEGAL_NOUN);
-    let orders = has(FORBIDS | OBLIGES | ASKING) || has_price || confines || ends;
+    let qualifies_grant = has(GRANT_WORD | LEGAL_NOUN) && has(NEGATION | PERMITS);
+    let orders =
+        has(FORBIDS | OBLIGES | ASKING) || has_price || confines || ends || qualifies_grant;
+    let is_plain_statement =
+        sentence.len() >= SHORTEST_STATEMENT && !has(SCOPE | POINTER | CUE | GRANTS | COPYRIGHT);
+    let is_about_terms =
+        has(GRANT_WORD | LEGAL_NOUN) || followed_by(passage, &sentence, FIELD, PURPOSE, 1);
     let is_likely = (orders && is_legal)
         || has_price
-        || has(PROHIBITED)
-        || (has(OBLIGES) && has(DUTY))
+        || (has(PROHIBITED) && !sentence.clone().skip(1).any(|at| passage.has(at, flag::COLON)))
+        || (has(DUTY) && (has(OBLIGES) || (has(PERMITS) && !has(GRANTS))))
         || (has(ASKING) && has(RIGHT | ADDRESSEE))
         || (has(BINDING)
             && sentence.clone().any(|at| passage.is(at, RIGHT) && !passage.is(at, EVERYDAY)))
         || (followed_by(passage, &sentence, FORBIDS, RIGHT, 4) && has(WORK | ADDRESSEE | BINDING))
+        || (has(FORBIDS) && has(PERMITS) && has(RIGHT))
         || (confines && (has(PERMITS) || (has(SUPPLIED) && has(WORK))));
     let is_possible = (orders && has(RIGHT | WORK | ADDRESSEE | DUTY))
         || has(BINDING | ASKING)
         || (has(NEGATION) && has(PERMITS));
-    if is_likely { Some(Strength::Likely) } else { is_possible.then_some(Strength::Possible) }
+    let strengths = [
+        (is_likely, Strength::Likely),
+        (is_plain_statement && is_about_terms, Strength::Topical),
+        (is_possible, Strength::Possible),
+    ];
+    strengths.into_iter().find(|(holds, _)| *holds).map(|(_, strength)| strength)
 }
 
 fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {

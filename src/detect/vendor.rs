@@ -134,8 +134,8 @@ pub fn blocks(
         file_name,
         &text[..text.len().min(4 * LONGEST_HEADING)].to_ascii_lowercase(),
     );
-    let whole = [0..text.len()];
-    for passage in if is_notices { &whole } else { passages } {
+    let whole = 0..text.len();
+    for passage in if is_notices { std::slice::from_ref(&whole) } else { passages } {
         let (part, lower) = (&text[passage.clone()], text[passage.clone()].to_ascii_lowercase());
         let mut search = |markers: &[Marker], is_explicit: bool| {
             for (line, name) in markers.iter().flat_map(|marker| marker.lines(part, &lower)) {

@@ -62,7 +62,7 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
 }
 
 fn is_unlisted(claim: &Claim) -> bool {
-    claim.kind == Kind::Notice
+    claim.kind != Kind::Tag
         && [ids::UNKNOWN, ids::RESTRICTED, ids::PROPRIETARY]
             .iter()
             .any(|id| claim.license.names(id))
@@ -88,7 +88,9 @@ fn is_rider(host: &Claim, sentence: &Claim, terms: Reading, setting: Setting) ->
                 && touches(NEXT_SENTENCE)
                 && sentence.bytes.start >= host.bytes.end
         }
-        (Effect::GrantsOnCondition, _) => !setting.is_collection && touches(reach),
+        (Effect::GrantsOnCondition, _) | (_, Strength::Topical) => {
+            !setting.is_collection && touches(reach)
+        }
         (_, Strength::Certain) => true,
         (_, Strength::Likely) => touches(reach),
         (_, Strength::Possible) => setting.is_license_file && touches(RIDER / 3),

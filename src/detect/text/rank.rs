@@ -236,7 +236,7 @@ fn schedule(candidates: &[Candidate]) -> Vec<&Candidate> {
     winners
 }
 
-/// The best common licence that starts where an edited rare one does.
+/// The least edited common licence that starts where an edited rare one does.
 fn common_rival(winner: &Candidate, candidates: &[Candidate]) -> Option<Alignment> {
     let (own, input) = (winner.alignment.reference(), winner.alignment.input());
     if own.rank.is_some() || own.form != Form::Text || winner.alignment.gaps().next().is_none() {
@@ -248,10 +248,11 @@ fn common_rival(winner: &Candidate, candidates: &[Candidate]) -> Option<Alignmen
             && other.start.abs_diff(input.start) <= FEWEST_WORDS
             && other.end <= input.end + FEWEST_WORDS
     };
+    let unexplained = |rival: &Candidate| rival.alignment.input().len() as i32 * WORD - rival.fit;
     candidates
         .iter()
         .filter(spans)
-        .max_by_key(|rival| rival.points)
+        .max_by_key(|rival| rival.points - 3 * unexplained(rival))
         .map(|rival| rival.alignment.clone())
 }
 
