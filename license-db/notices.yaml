@@ -56,7 +56,7 @@ mention:
   - "(compatible|incompatible) to"
   - "(unlike|instead of|rather than|other than|similar to|opposed to|such as|for example|for instance|e g|whether|if|unless|than)"
   - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
-  - "(cannot|another)"
+  - "(cannot|another|the paper)"
   - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
   - "(formerly|former|previously|historical|used to be|once)"
   - "(was|were) (originally|once|) (licensed|released|distributed|under)"

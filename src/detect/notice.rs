@@ -171,7 +171,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         );
         sentences.push(sentence);
     }
-    // "NonCommercial" in a licence's name restricts nothing further.
+    // The `NC` of a Creative Commons name, spelt out, restricts nothing further.
     for mention in &mentions {
         if mention.sureness >= Sureness::Likely {
             mention.tokens.clone().for_each(|at| passage.classes[at] = 0);

@@ -1,6 +1,6 @@
 //! What a package's manifest and files together say about its licence.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::contents::Contents;
 use super::{Inventory, Located, Package, Problem, declared, tree};
@@ -64,7 +64,8 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
         finding.kind == Kind::Text
             && plain_text_id(&finding.license).is_some_and(|id| applied.contains(id))
     };
-    for (located, is_binding) in package.evidence.iter_mut().zip(binding) {
+    let offers = offered_texts(&package.evidence);
+    for ((located, is_binding), offer) in package.evidence.iter_mut().zip(binding).zip(offers) {
         match &declared {
             Some(declared) if declared.accounts_for(&located.finding) && !is_binding => {
                 let speaks_for_itself =
@@ -72,7 +73,10 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
                 located.choice = (!speaks_for_itself).then(|| declared.license.clone());
             }
             _ if is_applied(&located.finding) => {}
-            _ => further.push(located.finding.license.clone()),
+            _ => {
+                further.push(offer.as_ref().unwrap_or(&located.finding.license).clone());
+                located.choice = offer;
+            }
         }
     }
     further.sort();
@@ -97,6 +101,30 @@ fn plain_text_id(license: &Expr) -> Option<&str> {
         Expr::Term(term) if term.exception.is_none() => Some(term.text_id()),
         _ => None,
     }
+}
+
+/// For each licence file, the choice that it is one side of, if the files below it offer one and
+/// the text of every side lies in its folder. Bundled libraries come that way.
+fn offered_texts(evidence: &[Located]) -> Vec<Option<Expr>> {
+    fn text_of(located: &Located) -> Option<(&str, &str)> {
+        let Located { path, finding, .. } = located;
+        let is_text =
+            finding.kind == Kind::Text && !finding.is_modified() && declared::is_license_file(path);
+        Some((tree::folder_of(path), plain_text_id(&finding.license).filter(|_| is_text)?))
+    }
+    let texts: HashSet<_> = evidence.iter().filter_map(text_of).collect();
+    let mut offers = HashMap::default();
+    for Located { path, finding, .. } in
+        evidence.iter().filter(|located| matches!(located.finding.license, Expr::Or(_)))
+    {
+        let sides = finding.license.terms();
+        let has_all =
+            |folder: &&str| sides.iter().all(|side| texts.contains(&(*folder, side.text_id())));
+        if let Some(folder) = tree::ancestors(path).find(has_all) {
+            offers.extend(sides.iter().map(|side| ((folder, side.text_id()), &finding.license)));
+        }
+    }
+    evidence.iter().map(|located| offers.get(&text_of(located)?).copied().cloned()).collect()
 }
 
 /// For each finding, whether it puts a source file under the stricter side of a declared choice alone.
@@ -190,7 +218,10 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
         .any(|located| in_own_file(located) && declared.accounts_for(&located.finding));
     let matters = |located: &&Located| {
         let finding = &located.finding;
-        if declared.accounts_for(finding) || finding.license.names(ids::UNKNOWN) {
+        if declared.accounts_for(finding)
+            || finding.license.names(ids::UNKNOWN)
+            || located.choice.as_ref().is_some_and(asks_only_for_credit)
+        {
             return false;
         }
         if is_variant(&finding.license, declared.license) {

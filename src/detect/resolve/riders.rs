@@ -8,7 +8,7 @@ use crate::detect::finding::Kind;
 /// Room for a blank line and comment marks, but for no words.
 const NEXT_SENTENCE: usize = 20;
 
-/// As in "License GPLv2. You are free to change and redistribute it."
+/// Whether a sentence only says in short what the notice beside it allows.
 pub fn sums_up_notice(sentence: &Claim, claims: &[Claim]) -> bool {
     let is_beside =
         |claim: &Claim| claim.kind == Kind::Notice && claim.distance(sentence) <= RIDER / 3;

@@ -1,5 +1,7 @@
 //! The violations, each with its place and its remedy, and those that were set aside.
 
+use std::collections::BTreeSet;
+
 use super::{Row, SHORT_LIST, Section, Tone, groups};
 use crate::inventory::Package;
 use crate::policy::{Audit, Violation, Waived};
@@ -171,7 +173,8 @@ pub fn waived(audit: &Audit, style: Style) -> Section {
             None => each.violation.path.clone(),
         };
         let cells = ["waived".into(), rule.name().into(), counted(members.len(), "place")];
-        let subjects = some_of(members.iter().map(subject), EXAMPLES);
+        let subjects: BTreeSet<_> = members.iter().map(subject).collect();
+        let subjects = some_of(subjects.into_iter(), EXAMPLES);
         vec![Row::new(Tone::Plain, cells).detail(subjects).detail(reason(members[0]))]
     });
     Section::new("Waived", &["State", "Rule", "Place"], rows.collect())

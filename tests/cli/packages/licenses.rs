@@ -188,3 +188,13 @@ fn a_bundled_text_and_the_header_that_applies_it_are_one_cause() {
     assert_eq!(package(&report, "web")["license"], "MIT AND GPL-3.0-or-later");
     assert_eq!(rules(&report), ["license-denied lib/a.js", "license-mismatch lib/COPYING"]);
 }
+
+#[test]
+fn a_bundled_library_that_offers_a_choice_may_ship_both_texts() {
+    let offer = ("lib/src/a.c", "// SPDX-License-Identifier: BSD-3-Clause OR GPL-2.0-only\n");
+    let gpl = ("lib/COPYING", license_text("GPL-2.0-only"));
+    let bsd = ("lib/LICENSE", license_text("BSD-3-Clause"));
+    assert_eq!(rules(&with_web("MIT", &[offer, gpl, bsd])), [""; 0]);
+    assert_eq!(with_web("MIT", &[offer, gpl]).code, 1);
+    assert_eq!(with_web("MIT", &[gpl, bsd]).code, 1);
+}
