@@ -11,7 +11,6 @@ use crate::words::{Trie, Words, expand};
 
 /// The SIMD search looks at this many bytes of every stem, and slows down badly with fewer.
 const SHORTEST_STEM: usize = 4;
-const MOST_STEMS: usize = 56;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -56,7 +55,6 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
 fn stems() -> String {
     const FILE: &str = "stems.yaml";
     let Stems { stems } = read(FILE);
-    let stems: Vec<_> = stems.iter().filter_map(|stem| stem.rsplit('|').next()).collect();
     if let Some(bad) =
         stems.iter().find(|stem| stem.len() < SHORTEST_STEM || stem.to_ascii_lowercase() != **stem)
     {
@@ -64,9 +62,6 @@ fn stems() -> String {
             FILE,
             format!("`{bad}` must be in lower case and at least {SHORTEST_STEM} bytes long"),
         );
-    }
-    if stems.len() > MOST_STEMS {
-        reject(FILE, format!("there are more than {MOST_STEMS} stems"));
     }
     format!("pub static STEMS: &[&str] = &{stems:?};\n")
 }

@@ -1,7 +1,6 @@
 # Text is read closely only near one of these strings, or where it runs like the prose of a known
 # licence. A notice or a restriction in words of its own must therefore hold one of them.
-# Each is in lower case and at least four bytes long. A stem whose first four bytes are frequent in
-# code slows every audit, so the search leaves out what stands before a `|`.
+# Each is in lower case and at least four bytes long. One of under eight bytes slows every audit a little.
 
 stems:
   - licen
@@ -23,32 +22,34 @@ stems:
   - "cc by"
   - "(mit"
   - " mit "
-  - creati|vecommons
-  - creat|ive commons
-  - cop|yleft
-  - or|g/mpl
-  - /legal
-  - pu|blic domain
-  - pu|blic-domain
-  - prop|rietary
-  - con|fidential
-  - tr|ade secret
-  - comm|ercia
-  - p|ermission
-  - di|stribut
-  - wa|rrant
-  - r|oyalt
-  - pr|ohibited
-  - m|ay not be
-  - you may
+  - creativecommons
+  - creative commons
+  - copyleft
+  - org/mpl/
+  - org/legal
+  - ium/legal
+  - public domain
+  - public-domain
+  - proprietary
+  - confidential
+  - trade secret
+  - commercia
+  - permission
+  - distribut
+  - " warrant"
+  - " royalty"
+  - royalties
+  - prohibited
+  - may not be
+  - " you may"
   - use only
   - forbidden
-  - fr|ee for
-  - ko|mmerz
+  - free for
+  - kommerziell
   - 商用
   - 商业
-  - comm|ons clause
-  - p|urposes
-  - fr|ee to
-  - fr|eely
-  - thi|s software
+  - commons clause
+  - purposes
+  - " free to"
+  - " freely "
+  - this software

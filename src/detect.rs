@@ -25,6 +25,8 @@ mod vendor;
 
 use std::ops::Range;
 
+use foldhash::HashMap;
+
 use claim::Claim;
 pub use contest::{Contender, contenders};
 pub use diff::word_diff;
@@ -41,6 +43,8 @@ const EDGE: usize = 300;
 const LONGEST_LICENSE_FILE: usize = 64 * 1024;
 /// A longer value of a licence field is a text rather than a name.
 const LONGEST_NAME: usize = 200;
+const MOST_REMEMBERED: usize = 2000;
+const LONGEST_REMEMBERED: usize = 3000;
 
 #[derive(Default)]
 pub struct Detection {
@@ -49,12 +53,16 @@ pub struct Detection {
     pub lock_entries: Vec<lock::Entry>,
 }
 
+/// The parts of a passage that were spoken for, and its claims.
+type Reading = (Vec<Range<usize>>, Vec<Claim>);
+
 /// Holds the buffers and caches that one thread reuses from file to file.
 #[derive(Default)]
 pub struct Detector {
     gate: gate::Gate,
     tags: tag::Tags,
     matcher: text::Matcher,
+    remembered: HashMap<Box<[u8]>, Reading>,
 }
 
 impl Detector {
@@ -132,39 +140,69 @@ impl Detector {
         for (number, bytes) in passages.iter().enumerate() {
             let mut bytes = bytes.start.max(read_to)..bytes.end;
             while !bytes.is_empty() {
-                let found = self.read_passage(text, bytes.clone(), spoken_for);
-                let is_cut_by_edge = |claim: &Claim| {
-                    let at_start = bytes.start > read_to && claim.bytes.start < bytes.start + EDGE;
-                    claim.fit.is_some()
-                        && (at_start
-                            || (bytes.end < text.len() && claim.bytes.end + EDGE > bytes.end))
-                };
-                if !found.iter().any(is_cut_by_edge) {
+                let found = self.recall_passage(text, bytes.clone(), spoken_for);
+                let mut wider = bytes.clone();
+                for matched in found.iter().filter(|claim| claim.fit.is_some()) {
+                    if matched.bytes.start < bytes.start + EDGE {
+                        wider.start = gate::start_before(
+                            text,
+                            bytes.start,
+                            bytes.start.saturating_sub(bytes.len()),
+                        )
+                        .max(read_to);
+                    }
+                    if matched.bytes.end + EDGE > bytes.end {
+                        wider.end = gate::end_after(text, bytes.end, bytes.end + bytes.len());
+                    }
+                }
+                if wider == bytes {
                     claims.extend(found);
                     read_to = bytes.end;
                     break;
                 }
-                let wider = gate::widen(text, bytes.clone(), bytes.len());
                 let reached =
                     passages[number..].iter().take_while(|next| next.start <= wider.end).last();
-                bytes = wider.start.max(read_to)..wider.end.max(reached.map_or(0, |next| next.end));
+                bytes = wider.start..wider.end.max(reached.map_or(0, |next| next.end));
             }
         }
         claims
     }
 
-    fn read_passage(
+    /// A tree repeats the same few comments, and each is read once.
+    fn recall_passage(
         &mut self,
         text: &[u8],
         bytes: Range<usize>,
         spoken_for: &[Range<usize>],
     ) -> Vec<Claim> {
-        let mut passage = Passage::new(text, bytes.clone());
         let first = spoken_for.partition_point(|other| other.end <= bytes.start);
-        spoken_for[first..]
-            .iter()
-            .take_while(|other| other.start < bytes.end)
-            .for_each(|other| passage.claim_bytes(other));
+        let spoken_for = spoken_for[first..].iter().take_while(|other| other.start < bytes.end);
+        let spoken_for: Vec<_> = spoken_for
+            .map(|other| {
+                other.start.saturating_sub(bytes.start)..other.end.saturating_sub(bytes.start)
+            })
+            .collect();
+        let text = &text[bytes.clone()];
+        let mut claims = match self.remembered.get(text) {
+            Some((known, claims)) if *known == spoken_for => claims.clone(),
+            _ => {
+                let claims = self.read_passage(text, &spoken_for);
+                if self.remembered.len() >= MOST_REMEMBERED {
+                    self.remembered.clear();
+                }
+                if !claims.is_empty() && text.len() <= LONGEST_REMEMBERED {
+                    self.remembered.insert(text.into(), (spoken_for, claims.clone()));
+                }
+                claims
+            }
+        };
+        claims.iter_mut().for_each(|claim| claim.shift(bytes.start));
+        claims
+    }
+
+    fn read_passage(&mut self, text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
+        let mut passage = Passage::new(text);
+        spoken_for.iter().for_each(|other| passage.claim_bytes(other));
         let words = text::Words::of(&passage);
         let mut matches = matched::find(&mut self.matcher, &passage, &words);
         matched::claim_texts(&mut passage, &words, &mut matches);
@@ -203,7 +241,7 @@ fn is_commented(text: &[u8]) -> bool {
 
 /// Whether a heading is a licence's name or a word about licences, rather than a component's name.
 fn is_license_title(heading: &str) -> bool {
-    let passage = Passage::new(heading.as_bytes(), 0..heading.len());
+    let passage = Passage::new(heading.as_bytes());
     let is_legal = passage.classes_in(0..passage.tokens.len()) & class::LEGAL_HEADING != 0;
     is_legal
         || Expr::parse(heading).is_ok_and(|license| {

@@ -162,6 +162,12 @@ impl Claim {
         self.bytes = self.bytes.start.min(bytes.start)..self.bytes.end.max(bytes.end);
     }
 
+    /// Moves a claim from its passage to that passage's place in the file.
+    pub fn shift(&mut self, bytes: usize) {
+        self.bytes = self.bytes.start + bytes..self.bytes.end + bytes;
+        self.changes.iter_mut().for_each(|change| change.at += bytes);
+    }
+
     pub fn is_truncated(&self) -> bool {
         self.fit.is_some_and(|fit| fit.truncated)
     }

@@ -36,7 +36,7 @@ impl From<&Alignment> for Contender {
 
 /// The reference of the finding's longest match, and then the next best. Empty if it has no reference.
 pub fn contenders(finding: &Finding) -> Vec<Contender> {
-    let passage = Passage::new(finding.excerpt.as_bytes(), 0..finding.excerpt.len());
+    let passage = Passage::new(finding.excerpt.as_bytes());
     let words = Words::of(&passage).ids;
     let matches = Matcher::default().find(&words).into_iter().map(|(found, _)| found.alignment);
     let Some(winner) = matches.max_by_key(Alignment::matched).filter(|_| finding.score.is_some())

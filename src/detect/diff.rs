@@ -11,7 +11,7 @@ pub fn word_diff(finding: &Finding) -> Vec<DiffPiece> {
     if finding.score.is_none() {
         return Vec::new();
     }
-    let passage = Passage::new(finding.excerpt.as_bytes(), 0..finding.excerpt.len());
+    let passage = Passage::new(finding.excerpt.as_bytes());
     let words = Words::of(&passage);
     let mut matches = matched::find(&mut Matcher::default(), &passage, &words);
     matches.sort_by_key(|(found, _)| found.alignment.input().start);

@@ -1,13 +1,17 @@
 //! Picks the few places in a file that are worth reading word by word.
 //!
-//! Two searches share the work. A SIMD search finds the stems of `license-db/stems.yaml`, which
-//! notices and restrictions cannot do without. A fragment of a licence may hold none of them, so the
-//! text is also sampled every few bytes against a filter of all the reference texts.
+//! A search finds the stems of `license-db/stems.yaml`, which notices and restrictions cannot
+//! do without. A fragment of a licence may hold none of them, so text that runs like prose is also
+//! sampled against a filter of all the reference texts.
+
+mod extent;
+mod stems;
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind, packed};
+pub use extent::{end_after, start_before};
+use stems::{Stems, fold};
 
 use super::{lock, tag};
 use crate::db::index::may_be_license_prose;
@@ -15,12 +19,12 @@ use crate::db::layout::PROSE_BYTES;
 use crate::db::lexicon::STEMS;
 
 /// Case is folded this many bytes at a time, so that the copy stays in the processor's cache.
-const CHUNK: usize = 32 * 1024;
-const LONGEST_STEM: usize = 32;
+const CHUNK: usize = 16 * 1024;
+const LONGEST_WORD: usize = 32;
 /// A block that runs like prose is sampled twice, so two lines of a licence get about four samples.
 const BLOCK: usize = 64;
 /// A block of licence text has about nine spaces between letters.
-const FEWEST_GAPS: u8 = 5;
+const GAPS_IN_PROSE: u8 = 5;
 /// A sample counts if this many words within `SAMPLE_REACH` bytes of it are known too.
 const CONFIRMING_WORDS: usize = 7;
 const SAMPLE_REACH: usize = 64;
@@ -32,6 +36,10 @@ const AROUND_PROSE: usize = 700;
 #[derive(Default)]
 pub struct Gate {
     folded: Vec<u8>,
+    gaps: Vec<u8>,
+    stems: Vec<(Range<usize>, usize)>,
+    /// Each place of interest, and how far around it to read.
+    spots: Vec<(usize, usize)>,
 }
 
 #[derive(Default)]
@@ -44,129 +52,85 @@ pub struct Hits {
     pub lock_lines: Vec<Range<usize>>,
 }
 
-enum Stems {
-    Simd(packed::Searcher),
-    /// For processors on which the SIMD search cannot be built.
-    Portable(AhoCorasick),
-}
-
-static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| {
-    let stems =
-        || STEMS.iter().chain(lock::STEMS).map(|stem| stem.bytes().map(fold).collect::<Vec<_>>());
-    let simd =
-        packed::Config::new().heuristic_pattern_limits(false).builder().extend(stems()).build();
-    simd.map(Stems::Simd).unwrap_or_else(|| {
-        let portable = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems());
-        Stems::Portable(portable.expect("a few short stems always fit an automaton"))
-    })
-});
-
-/// Lower case, with line ends and tabs as spaces. A few marks become others, in stems and text alike.
-fn fold(byte: u8) -> u8 {
-    byte.max(b' ') | 0x20
-}
-
-impl Stems {
-    fn find(&self, folded: &[u8], from: usize) -> Option<aho_corasick::Match> {
-        let span = from..folded.len();
-        match self {
-            Self::Simd(searcher) => searcher.find_in(folded, span.into()),
-            Self::Portable(automaton) => {
-                automaton.find(aho_corasick::Input::new(folded).span(span))
-            }
-        }
-    }
-}
+static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| Stems::new(&[STEMS, lock::STEMS].concat()));
 
 impl Gate {
     pub fn search(&mut self, text: &[u8]) -> Hits {
-        let mut hits = Hits::default();
+        let (mut hits, mut tag_end) = (Hits::default(), 0);
+        self.spots.clear();
         for start in (0..text.len()).step_by(CHUNK) {
-            self.search_stems(text, start, &mut hits);
-            self.sample_prose(text, start, &mut hits.passages);
+            let length = CHUNK.min(text.len() - start);
+            fold_and_count(
+                &text[start..text.len().min(start + CHUNK + BLOCK)],
+                &mut self.folded,
+                &mut self.gaps,
+            );
+            self.stems.clear();
+            ALL_STEMS.find(&self.folded, length, &mut self.stems);
+            self.stems.sort_unstable_by_key(|(place, _)| place.start);
+            for (place, number) in &self.stems {
+                let (at, end) = (start + place.start, text.len().min(start + place.end));
+                if *number >= STEMS.len() {
+                    add_line(text, at, &mut hits.lock_lines);
+                } else if tag::is_at(text, at) {
+                    hits.tags.push(at);
+                    tag_end = tag::value_of(text, at).end;
+                } else if at >= tag_end && !is_in_identifier(text, at..end) {
+                    self.spots.push((at.midpoint(end), AROUND_STEM));
+                }
+            }
+            self.sample_prose(text, start..start + length);
         }
-        hits.passages.sort_unstable_by_key(|passage| passage.start);
-        let mut merged = Vec::new();
-        for passage in std::mem::take(&mut hits.passages) {
-            add(&mut merged, widen(text, passage, 0));
-        }
-        Hits { passages: merged, ..hits }
+        self.spots.sort_unstable();
+        Hits { passages: extent::passages(text, &self.spots), ..hits }
     }
 
-    fn sample_prose(&self, text: &[u8], start: usize, passages: &mut Vec<Range<usize>>) {
-        let mut offset = 0;
-        while let Some(block) =
-            self.folded.get(offset..).and_then(<[u8]>::first_chunk).filter(|_| offset < CHUNK)
+    fn sample_prose(&mut self, text: &[u8], chunk: Range<usize>) {
+        let mut next = chunk.start;
+        for (at, _) in
+            chunk.step_by(BLOCK).zip(&self.gaps).filter(|(_, gaps)| **gaps >= GAPS_IN_PROSE)
         {
-            let at = start + offset;
             let is_license =
                 |at: usize| sample(text, at).is_some_and(|word| is_confirmed(text, word));
-            if runs_like_prose(block) && (is_license(at) || is_license(at + BLOCK / 2)) {
-                add(passages, at.saturating_sub(AROUND_PROSE)..text.len().min(at + AROUND_PROSE));
-                offset += 3 * BLOCK;
-            }
-            offset += BLOCK;
-        }
-    }
-
-    fn search_stems(&mut self, text: &[u8], start: usize, hits: &mut Hits) {
-        self.folded.clear();
-        self.folded.extend(
-            text[start..text.len().min(start + CHUNK + LONGEST_STEM)]
-                .iter()
-                .map(|&byte| fold(byte)),
-        );
-        let mut from = 0;
-        while let Some(found) =
-            ALL_STEMS.find(&self.folded, from).filter(|found| found.start() < CHUNK)
-        {
-            from = found.start() + 1;
-            let (at, end) = (start + found.start(), start + found.end());
-            if found.pattern().as_usize() >= STEMS.len() {
-                if hits.lock_lines.last().is_none_or(|line| line.end <= at) {
-                    let line_start =
-                        memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
-                    let line_end = memchr::memchr(b'\n', &text[at..])
-                        .map_or(text.len(), |newline| at + newline + 1);
-                    hits.lock_lines.push(line_start..line_end);
-                }
-            } else if tag::is_at(text, at) {
-                hits.tags.push(at);
-                from = (tag::value_of(text, at).end - start).clamp(from, self.folded.len());
-            } else if !is_in_identifier(text, at..end) {
-                add(
-                    &mut hits.passages,
-                    at.saturating_sub(AROUND_STEM)..text.len().min(end + AROUND_STEM),
-                );
+            if at >= next && (is_license(at) || is_license(at + BLOCK / 2)) {
+                self.spots.push((at + BLOCK / 2, AROUND_PROSE));
+                next = at + 4 * BLOCK;
             }
         }
     }
 }
 
-fn add(passages: &mut Vec<Range<usize>>, next: Range<usize>) {
-    match passages.last_mut() {
-        Some(last) if next.start <= last.end && last.start <= next.end => {
-            *last = last.start.min(next.start)..last.end.max(next.end);
+/// Folds `text` and pads it with two blocks. For each block, counts the spaces between letters, of which code has few.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+fn fold_and_count(text: &[u8], folded: &mut Vec<u8>, gaps: &mut Vec<u8>) {
+    folded.resize(text.len() + 2 * BLOCK, 0);
+    for (folded, &byte) in folded.iter_mut().zip(text) {
+        *folded = fold(byte);
+    }
+    folded[text.len()..].fill(b' ');
+    gaps.clear();
+    for start in (0..text.len()).step_by(BLOCK) {
+        let Some(block) = folded[start..].first_chunk::<{ BLOCK + 2 }>() else { break };
+        let mut count = 0u8;
+        for at in 0..BLOCK {
+            count += u8::from((block[at].min(block[at + 2]) >= b'a') & (block[at + 1] == b' '));
         }
-        _ => passages.push(next),
+        gaps.push(count);
     }
 }
 
-/// Adds `margin` bytes on each side, and goes on to a line's end if one is near.
-pub fn widen(text: &[u8], bytes: Range<usize>, margin: usize) -> Range<usize> {
-    const NEAR: usize = 160;
-    let (start, end) =
-        (bytes.start.saturating_sub(margin), text.len().min(bytes.end.saturating_add(margin)));
-    let (earliest, latest) = (start.saturating_sub(NEAR), text.len().min(end + NEAR));
-    let start = memchr::memrchr(b'\n', &text[earliest..start])
-        .map_or(earliest, |newline| earliest + newline + 1);
-    start..memchr::memchr(b'\n', &text[end..latest]).map_or(latest, |newline| end + newline)
+fn add_line(text: &[u8], at: usize, lines: &mut Vec<Range<usize>>) {
+    if lines.last().is_none_or(|line| line.end <= at) {
+        let start = memchr::memrchr(b'\n', &text[..at]).map_or(0, |newline| newline + 1);
+        let end = memchr::memchr(b'\n', &text[at..]).map_or(text.len(), |newline| at + newline + 1);
+        lines.push(start..end);
+    }
 }
 
 /// As in `inode_permission`. `MODULE_LICENSE` is the one such name that states something.
 fn is_in_identifier(text: &[u8], stem: Range<usize>) -> bool {
     fn is_joined<'a>(beyond: impl Iterator<Item = &'a u8>) -> bool {
-        let mut rest = beyond.take(LONGEST_STEM).skip_while(|byte| byte.is_ascii_alphabetic());
+        let mut rest = beyond.take(LONGEST_WORD).skip_while(|byte| byte.is_ascii_alphabetic());
         rest.next() == Some(&b'_') && rest.next().is_some_and(u8::is_ascii_alphanumeric)
     }
     text[stem.clone()].iter().all(u8::is_ascii_alphabetic)
@@ -174,17 +138,10 @@ fn is_in_identifier(text: &[u8], stem: Range<usize>) -> bool {
         && (is_joined(text[..stem.start].iter().rev()) || is_joined(text[stem.end..].iter()))
 }
 
-/// Whether a folded block has spaces between letters, as code seldom has. This compiles to SIMD.
-fn runs_like_prose(block: &[u8; BLOCK + 2]) -> bool {
-    let gap =
-        |at: usize| u8::from((block[at].min(block[at + 2]) >= b'a') & (block[at + 1] == b' '));
-    (0..BLOCK).map(gap).sum::<u8>() >= FEWEST_GAPS
-}
-
 /// Where the first word after `at` starts, if the next bytes are those of a licence.
 fn sample(text: &[u8], at: usize) -> Option<usize> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let window = text[at..].first_chunk::<{ 9 + PROSE_BYTES }>()?;
+    let window = text.get(at..)?.first_chunk::<{ 9 + PROSE_BYTES }>()?;
     // Branch-free: the sample starts after the first space among eight bytes.
     let others = u64::from_le_bytes(*window.first_chunk()?) ^ (ONES * u64::from(b' '));
     let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);

@@ -16,10 +16,17 @@ use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use line::Line;
 
-/// Lower-case strings, one of which stands on every line that holds an entry's hash. They are the
-/// ends of their words where the starts are frequent in code.
-pub const STEMS: &[&str] =
-    &["egrity", "ksum:", "ksum =", "\"checksum ", " h1:", "--hash", ".tgz#", "\"sha512-"];
+/// Lower-case strings, one of which stands on every line that holds an entry's hash.
+pub const STEMS: &[&str] = &[
+    "integrity",
+    "checksum:",
+    "checksum =",
+    "\"checksum ",
+    " h1:",
+    "--hash",
+    ".tgz#",
+    "\"sha512-",
+];
 
 /// What a fragment shows of one entry.
 #[derive(Clone, Debug, PartialEq)]

@@ -39,7 +39,7 @@ enum Use {
 /// Reads a value that is known to state a licence, so needs no cue.
 pub fn read_field(value: &str) -> Option<Expr> {
     let value = value.replace('_', " ");
-    let passage = Passage::new(value.as_bytes(), 0..value.len());
+    let passage = Passage::new(value.as_bytes());
     let mut mentions = mention::find(&passage, 0..passage.tokens.len());
     let surest = mentions.iter().map(|mention| mention.sureness).max()?;
     let is_most_of_it = |mention: &Mention| {

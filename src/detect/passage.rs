@@ -10,8 +10,6 @@ const LONGEST_QUOTE: usize = 240;
 
 pub struct Passage<'a> {
     pub text: &'a [u8],
-    /// Where `text` starts in the file.
-    pub offset: usize,
     pub tokens: Vec<Token>,
     /// For each token, the classes of every phrase that it is a part of.
     pub classes: Vec<Classes>,
@@ -20,8 +18,7 @@ pub struct Passage<'a> {
 }
 
 impl<'a> Passage<'a> {
-    pub fn new(file: &'a [u8], bytes: Range<usize>) -> Self {
-        let text = &file[bytes.clone()];
+    pub fn new(text: &'a [u8]) -> Self {
         let mut tokens = Vec::with_capacity(text.len() / 5);
         token::tokenize(text, &mut |word, _| lexicon::word_id(word), &mut tokens);
         let mut classes = vec![0; tokens.len()];
@@ -34,7 +31,7 @@ impl<'a> Passage<'a> {
                 classes[first..=last].iter_mut().for_each(|classes| *classes |= phrase.classes());
             }
         }
-        Self { text, offset: bytes.start, claimed: vec![false; tokens.len()], tokens, classes }
+        Self { text, claimed: vec![false; tokens.len()], tokens, classes }
     }
 
     pub fn is(&self, token: usize, classes: Classes) -> bool {
@@ -56,16 +53,13 @@ impl<'a> Passage<'a> {
         self.tokens.get(token).map_or(&[], |token| token.written(self.text))
     }
 
-    /// The place in the file of a range of tokens, which must not be empty.
+    /// The place in the text of a range of tokens, which must not be empty.
     pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
-        self.offset + self.tokens[tokens.start].start as usize
-            ..self.offset + self.tokens[tokens.end - 1].end as usize
+        self.tokens[tokens.start].start as usize..self.tokens[tokens.end - 1].end as usize
     }
 
     pub fn claim_bytes(&mut self, bytes: &Range<usize>) {
-        let before = |end: usize| {
-            self.tokens.partition_point(|token| self.offset + (token.start as usize) < end)
-        };
+        let before = |end: usize| self.tokens.partition_point(|token| (token.start as usize) < end);
         let tokens = before(bytes.start)..before(bytes.end);
         self.claimed[tokens].fill(true);
     }

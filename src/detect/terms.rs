@@ -301,7 +301,7 @@ fn grant(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
 
 /// Reads a short value that is known to state a licence, such as "Proprietary" or "Public Domain".
 pub fn read_field(value: &str) -> Option<Expr> {
-    let passage = Passage::new(value.as_bytes(), 0..value.len());
+    let passage = Passage::new(value.as_bytes());
     let classes = operative_classes(&passage, 0..passage.tokens.len());
     let labels = [
         (NONCOMMERCIAL, ids::RESTRICTED),

@@ -82,7 +82,7 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
             let name = percent_encoding::percent_decode_str(&name)
                 .decode_utf8_lossy()
                 .replace(['_', '/'], " ");
-            named(&Passage::new(name.as_bytes(), 0..name.len()), 0, 0).map(|mention| Mention {
+            named(&Passage::new(name.as_bytes()), 0, 0).map(|mention| Mention {
                 tokens,
                 sureness,
                 ..mention

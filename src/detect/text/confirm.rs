@@ -36,8 +36,15 @@ impl Scores {
                 let free: Vec<_> = alignment.gaps().filter(is_free).collect();
                 let found = input.filter(|at| !free.iter().any(|gap| gap.added.contains(at)));
                 let expected = part.filter(|at| !free.iter().any(|gap| gap.removed.contains(at)));
-                text_data(found.map(|at| words[at as usize]))
-                    .match_score(&text_data(expected.map(|at| reference.word(at))))
+                let (found, expected) =
+                    (found.map(|at| words[at as usize]), expected.map(|at| reference.word(at)));
+                let data = text_data(found.clone());
+                // Preparing a text is most of askalono's work, and equal words need it only once.
+                if found.eq(expected.clone()) {
+                    data.match_score(&data)
+                } else {
+                    data.match_score(&text_data(expected))
+                }
             });
         (score >= LOWEST_SCORE).then_some(score)
     }
