@@ -61,7 +61,6 @@ type Reading = (Vec<Range<usize>>, Vec<Claim>);
 pub struct Detector {
     gate: gate::Gate,
     tags: tag::Tags,
-    matcher: text::Matcher,
     remembered: HashMap<Box<[u8]>, Reading>,
 }
 
@@ -186,7 +185,7 @@ impl Detector {
         let mut claims = match self.remembered.get(text) {
             Some((known, claims)) if *known == spoken_for => claims.clone(),
             _ => {
-                let claims = self.read_passage(text, &spoken_for);
+                let claims = read_passage(text, &spoken_for);
                 if self.remembered.len() >= MOST_REMEMBERED {
                     self.remembered.clear();
                 }
@@ -199,23 +198,23 @@ impl Detector {
         claims.iter_mut().for_each(|claim| claim.shift(bytes.start));
         claims
     }
+}
 
-    fn read_passage(&mut self, text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
-        let mut passage = Passage::new(text);
-        spoken_for.iter().for_each(|other| passage.claim_bytes(other));
-        let words = text::Words::of(&passage);
-        let mut matches = matched::find(&mut self.matcher, &passage, &words);
-        matched::claim_texts(&mut passage, &words, &mut matches);
-        let notices = notice::claims(&mut passage);
-        let grants =
-            notices.iter().filter(|notice| notice.role == claim::Role::Grant && !notice.is_shown);
-        let places: Vec<_> = grants.map(|notice| notice.bytes.clone()).collect();
-        let mut claims = matched::claims(&passage, &words, matches, &places);
-        claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
-        claims.extend(notices);
-        claims.extend(terms::claims(&passage));
-        claims
-    }
+fn read_passage(text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
+    let mut passage = Passage::new(text);
+    spoken_for.iter().for_each(|other| passage.claim_bytes(other));
+    let words = text::Words::of(&passage);
+    let mut matches = matched::find(&passage, &words);
+    matched::claim_texts(&mut passage, &words, &mut matches);
+    let notices = notice::claims(&mut passage);
+    let grants =
+        notices.iter().filter(|notice| notice.role == claim::Role::Grant && !notice.is_shown);
+    let places: Vec<_> = grants.map(|notice| notice.bytes.clone()).collect();
+    let mut claims = matched::claims(&passage, &words, matches, &places);
+    claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
+    claims.extend(notices);
+    claims.extend(terms::claims(&passage));
+    claims
 }
 
 /// LICENSE, COPYING.txt, MIT-LICENSE.md and the like, but not license.rs.

@@ -177,6 +177,8 @@ pub fn scan(paths: &[PathBuf], options: &Options) -> Scan {
                 (options.progress)(count);
             }
         }
+        // Sorted here, on all cores, the parts only need merging.
+        reader.scan.files.sort_by(|a, b| a.path.cmp(&b.path));
         reader.scan
     };
     let mut parts = std::thread::scope(|scope| {

@@ -2,7 +2,7 @@
 
 use super::finding::Finding;
 use super::passage::Passage;
-use super::text::{self, Alignment, Matcher, Words};
+use super::text::{self, Alignment, Words};
 use crate::db::index::Form;
 
 const MOST_RUNNERS_UP: usize = 3;
@@ -38,7 +38,7 @@ impl From<&Alignment> for Contender {
 pub fn contenders(finding: &Finding) -> Vec<Contender> {
     let passage = Passage::new(finding.excerpt.as_bytes());
     let words = Words::of(&passage).ids;
-    let matches = Matcher::default().find(&words).into_iter().map(|(found, _)| found.alignment);
+    let matches = text::find(&words).into_iter().map(|(found, _)| found.alignment);
     let Some(winner) = matches.max_by_key(Alignment::matched).filter(|_| finding.score.is_some())
     else {
         return Vec::new();

@@ -3,7 +3,7 @@
 use super::finding::{DiffPiece, Finding};
 use super::matched;
 use super::passage::Passage;
-use super::text::{Matcher, Words};
+use super::text::Words;
 use crate::db::lexicon::spelling;
 
 /// Empty for a finding that has no reference. Words around the matched text show as added only where they alter it.
@@ -13,7 +13,7 @@ pub fn word_diff(finding: &Finding) -> Vec<DiffPiece> {
     }
     let passage = Passage::new(finding.excerpt.as_bytes());
     let words = Words::of(&passage);
-    let mut matches = matched::find(&mut Matcher::default(), &passage, &words);
+    let mut matches = matched::find(&passage, &words);
     matches.sort_by_key(|(found, _)| found.alignment.input().start);
     let mut pieces = Vec::new();
     let mut shown = 0;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
-use super::text::{Alignment, Match, Matcher, Words};
+use super::text::{self, Alignment, Match, Words};
 use super::{alteration, notice};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
@@ -41,8 +41,8 @@ fn only_disclaims(passage: &Passage, tokens: Range<usize>) -> bool {
 }
 
 /// The texts and headers in a passage, each in its likeliest reading.
-pub fn find(matcher: &mut Matcher, passage: &Passage, words: &Words) -> Vec<(Match, Fit)> {
-    let mut matches = matcher.find(&words.ids);
+pub fn find(passage: &Passage, words: &Words) -> Vec<(Match, Fit)> {
+    let mut matches = text::find(&words.ids);
     let is_altered =
         |alignment: &Alignment| !alteration::changes(passage, words, alignment, &[]).is_empty();
     for (found, fit) in &mut matches {
@@ -51,8 +51,7 @@ pub fn find(matcher: &mut Matcher, passage: &Passage, words: &Words) -> Vec<(Mat
             rival.extend_ends(&words.ids, found.alignment.input());
             let rest = words.tokens(rival.input().end..found.alignment.input().end);
 
-            if let Some(rival_fit) = matcher
-                .fit(&words.ids, &rival)
+            if let Some(rival_fit) = text::fit(&words.ids, &rival)
                 .filter(|_| each_disclaims(passage, rest) && !is_altered(&rival))
             {
                 (found.alignment, found.alternatives, *fit) = (rival, Vec::new(), rival_fit);

@@ -16,13 +16,15 @@
 mod align;
 mod chain;
 mod confirm;
+mod memory;
 mod rank;
 
 use std::ops::Range;
-
-use foldhash::HashMap;
+use std::sync::LazyLock;
 
 pub use align::{Alignment, Gap};
+pub use confirm::fit;
+use memory::Memory;
 
 use super::claim::Fit;
 use super::passage::Passage;
@@ -36,7 +38,6 @@ const LONGEST_INSERTION: u32 = 150;
 const FEWEST_WORDS: u32 = 12;
 /// Twice the longest reference. Longer stretches are matched in pieces, which bounds the memory.
 const LONGEST_STRETCH: usize = 32_000;
-const MOST_REMEMBERED_WORDS: usize = 2_000_000;
 
 #[derive(Clone)]
 pub struct Match {
@@ -82,89 +83,66 @@ impl Words {
     }
 }
 
-#[derive(Default)]
-pub struct Matcher {
-    ranked: HashMap<Vec<WordId>, Vec<Match>>,
-    remembered_words: usize,
-    scores: confirm::Scores,
+/// The confirmed matches. One may lie within an insertion of another.
+pub fn find(words: &[WordId]) -> Vec<(Match, Fit)> {
+    let mut matches = Vec::new();
+    find_in(words, 0..words.len(), &mut matches);
+    let mut found: Vec<(Match, Fit)> = Vec::new();
+    let mut next = 0;
+    while let Some(candidate) = matches.get(next) {
+        next += 1;
+        let mut candidate = candidate.clone();
+        let after = found
+            .last()
+            .map(|(last, _)| last.alignment.input().end)
+            .filter(|&end| end <= candidate.alignment.input().end);
+        let before = matches
+            .get(next)
+            .map(|next| next.alignment.input().start)
+            .filter(|&start| start > candidate.alignment.input().start);
+        candidate
+            .alignment
+            .extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
+        let Some(fit) = fit(words, &candidate.alignment) else { continue };
+        for gap in
+            candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS)
+        {
+            find_in(words, gap.added.start as usize..gap.added.end as usize, &mut matches);
+        }
+        found.push((candidate, fit));
+    }
+    found
 }
 
-impl Matcher {
-    /// The confirmed matches. One may lie within an insertion of another.
-    pub fn find(&mut self, words: &[WordId]) -> Vec<(Match, Fit)> {
-        let mut matches = Vec::new();
-        self.find_in(words, 0..words.len(), &mut matches);
-        let mut found: Vec<(Match, Fit)> = Vec::new();
-        let mut next = 0;
-        while let Some(candidate) = matches.get(next) {
-            next += 1;
-            let mut candidate = candidate.clone();
-            let after = found
-                .last()
-                .map(|(last, _)| last.alignment.input().end)
-                .filter(|&end| end <= candidate.alignment.input().end);
-            let before = matches
-                .get(next)
-                .map(|next| next.alignment.input().start)
-                .filter(|&start| start > candidate.alignment.input().start);
-            candidate
-                .alignment
-                .extend_ends(words, after.unwrap_or(0)..before.unwrap_or(words.len() as u32));
-            let Some(fit) = self.fit(words, &candidate.alignment) else { continue };
-            for gap in
-                candidate.alignment.gaps().filter(|gap| gap.added.len() as u32 >= 2 * FEWEST_WORDS)
+fn find_in(words: &[WordId], within: Range<usize>, matches: &mut Vec<Match>) {
+    let words = &words[within.clone()];
+    let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
+    for mut stretch in stretches(&places) {
+        while stretch.len() >= GRAM {
+            let piece = stretch.start..stretch.end.min(stretch.start + LONGEST_STRETCH);
+            let settled =
+                if piece.end == stretch.end { piece.len() } else { LONGEST_STRETCH / 2 } as u32;
+            let mut next = settled;
+            let ranked = best(&words[piece.clone()], &places[piece.start..=piece.end - GRAM]);
+            for mut found in
+                ranked.into_iter().filter(|found| found.alignment.input().start < settled)
             {
-                self.find_in(words, gap.added.start as usize..gap.added.end as usize, &mut matches);
-            }
-            found.push((candidate, fit));
-        }
-        found
-    }
-
-    /// `None` unless askalono confirms the alignment.
-    pub fn fit(&mut self, words: &[WordId], alignment: &Alignment) -> Option<Fit> {
-        self.scores.confirm(words, alignment).map(|score| alignment.fit(score))
-    }
-
-    fn find_in(&mut self, words: &[WordId], within: Range<usize>, matches: &mut Vec<Match>) {
-        let words = &words[within.clone()];
-        let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
-        for mut stretch in stretches(&places) {
-            while stretch.len() >= GRAM {
-                let piece = stretch.start..stretch.end.min(stretch.start + LONGEST_STRETCH);
-                let settled =
-                    if piece.end == stretch.end { piece.len() } else { LONGEST_STRETCH / 2 } as u32;
-                let mut next = settled;
-                let ranked =
-                    self.rank(&words[piece.clone()], &places[piece.start..=piece.end - GRAM]);
-                for mut found in
-                    ranked.into_iter().filter(|found| found.alignment.input().start < settled)
+                next = next.max(found.alignment.input().end);
+                for alignment in
+                    std::iter::once(&mut found.alignment).chain(&mut found.common_rival)
                 {
-                    next = next.max(found.alignment.input().end);
-                    for alignment in
-                        std::iter::once(&mut found.alignment).chain(&mut found.common_rival)
-                    {
-                        alignment.shift((within.start + piece.start) as u32);
-                    }
-                    matches.push(found);
+                    alignment.shift((within.start + piece.start) as u32);
                 }
-                stretch.start += next as usize;
+                matches.push(found);
             }
+            stretch.start += next as usize;
         }
     }
+}
 
-    fn rank(&mut self, words: &[WordId], places: &[Places]) -> Vec<Match> {
-        if let Some(known) = self.ranked.get(words) {
-            return known.clone();
-        }
-        let matches = rank::best(words, chain::candidates(words, places));
-        self.remembered_words += words.len();
-        if self.remembered_words > MOST_REMEMBERED_WORDS {
-            *self = Self::default();
-        }
-        self.ranked.insert(words.to_vec(), matches.clone());
-        matches
-    }
+fn best(words: &[WordId], places: &[Places]) -> Vec<Match> {
+    static RANKED: LazyLock<Memory<Vec<Match>>> = LazyLock::new(Memory::default);
+    RANKED.recall(words, || rank::best(words, chain::candidates(words, places)))
 }
 
 /// Every reference that these words resemble, the best first.

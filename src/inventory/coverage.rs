@@ -156,7 +156,9 @@ pub fn unlocked(
         .filter(|(_, in_dependency)| !**in_dependency)
         .map(|(file, _)| file);
     let mut problems = Vec::new();
-    for file in own.clone().filter(|file| !spoken_for.contains(file.path.as_str())) {
+    for file in
+        own.clone().filter(|file| file.text.is_some() && !spoken_for.contains(file.path.as_str()))
+    {
         let Some(kind) = lockable(&file.path) else { continue };
         if !locked.contains(&(kind.ecosystem, tree::folder_of(&file.path)))
             && let Some(line) = file.text.as_deref().and_then(kind.first_request)

@@ -22,7 +22,11 @@ pub fn needs_text(path: &str) -> bool {
 
 /// Every lockfile that is not part of a dependency, by path.
 pub fn locks(tree: Tree, in_dependency: &[bool], jobs: usize) -> Vec<Lock> {
-    let named = tree.files.iter().zip(in_dependency).filter(|(_, in_dependency)| !**in_dependency);
+    let named = tree
+        .files
+        .iter()
+        .zip(in_dependency)
+        .filter(|(file, in_dependency)| file.text.is_some() && !**in_dependency);
     let mut pending: Vec<(String, Format)> = named
         .filter_map(|(file, _)| Format::of(&file.path).map(|format| (file.path.clone(), format)))
         .collect();

@@ -12,7 +12,7 @@ use foldhash::HashMap;
 const GRAM: usize = 5;
 const STRIDE: usize = 4;
 const SHORTEST_LONG: usize = GRAM + STRIDE - 1;
-const FILTER_BITS: u32 = 16;
+const FILTER_BITS: u32 = 15;
 
 pub struct Stems {
     folded: Vec<Vec<u8>>,
