@@ -125,6 +125,7 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
         .zip(holds_packages)
         .filter(|(_, holds_packages)| !holds_packages);
     let from_sboms = std::mem::take(&mut inventory.findings);
+    inventory.findings.reserve(tree.files.iter().map(|file| file.findings.len()).sum());
     inventory.findings.extend(files.flat_map(|((file, package), _)| {
         Located::all_in(file).map(move |located| Located { package, ..located })
     }));

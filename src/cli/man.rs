@@ -1,6 +1,7 @@
 //! `licit man`
 
 use clap::CommandFactory;
+use clap_mangen::roff::{Roff, roman};
 
 use super::{Cli, Exit, Outcome, output};
 
@@ -26,6 +27,17 @@ pub fn run(arguments: Arguments) -> Outcome {
             .find_subcommand(name)
             .ok_or_else(|| format!("`{name}` is not a command; `licit --help` lists them"))?,
     };
-    output::print(|out| clap_mangen::Man::new(subject.clone()).render(out))?;
+    let examples = subject.get_after_help().map(ToString::to_string).unwrap_or_default();
+    output::print(|out| {
+        clap_mangen::Man::new(subject.clone().after_help(None::<&str>)).render(out)?;
+        // clap_mangen would rewrap the examples as if they were prose.
+        let Some(examples) = examples.strip_prefix("Examples:\n") else { return Ok(()) };
+        let mut page = Roff::new();
+        page.control("SH", ["EXAMPLES"])
+            .control("nf", [])
+            .text([roman(examples)])
+            .control("fi", []);
+        page.to_writer(out)
+    })?;
     Ok(Exit::Success)
 }

@@ -86,15 +86,24 @@ impl Gate {
     }
 
     fn sample_prose(&mut self, text: &[u8], chunk: Range<usize>) {
+        // The first two loops have no branch, which lets the processor wait for many probes of the filter at once.
+        let mut samples = [0; 2 * CHUNK / BLOCK];
+        let mut count = 0;
+        for (at, &gaps) in chunk.clone().step_by(BLOCK).zip(&self.gaps) {
+            samples[count..count + 2].copy_from_slice(&[at, at + BLOCK / 2]);
+            count += 2 * usize::from(gaps >= GAPS_IN_PROSE);
+        }
+        let mut known = 0;
+        for number in 0..count {
+            let Some((word, bytes)) = sample(text, samples[number]) else { break };
+            samples[known] = word;
+            known += usize::from(may_be_license_prose(bytes));
+        }
         let mut next = chunk.start;
-        for (at, _) in
-            chunk.step_by(BLOCK).zip(&self.gaps).filter(|(_, gaps)| **gaps >= GAPS_IN_PROSE)
-        {
-            let is_license =
-                |at: usize| sample(text, at).is_some_and(|word| is_confirmed(text, word));
-            if at >= next && (is_license(at) || is_license(at + BLOCK / 2)) {
-                self.spots.push((at + BLOCK / 2, AROUND_PROSE));
-                next = at + 4 * BLOCK;
+        for &word in &samples[..known] {
+            if word >= next && is_confirmed(text, word) {
+                self.spots.push((word, AROUND_PROSE));
+                next = word + 3 * BLOCK;
             }
         }
     }
@@ -138,15 +147,15 @@ fn is_in_identifier(text: &[u8], stem: Range<usize>) -> bool {
         && (is_joined(text[..stem.start].iter().rev()) || is_joined(text[stem.end..].iter()))
 }
 
-/// Where the first word after `at` starts, if the next bytes are those of a licence.
-fn sample(text: &[u8], at: usize) -> Option<usize> {
+/// Where the first word after `at` starts, and the bytes from there on.
+fn sample(text: &[u8], at: usize) -> Option<(usize, [u8; PROSE_BYTES])> {
     const ONES: u64 = u64::from_le_bytes([1; 8]);
     let window = text.get(at..)?.first_chunk::<{ 9 + PROSE_BYTES }>()?;
     // Branch-free: the sample starts after the first space among eight bytes.
     let others = u64::from_le_bytes(*window.first_chunk()?) ^ (ONES * u64::from(b' '));
     let spaces = others.wrapping_sub(ONES) & !others & (ONES << 7);
     let word = spaces.trailing_zeros() as usize / 8 + 1;
-    may_be_license_prose(*window[word..].first_chunk()?).then_some(at + word)
+    Some((at + word, *window[word..].first_chunk()?))
 }
 
 fn is_confirmed(text: &[u8], sample: usize) -> bool {

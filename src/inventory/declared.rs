@@ -2,7 +2,7 @@
 
 mod project;
 
-use std::collections::{HashMap, HashSet};
+use foldhash::{HashMap, HashSet};
 
 pub use project::project;
 
@@ -80,7 +80,7 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
 /// A header in a source file never is: it speaks for that file.
 fn mark_choices(findings: &mut [Located]) {
     let own = || findings.iter().enumerate().filter(|(_, located)| located.package.is_none());
-    let mut texts = HashSet::new();
+    let mut texts = HashSet::default();
     for (_, located) in own().filter(|(_, located)| is_license_file(&located.path)) {
         if let Expr::Term(term) = &located.finding.license {
             texts.insert((folder_of(&located.path), term.text_id()));
@@ -90,7 +90,7 @@ fn mark_choices(findings: &mut [Located]) {
         own().filter_map(|(_, located)| owner_of_texts(&located.path)).collect();
 
     // By the file or folder that a choice reaches, and the licence that it offers.
-    let mut offered: HashMap<(Reach, &str), &Expr> = HashMap::new();
+    let mut offered: HashMap<(Reach, &str), &Expr> = HashMap::default();
     for (_, Located { path, finding, .. }) in own() {
         let folder = folder_of(path);
         for choice in choices(&finding.license) {
@@ -159,12 +159,13 @@ fn owner_of_texts(path: &str) -> Option<&str> {
 /// `LICENSE`, `COPYING.LESSER`, `MIT-LICENSE.txt` and the like, but no source file.
 pub fn is_license_file(path: &str) -> bool {
     let name = name_of(path);
+    let extension = name.bytes().rposition(|byte| byte == b'.').map(|dot| &name[dot + 1..]);
     let is_legal = |word: &str| {
         let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
         LICENSE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(singular))
     };
-    name.split(['-', '.', '_']).any(is_legal)
-        && !name.rsplit_once('.').is_some_and(|(_, extension)| NOT_TEXTS.contains(&extension))
+    !extension.is_some_and(|extension| NOT_TEXTS.contains(&extension))
+        && name.split(['-', '.', '_']).any(is_legal)
 }
 
 fn is_about_folder(path: &str) -> bool {

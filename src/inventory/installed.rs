@@ -113,8 +113,8 @@ pub fn find(tree: Tree, jobs: usize) -> Installed {
         copy.contents = contents;
     }
     let is_installers = |path: &str| {
-        path.split('/').any(|part| matches!(part, "node_modules" | "site-packages"))
-            || path.contains("vendor/composer/")
+        let has_part = |name: &str| path.contains(name) && path.split('/').any(|part| part == name);
+        has_part("node_modules") || has_part("site-packages") || path.contains("vendor/composer/")
     };
     let in_dependency = tree
         .files
@@ -148,10 +148,12 @@ fn candidates(tree: Tree) -> Vec<PackageCopy> {
             }
         }
         found.extend(marked_by(tree, &file.path));
-        found.extend(
-            package_archive(&file.path)
-                .filter(|copy| has_folder || tree::folder_of(&copy.root).contains("!/")),
-        );
+        if !file.on_disk {
+            found.extend(
+                package_archive(&file.path)
+                    .filter(|copy| has_folder || tree::folder_of(&copy.root).contains("!/")),
+            );
+        }
     }
     found.sort_by_key(|copy| tree::depth(&copy.root));
     found
@@ -160,7 +162,11 @@ fn candidates(tree: Tree) -> Vec<PackageCopy> {
 /// The folders and names of the packages in node_modules that hold `path`.
 fn node_roots(path: &str) -> impl Iterator<Item = (&str, &str)> {
     let starts_part = |&(at, _): &(usize, &str)| at == 0 || path[..at].ends_with('/');
-    let first = path.match_indices(NODE_MODULES).find(starts_part);
+    // Nearly no path has it, and `contains` says so much sooner than a search for its place.
+    let first = path
+        .contains(NODE_MODULES)
+        .then(|| path.match_indices(NODE_MODULES).find(starts_part))
+        .flatten();
     let mut rest = first.map_or("", |(at, _)| &path[at..]);
     std::iter::from_fn(move || {
         let mut inside = rest.strip_prefix(NODE_MODULES)?;

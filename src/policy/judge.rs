@@ -135,7 +135,8 @@ impl<'a> Judge<'a> {
         let inventory = &self.audit.inventory;
         let mut rulings = Vec::with_capacity(inventory.findings.len());
         for file in inventory.findings.chunk_by(|a, b| a.path == b.path) {
-            let certain = stated_with_certainty(file);
+            let has_doubt = file.iter().any(|found| !found.finding.alternatives.is_empty());
+            let certain = stated_with_certainty(if has_doubt { file } else { &[] });
             for found in file {
                 let package = found.package.filter(|&at| !inventory.packages[at].first_party);
                 let license = found.choice.as_ref().unwrap_or(&found.finding.license);

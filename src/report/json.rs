@@ -41,9 +41,11 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     report.field("policy", &audit.policy)?;
     report.list("notes", &audit.notes)?;
     report.field("files_read", audit.files_read)?;
-    report.list("findings", findings)?;
-    report.list("packages", packages)?;
-    report.list("violations", audit.violations.iter().map(violation))?;
+    report.lists_side_by_side(
+        |report| report.list("findings", findings).and_then(|()| report.list("packages", packages)),
+        "violations",
+        audit.violations.iter().map(violation),
+    )?;
     report.list("waived", waived)?;
     report.list("existing", audit.existing.iter().map(violation))?;
     report.list("lockfiles", lockfiles)?;

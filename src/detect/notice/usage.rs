@@ -1,0 +1,282 @@
+//! Tells a grant from a mention.
+//!
+//! A licence's name is only a mention until something applies it: a cue before it ("released
+//! under"), a field ("License:"), the word "licensed" after it, its standing alone as a title or a
+//! banner, or a name before it in the same list. A denial cancels its own clause only.
+
+use std::ops::Range;
+
+use super::SENTENCE_REACH;
+use super::mention::{Mention, Sureness};
+use crate::db::lexicon::class::*;
+use crate::db::token::flag;
+use crate::detect::passage::Passage;
+
+/// How many words may stand between a cue and a name that is surely a licence's.
+const CUE_REACH: usize = 14;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Use {
+    Denied,
+    Mentioned,
+    Pointed,
+    /// A title, a banner or an address, with no cue.
+    Shown,
+    Applied,
+}
+
+/// How each name is used.
+pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
+    let mut uses: Vec<Use> = Vec::new();
+    for (number, mention) in mentions.iter().enumerate() {
+        let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
+        uses.push(use_of(passage, mention, previous));
+    }
+    // A banner may end in "MIT/GPL".
+    for (pair, used) in mentions.windows(2).zip(uses.iter_mut().skip(1)) {
+        let is_pair = pair[0].tokens.end == pair[1].tokens.start
+            && passage.has(pair[1].tokens.start, flag::SLASH);
+        let says_license = passage.is(pair[1].tokens.end, LICENSE_WORD);
+        if *used == Use::Mentioned
+            && is_pair
+            && stands_alone(
+                passage,
+                pair[0].tokens.start..pair[1].tokens.end,
+                pair[0].sureness.min(pair[1].sureness),
+                says_license,
+            )
+        {
+            *used = Use::Shown;
+        }
+    }
+    // "MIT/GPL licensed" applies both.
+    for number in (1..mentions.len()).rev() {
+        let (earlier, later) = (&mentions[number - 1], &mentions[number]);
+        if uses[number - 1] == Use::Mentioned
+            && earlier.sureness >= Sureness::Likely
+            && later.sureness != Sureness::Address
+            && are_listed(passage, earlier, later)
+        {
+            uses[number - 1] = uses[number];
+        }
+    }
+    uses
+}
+
+pub fn is_denied(passage: &Passage, sentence_start: usize, name: usize) -> bool {
+    let clause_break = flag::COMMA | flag::SEMICOLON | flag::OPEN | flag::COLON | flag::BAR;
+    let starts_clause = |&at: &usize| {
+        passage.has(at, clause_break) && at < name
+            || passage.is(at, CONTRAST)
+            || (passage.has(at, flag::LINE)
+                && passage.has(at, flag::CAPITAL)
+                && !passage.has(at, flag::UPPER)
+                && at + 3 < name)
+    };
+    let clause = (sentence_start..=name).rev().find(starts_clause).unwrap_or(sentence_start);
+    (clause..name).any(|at| {
+        passage.is(at, MENTION) && !passage.is(at, NO_DENIAL) && !passage.has(at, flag::IDENTIFIER)
+    })
+}
+
+/// Whether only the words of a list stand between two names.
+fn are_listed(passage: &Passage, first: &Mention, second: &Mention) -> bool {
+    let joins = |at: usize| {
+        passage.is(at, FILLER | OR | AND | WITH | LICENSE_WORD | CHOICE)
+            || passage.has(at, flag::SILENT)
+    };
+    (first.tokens.end..second.tokens.start).all(joins)
+        && !(first.tokens.end..=second.tokens.start).any(|at| passage.starts_sentence(at))
+}
+
+fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)>) -> Use {
+    let Range { start, end } = mention.tokens;
+    let sureness = mention.sureness;
+    let sentence = passage.sentence_around(start..end, SENTENCE_REACH);
+    let is_small = |at: usize| passage.is(at, FILLER) || passage.has(at, flag::SILENT);
+    let after = (end..sentence.end)
+        .find(|&at| !is_small(at) || passage.has(at, flag::COMMA | flag::SEMICOLON));
+    let is_after = |classes| {
+        after.is_some_and(|at| {
+            passage.is(at, classes) && !passage.has(at, flag::COMMA | flag::SEMICOLON | flag::COLON)
+        })
+    };
+    let says_license = is_after(LICENSE_WORD) || passage.classes_in(start..end) & LICENSE_WORD != 0;
+
+    if sureness >= Sureness::Possible && is_field(passage, start) && !is_after(MENTION_AFTER) {
+        return Use::Applied;
+    }
+    let previous = previous.filter(|(previous, _)| previous.tokens.end > sentence.start);
+    if let Some((previous, used)) = previous.filter(|(previous, used)| {
+        *used != Use::Mentioned && are_listed(passage, previous, mention)
+    }) {
+        let is_sure = sureness >= Sureness::Likely
+            || (sureness == Sureness::Possible
+                && (start - previous.tokens.end > 0
+                    || passage.has(start, flag::SLASH | flag::COMMA)));
+        if is_sure && !is_after(MENTION_AFTER) {
+            return used;
+        }
+    }
+    if is_denied(passage, sentence.start, start) || is_after(MENTION_AFTER) {
+        return Use::Denied;
+    }
+    if sureness == Sureness::Address {
+        return if is_constant(passage, start) { Use::Mentioned } else { Use::Shown };
+    }
+    if mention.exception.is_some() {
+        let is_named =
+            sureness >= Sureness::Likely || passage.classes_in(start..end) & EXCEPTION_WORD != 0;
+        return if is_named { Use::Applied } else { Use::Mentioned };
+    }
+    if sureness == Sureness::Doubtful
+        || (sureness == Sureness::Possible
+            && !says_license
+            && !passage.is(start.wrapping_sub(1), LICENSE_WORD))
+    {
+        return Use::Mentioned;
+    }
+
+    let lead = (sentence.start..start).rev().find(|&at| {
+        passage.is(at, CUE | WEAK_CUE | POINTER)
+            || !(is_small(at) || passage.is(at, LICENSE_WORD | CHOICE))
+    });
+    let is_led_by = |classes| {
+        lead.is_some_and(|at| passage.is(at, classes) && !passage.has(at, flag::IDENTIFIER))
+    };
+    let is_named = says_license || sureness == Sureness::Sure;
+    let reach =
+        previous.filter(|(_, used)| *used == Use::Applied).map_or(CUE_REACH, |_| SENTENCE_REACH);
+    let has_far_cue = || {
+        (sentence.start.max(start.saturating_sub(reach))..start)
+            .rev()
+            .find(|&at| passage.is(at, CUE | POINTER))
+            .is_some_and(|at| passage.is(at, CUE))
+    };
+    let speaks_of_licensing =
+        || passage.classes_in(sentence.clone()) & (LICENSE_WORD | LEGAL_RIGHT | RELEASE) != 0;
+    let is_licensed =
+        after.is_some_and(|at| passage.is(at, WEAK_CUE) && passage.is(at, LICENSE_WORD));
+    if is_licensed
+        || is_led_by(UNDER)
+        || (is_led_by(CUE) && (is_named || speaks_of_licensing()))
+        || (is_led_by(WEAK_CUE) && says_license)
+    {
+        Use::Applied
+    } else if is_led_by(POINTER) {
+        if is_named { Use::Pointed } else { Use::Mentioned }
+    } else if has_far_cue()
+        && (is_named || (sureness == Sureness::Likely && passage.has(start, flag::UPPER)))
+        && speaks_of_licensing()
+    {
+        Use::Applied
+    } else if stands_alone(passage, start..end, sureness, says_license) {
+        Use::Shown
+    } else {
+        Use::Mentioned
+    }
+}
+
+/// Whether an address is a string that code assigns, with no word about a licence before it.
+fn is_constant(passage: &Passage, address: usize) -> bool {
+    let says_license =
+        |at: usize| passage.written(at).windows(5).any(|part| part.eq_ignore_ascii_case(b"licen"));
+    [flag::QUOTE, flag::COLON, flag::CODE].iter().all(|&mark| passage.has(address, mark))
+        && passage.has(address.wrapping_sub(1), flag::IDENTIFIER)
+        && !(address.saturating_sub(CUE_REACH)..address).any(says_license)
+}
+
+/// `License: X`, `license = "X"`, `@license X`, `<license>X`, `MODULE_LICENSE("X")`, or X under a heading.
+fn is_field(passage: &Passage, name: usize) -> bool {
+    let is_small = |at: usize| {
+        (passage.is(at, FILLER | CHOICE) || passage.has(at, flag::SILENT))
+            && !passage.is(at, LICENSE_WORD)
+    };
+    let Some(key) = (name.saturating_sub(6)..name)
+        .rev()
+        .find(|&at| !is_small(at))
+        .filter(|&at| passage.is(at, LICENSE_WORD) && !passage.is(at, MENTION))
+    else {
+        return false;
+    };
+    let between = (key + 1..=name).fold(0, |flags, at| flags | passage.tokens[at].flags);
+    let is_call =
+        between & flag::OPEN != 0 && between & flag::QUOTE != 0 && passage.has(key, flag::UPPER);
+    let is_element = passage.text.get(passage.tokens[key].end as usize) == Some(&b'>')
+        && !passage.has(key, flag::SLASH);
+    let is_heading =
+        passage.has(key, flag::LINE) && between & (flag::STOP | flag::COMMA | flag::SEMICOLON) == 0;
+    (between & flag::COLON != 0 && between & (flag::SEMICOLON | flag::COMMA) == 0)
+        || passage.has(key, flag::AT)
+        || is_call
+        || is_element
+        || is_heading
+}
+
+/// Whether the name is all there is between two marks, as in a title, a banner or the end of a copyright line.
+fn stands_alone(
+    passage: &Passage,
+    names: Range<usize>,
+    sureness: Sureness,
+    says_license: bool,
+) -> bool {
+    let Range { start, end } = names;
+    let marks = flag::LINE
+        | flag::STOP
+        | flag::BAR
+        | flag::OPEN
+        | flag::CLOSE
+        | flag::COMMA
+        | flag::SEMICOLON
+        | flag::COLON
+        | flag::PARAGRAPH
+        | flag::URL;
+    let is_small = |at: usize| passage.is(at, FILLER | LICENSE_WORD);
+    let first = (0..=start)
+        .rev()
+        .find(|&at| passage.has(at, marks) || at == 0 || !is_small(at - 1))
+        .unwrap_or(0);
+    let next = (end..passage.tokens.len()).find(|&at| passage.has(at, marks) || !is_small(at));
+    let ends_there = next.is_none_or(|at| {
+        passage.has(at, marks)
+            || passage.is(at, OR | WITH)
+            || (passage.is(at, AND) && passage.has(first, flag::BAR))
+    });
+    let line = (first.saturating_sub(SENTENCE_REACH)..=first)
+        .rev()
+        .find(|&at| passage.has(at, flag::LINE))
+        .unwrap_or(first);
+    let after_copyright = (line..first).any(|at| {
+        passage.is(at, COPYRIGHT)
+            || (passage.has(at, flag::OPEN)
+                && passage.has(at, flag::SILENT)
+                && passage.has(at + 1, flag::NUMBER))
+    });
+    let is_string = passage.has(first, flag::QUOTE | flag::CODE) || passage.has(start, flag::DOT);
+    // A line of running prose may start with a name by chance.
+    let is_wrapped = first == line
+        && !passage.has(first, marks & !flag::LINE)
+        && !passage.has(first, flag::CAPITAL);
+    let is_whole_line = first == line
+        && next.is_none_or(|at| {
+            passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON)
+        });
+    let is_labelled =
+        passage.has(first, flag::COLON) && passage.classes_in(line..first) & LICENSE_WORD != 0;
+    let ends_banner = sureness >= Sureness::Likely
+        && passage.has(first, flag::COMMENT)
+        && (passage.has(first, flag::BAR) || after_copyright)
+        && first > line;
+    let is_sure = says_license
+        || ends_banner
+        || (sureness == Sureness::Sure
+            && (is_whole_line
+                || after_copyright
+                || is_labelled
+                || passage.has(first, flag::BAR | flag::STOP)));
+    (passage.has(first, marks) || (after_copyright && says_license))
+        && ends_there
+        && is_sure
+        && !is_string
+        && !is_wrapped
+}
