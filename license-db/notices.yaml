@@ -66,6 +66,10 @@ mention:
   - 不是
   - 不适用
 
+# A licence is history if one of the first stands before it and one of the second follows soon.
+origin: [the original, originally]
+relicensing: [contributed, donated, relicensed]
+
 # After a name, these make it a mention.
 mention_after: ["(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)"]
 

@@ -145,7 +145,7 @@ proprietary:
   - "(company|strictly) confidential"
   - "unauthorized (copying|use|reproduction|distribution) of this"
   - "license proprietary"
-  - "未经(书面|)(许可|授权)(不得|禁止|严禁)"
+  - "未经(书面|)(许可|授权)(不得|禁止|严禁)(复制|传播|使用|转载|分发|用于|以任何)"
   - "licensed materials property of"
   - "(subject to|under|governed by|terms of|accordance with) (the|a|an|your|) (end user|written|separate|commercial|proprietary|nondisclosure) (license|) agreement"
   - "(licensed under|governed by|subject to) (the|a) (commercial|proprietary) license"

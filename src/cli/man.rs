@@ -27,16 +27,18 @@ pub fn run(arguments: Arguments) -> Outcome {
             .find_subcommand(name)
             .ok_or_else(|| format!("`{name}` is not a command; `licit --help` lists them"))?,
     };
-    let examples = subject.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let after_help = subject.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let (notes, examples) = after_help.split_once("Examples:\n").unwrap_or((&after_help, ""));
     output::print(|out| {
         clap_mangen::Man::new(subject.clone().after_help(None::<&str>)).render(out)?;
         // clap_mangen would rewrap the examples as if they were prose.
-        let Some(examples) = examples.strip_prefix("Examples:\n") else { return Ok(()) };
+
         let mut page = Roff::new();
-        page.control("SH", ["EXAMPLES"])
-            .control("nf", [])
-            .text([roman(examples)])
-            .control("fi", []);
+        for (title, text) in [("NOTES", notes), ("EXAMPLES", examples)] {
+            if !text.is_empty() {
+                page.control("SH", [title]).control("nf", []).text([roman(text)]).control("fi", []);
+            }
+        }
         page.to_writer(out)
     })?;
     Ok(Exit::Success)

@@ -144,9 +144,9 @@ impl Reader<'_, '_> {
     /// Passes over a comment leader. Leaving a comment ends the paragraph.
     fn start_line(&mut self) {
         self.skip(self.run(self.at, usize::MAX, |byte| byte == b' ' || byte == b'\t'), 0);
-        let is_dotted = self.byte(self.at) == b'.' && self.byte(self.at + 1) == b' ';
-        let marks = usize::from(is_dotted)
-            .max(self.run(self.at, usize::MAX, |byte| b"#/*;%!".contains(&byte)));
+        let dots = self.run(self.at, 2, |byte| byte == b'.');
+        let dots = if self.byte(self.at + dots) == b' ' { dots } else { 0 };
+        let marks = dots.max(self.run(self.at, usize::MAX, |byte| b"#/*;%!".contains(&byte)));
         let leader = if marks == 0 { 0 } else { self.byte(self.at) };
         let closes = marks > 1 && self.text[self.at..self.at + marks].ends_with(b"*/");
         if (closes && self.comment_end(self.at + marks) != 0)

@@ -136,11 +136,14 @@ fn add_line(text: &[u8], at: usize, lines: &mut Vec<Range<usize>>) {
     }
 }
 
-/// As in `inode_permission`. `MODULE_LICENSE` is the one such name that states something.
+/// As in `inode_permission` and `freebsd-amd64`. `MODULE_LICENSE` is the one such name that states something.
 fn is_in_identifier(text: &[u8], stem: Range<usize>) -> bool {
     fn is_joined<'a>(beyond: impl Iterator<Item = &'a u8>) -> bool {
         let mut rest = beyond.take(LONGEST_WORD).skip_while(|byte| byte.is_ascii_alphabetic());
         rest.next() == Some(&b'_') && rest.next().is_some_and(u8::is_ascii_alphanumeric)
+    }
+    if text[stem.clone()].ends_with(b"-") {
+        return text[..stem.start].last().is_some_and(u8::is_ascii_alphabetic);
     }
     text[stem.clone()].iter().all(u8::is_ascii_alphabetic)
         && !text[stem.clone()].eq_ignore_ascii_case(b"licen")

@@ -118,7 +118,12 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
             return used;
         }
     }
-    if is_denied(passage, sentence.start, start) || is_after(MENTION_AFTER) {
+    let is_history = || {
+        let following = end..passage.tokens.len().min(end + 2 * CUE_REACH);
+        passage.classes_in(sentence.start..start) & ORIGIN != 0
+            && passage.classes_in(following) & RELICENSING != 0
+    };
+    if is_denied(passage, sentence.start, start) || is_after(MENTION_AFTER) || is_history() {
         return Use::Denied;
     }
     if sureness == Sureness::Address {
