@@ -140,6 +140,7 @@ fn spoken_names(id: &str, version: &str) -> Vec<String> {
     else {
         return Vec::new();
     };
+    let full = full.strip_prefix("The ").unwrap_or(full);
     let is_version = |word: &&str| {
         !version.is_empty() && word.trim_start_matches(['v', 'V']).starts_with(version)
     };
@@ -151,7 +152,7 @@ fn spoken_names(id: &str, version: &str) -> Vec<String> {
         .filter(|short| !short.contains(|digit: char| digit.is_ascii_digit()))
         .unwrap_or(&name)
         .to_owned();
-    let bare = short.trim_end().trim_end_matches(" License").trim_start_matches("The ").to_owned();
+    let bare = short.trim_end().trim_end_matches(" License").to_owned();
     // A one-word remainder such as "Python" or "Open" would be taken from ordinary prose.
     [name, short, bare].into_iter().filter(|name| name.trim().contains(' ')).collect()
 }

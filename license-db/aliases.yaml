@@ -37,17 +37,31 @@ names:
   BSD-4-Clause: ["(4|four) clause BSD", "BSD four clause", "(original|old) BSD"]
   BSL: [Boost, "Boost (Software|) License"]
   BUSL: [Business Source License]
-  CC-BY: ["(Creative Commons|CC) (license|) (Attribution|BY)"]
-  CC-BY-NC: ["(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC)"]
+  CC-BY:
+    - "(Creative Commons|CC) (license|) (Attribution|BY)"
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité)"
+  CC-BY-NC:
+    - "(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC)"
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité) (Nicht kommerziell|NoComercial|No Comercial|Pas d'Utilisation Commerciale)"
   CC-BY-NC-ND:
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité) (Nicht kommerziell|NoComercial|No Comercial|Pas d'Utilisation Commerciale) (Keine Bearbeitungen|Keine Bearbeitung|SinDerivadas|SinObraDerivada|Pas de Modification)"
     - "(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC) (NoDerivatives|No Derivatives|No Derivative Works|No Derivs|ND)"
     - "(Creative Commons|CC) (Attribution|BY) (NoDerivatives|ND) (NonCommercial|NC)"
-  CC-BY-NC-SA: ["(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC) (ShareAlike|Share Alike|SA)"]
-  CC-BY-ND: ["(Creative Commons|CC) (Attribution|BY) (NoDerivatives|No Derivatives|No Derivative Works|No Derivs|ND)"]
-  CC-BY-SA: ["(Creative Commons|CC) (Attribution|BY|) (ShareAlike|Share Alike|SA)"]
+  CC-BY-NC-SA:
+    - "(Creative Commons|CC) (Attribution|BY) (NonCommercial|NC) (ShareAlike|Share Alike|SA)"
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité) (Nicht kommerziell|NoComercial|No Comercial|Pas d'Utilisation Commerciale) (Weitergabe unter gleichen Bedingungen|CompartirIgual|Compartir Igual|Partage dans les Mêmes Conditions)"
+  CC-BY-ND:
+    - "(Creative Commons|CC) (Attribution|BY) (NoDerivatives|No Derivatives|No Derivative Works|No Derivs|ND)"
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité) (Keine Bearbeitungen|Keine Bearbeitung|SinDerivadas|SinObraDerivada|Pas de Modification)"
+  CC-BY-SA:
+    - "(Creative Commons|CC) (Attribution|BY|) (ShareAlike|Share Alike|SA)"
+    - "Creative Commons (Namensnennung|Atribución|Reconocimiento|Attribution|Paternité) (Weitergabe unter gleichen Bedingungen|CompartirIgual|Compartir Igual|Partage dans les Mêmes Conditions)"
   CC0: ["Creative Commons (Zero|CC0)", CC Zero]
   CDDL: [Common Development and Distribution License]
   CECILL: [CeCILL]
+  CERN-OHL-P: [CERN Open Hardware License 2 Permissive]
+  CERN-OHL-S: [CERN Open Hardware License 2 Strongly Reciprocal]
+  CERN-OHL-W: [CERN Open Hardware License 2 Weakly Reciprocal]
   Classpath-exception: ["(GNU|) Classpath exception"]
   Elastic: [Elastic License, ELv]
   EPL: [Eclipse Public License, Eclipse license]

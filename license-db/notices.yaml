@@ -26,6 +26,8 @@ cue:
   - sotto licenza
   - onder de voorwaarden
   - 根据
+  - 依照
+  - "基金会(所|)(发布|公布)的"
   - 依据
   - 遵循
   - 遵照
@@ -58,6 +60,7 @@ mention:
   - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
   - "(cannot|another|the paper)"
   - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
+  - "(unknown|invalid|unsupported|unexpected|disallowed|forbidden) license"
   - "(formerly|former|previously|historical|used to be|once)"
   - "(was|were) (originally|once|) (licensed|released|distributed|under)"
   - "(would|could|might|should) be"
@@ -108,7 +111,7 @@ later:
   - "versión (posterior|superior)"
   - "versiones posteriores"
   - "o (posterior|superior)"
-  - "(更新|更高|以后|后续|之后|较新)(的|)版本"
+  - "(更新|更高|以后|后续|之后|较新)(的|)版(本|)"
 
 version_word: [version, versions, revision, rev, release, 第, 版本]
 

@@ -6,8 +6,8 @@ use std::sync::OnceLock;
 use aho_corasick::{AhoCorasick, MatchKind};
 
 const LONGEST_LINE: usize = 200;
-/// As in "Corp." and "Dept."
-const LONGEST_ABBREVIATION: usize = 4;
+/// A shorter word before a full stop is always taken for an abbreviation.
+const ABBREVIATIONS: [&str; 4] = ["Corp", "Dept", "Prof", "Univ"];
 
 static STATEMENT_ENDS: Marks = Marks::new(&[
     "\\n",
@@ -145,7 +145,7 @@ fn holder(written: &str) -> Option<String> {
     let end = NAME_ENDS.cut(written).len();
     let ends_sentence = |&(stop, _): &(usize, &str)| {
         let word = written[..stop].rsplit([' ', '.']).next().unwrap_or_default();
-        word.len() > LONGEST_ABBREVIATION && written[stop..].starts_with(". ")
+        word.len() >= 4 && !ABBREVIATIONS.contains(&word) && written[stop..].starts_with(". ")
     };
     let end = written[..end].match_indices('.').find(ends_sentence).map_or(end, |(stop, _)| stop);
     let mut words: Vec<_> =

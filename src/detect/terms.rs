@@ -75,6 +75,16 @@ pub fn without_copyright_lines(passage: &Passage, sentence: Range<usize>) -> Ran
 pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let classes = passage.classes_in(sentence.clone());
     let has = |wanted: Classes| classes & wanted != 0;
+    // As in `MODULE_LICENSE("Proprietary")`, which is no prose.
+    let is_field = |at: usize| {
+        passage.is(at, PROPRIETARY)
+            && passage.is(at.wrapping_sub(1), LICENSE_WORD)
+            && passage.has(at, flag::QUOTE)
+            && passage.has(at, flag::OPEN | flag::COLON)
+    };
+    if has(PROPRIETARY) && sentence.clone().any(is_field) {
+        return Some(Reading { effect: Effect::Closes, strength: Strength::Certain });
+    }
     if !has(GRANTS
         | FORBIDS
         | LIMITS

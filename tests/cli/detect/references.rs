@@ -101,3 +101,34 @@ fn a_piece_between_code_is_named_and_marked_as_cut() {
         .collect();
     assert!(wrong.len() * 100 <= pieces.len() * 3, "{wrong:#?}");
 }
+
+#[test]
+fn nearly_every_licence_is_known_by_its_identifier_and_its_full_name() {
+    let sandbox = Sandbox::new();
+    let mut cases = Vec::new();
+    for id in current_licenses() {
+        let names = [
+            format!("{id} license"),
+            spdx::license_id(id).unwrap().full_name.trim_start_matches("The ").into(),
+        ];
+        for (form, name) in names.iter().enumerate() {
+            let path = format!("{id}.{form}.c");
+            sandbox.write(&path, format!("// This file is released under the {name}.\n"));
+            cases.push((path, id));
+        }
+    }
+    let (report, all) = (sandbox.audit(&[]), cases.len());
+    cases.retain(
+        |(path, id)| !matches!(findings(&report, path)[..], [only] if only["license"] == *id),
+    );
+    let wrong: Vec<_> = cases
+        .iter()
+        .map(|(path, _)| {
+            format!(
+                "{path}: {:?}",
+                findings(&report, path).iter().map(|it| it["license"].as_str()).collect::<Vec<_>>()
+            )
+        })
+        .collect();
+    assert!(wrong.len() * 100 <= all * 3, "{} of {all}\n{}", wrong.len(), wrong.join("\n"));
+}
