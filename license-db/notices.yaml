@@ -70,7 +70,7 @@ mention:
   - 不适用
 
 # A licence is history if one of the first stands before it and one of the second follows soon.
-origin: [the original, originally]
+origin: ["the original (is|was)", "originally (licensed|released|distributed|under)"]
 relicensing: [contributed, donated, relicensed]
 
 # After a name, these make it a mention.

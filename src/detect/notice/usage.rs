@@ -266,6 +266,7 @@ fn stands_alone(
         && next.is_none_or(|at| {
             passage.has(at, flag::LINE) && !passage.has(at, flag::COMMA | flag::SEMICOLON)
         });
+    let opens_paragraph = passage.has(first, flag::PARAGRAPH) && passage.has(first, flag::COMMENT);
     let is_labelled =
         passage.has(first, flag::COLON) && passage.classes_in(line..first) & LICENSE_WORD != 0;
     let ends_banner = sureness >= Sureness::Likely
@@ -278,6 +279,7 @@ fn stands_alone(
             && (is_whole_line
                 || after_copyright
                 || is_labelled
+                || opens_paragraph
                 || passage.has(first, flag::BAR | flag::STOP)));
     (passage.has(first, marks) || (after_copyright && says_license))
         && ends_there
