@@ -75,7 +75,7 @@ pub fn without_copyright_lines(passage: &Passage, sentence: Range<usize>) -> Ran
 pub fn read(passage: &Passage, sentence: Range<usize>) -> Option<Reading> {
     let classes = passage.classes_in(sentence.clone());
     let has = |wanted: Classes| classes & wanted != 0;
-    // As in `MODULE_LICENSE("Proprietary")`, which is no prose.
+    // The quoted value of a field or of a macro is no prose, and counts all the same.
     let is_field = |at: usize| {
         passage.is(at, PROPRIETARY)
             && passage.is(at.wrapping_sub(1), LICENSE_WORD)

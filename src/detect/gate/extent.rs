@@ -11,7 +11,7 @@ pub fn passages(text: &[u8], spots: &[(usize, usize)]) -> Vec<Range<usize>> {
     for &(at, margin) in spots {
         let at = at.min(text.len() - 1);
         let known = passages.pop_if(|last| at < last.end).unwrap_or_else(|| line_at(text, at));
-        // Such as `MODULE_LICENSE("GPL");`, which says all that it has to say.
+        // A macro call that states a module's licence says all that it has to say on its line.
         let is_call = known.len() < NEAR && text[known.clone()].trim_ascii_end().ends_with(b"\");");
         let (earliest, latest) =
             if is_call { (at, at) } else { (at.saturating_sub(margin), at + margin) };
