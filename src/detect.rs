@@ -54,14 +54,14 @@ pub struct Detection {
 }
 
 /// The parts of a passage that were spoken for, and its claims.
-type Reading = (Vec<Range<usize>>, Vec<Claim>);
+type Remembered = (Vec<Range<usize>>, Vec<Claim>);
 
 /// Holds the buffers and caches that one thread reuses from file to file.
 #[derive(Default)]
 pub struct Detector {
     gate: gate::Gate,
     tags: tag::Tags,
-    remembered: HashMap<Box<[u8]>, Reading>,
+    remembered: HashMap<Box<[u8]>, Remembered>,
 }
 
 impl Detector {
@@ -219,7 +219,7 @@ fn read_passage(text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
 
 /// LICENSE, COPYING.txt, MIT-LICENSE.md and the like, but not license.rs.
 fn is_license_name(file_name: &str) -> bool {
-    let starts = |stem: &str| {
+    let holds = |stem: &str| {
         file_name
             .as_bytes()
             .windows(stem.len())
@@ -229,7 +229,7 @@ fn is_license_name(file_name: &str) -> bool {
         ["txt", "md", "rst", "markdown"].contains(&extension)
             || !extension.bytes().all(|byte| byte.is_ascii_lowercase())
     };
-    ["licen", "copying", "eula"].into_iter().any(starts)
+    ["licen", "copying", "eula"].into_iter().any(holds)
         && file_name.rsplit_once('.').is_none_or(|(_, extension)| is_document(extension))
 }
 

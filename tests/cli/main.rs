@@ -3,6 +3,7 @@
 mod detect;
 mod gate;
 mod input;
+mod pack;
 mod packages;
 mod reports;
 mod sandbox;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use fastrand::Rng;
 
-use super::archives::{gzip, tar, zip};
+use crate::pack::{gzip, tar, zip};
 use crate::sandbox::{Report, Sandbox, license_text};
 
 const COPIES: u64 = 12;

@@ -1,12 +1,13 @@
 //! Builds the projects, hashes and archives that the package tests audit.
 
-use std::io::Write;
 use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use sha2::{Digest, Sha256, Sha512};
 
+use crate::pack;
+pub use crate::pack::{gzip, tar};
 use crate::sandbox::{Report, Sandbox};
 
 pub fn sri(bytes: impl AsRef<[u8]>) -> String {
@@ -71,33 +72,16 @@ pub fn edit(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
     sandbox.write(path, text.replacen(old, new, 1));
 }
 
-pub fn tar(members: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut archive = tar::Builder::new(Vec::new());
-    for (name, bytes) in members {
-        let mut header = tar::Header::new_gnu();
-        header.set_size(bytes.len() as u64);
-        archive.append_data(&mut header, name, *bytes).unwrap();
-    }
-    archive.into_inner().unwrap()
-}
-
-pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
+fn as_bytes<'a>(members: &[(&'a str, &'a str)]) -> Vec<(&'a str, &'a [u8])> {
+    members.iter().map(|(name, text)| (*name, text.as_bytes())).collect()
 }
 
 pub fn tgz(members: &[(&str, &str)]) -> Vec<u8> {
-    gzip(&tar(&members.iter().map(|(name, text)| (*name, text.as_bytes())).collect::<Vec<_>>()))
+    gzip(&tar(&as_bytes(members)))
 }
 
 pub fn zip(members: &[(&str, &str)]) -> Vec<u8> {
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
-    for (name, text) in members {
-        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(text.as_bytes()).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
+    pack::zip(&as_bytes(members))
 }
 
 pub fn package_json(name: &str, version: &str, license: &str) -> String {
