@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use crate::detect::{Kind, manifest};
 use crate::inventory::{self, Located, Project};
+use crate::parallel;
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
 use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
 
@@ -88,7 +89,7 @@ impl Request {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
         let mut inventory = inventory::build(scan, self.jobs);
-        drop_settings(&mut inventory.findings);
+        drop_settings(&mut inventory.findings, self.jobs);
         Audit {
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
@@ -101,6 +102,7 @@ impl Request {
             failures: scan.failures.clone(),
             repository_paths: RepositoryPaths::new(&self.paths),
             places: places.clone(),
+            jobs: self.jobs,
             ..Audit::default()
         }
     }
@@ -161,7 +163,7 @@ impl Request {
 
 /// A baseline or a policy that is not in force names licences without applying any. Only the names are
 /// dropped: a tag or a licence's text counts there as anywhere.
-fn drop_settings(findings: &mut Vec<Located>) {
+fn drop_settings(findings: &mut Vec<Located>, jobs: usize) {
     let is_name = |found: &Located| found.package.is_none() && found.finding.kind == Kind::Notice;
     let is_setting = |path: &str| match path.rsplit('.').next() {
         Some("json") => Baseline::read(Path::new(path)).is_ok(),
@@ -169,12 +171,12 @@ fn drop_settings(findings: &mut Vec<Located>) {
             .is_ok_and(|text| text.lines().any(|line| line.starts_with("licit:"))),
         _ => false,
     };
-    let files = findings.chunk_by(|a, b| a.path == b.path);
-    let settings: HashSet<String> = files
-        .filter(|file| file.iter().any(is_name) && is_setting(&file[0].path))
-        .map(|file| file[0].path.clone())
-        .collect();
-    findings.retain(|found| !(is_name(found) && settings.contains(&found.path)));
+    let mut files =
+        parallel::filter_map(findings, jobs, |_, found| is_name(found).then_some(&found.path));
+    files.dedup();
+    let settings: HashSet<String> =
+        files.into_iter().filter(|path| is_setting(path)).cloned().collect();
+    findings.retain(|found| !(settings.contains(&found.path) && is_name(found)));
 }
 
 /// Whether the file is one in which the project asks for dependencies.

@@ -73,7 +73,7 @@ impl Detector {
         if has_license_name {
             hits.passages = std::iter::once(0..text.len()).collect();
         }
-        let fields = manifest::findings(path, text);
+        let manifest::Fields { findings: fields, echoes } = manifest::license_fields(path, text);
         let (mut spoken_for, tags): (Vec<_>, Vec<_>) =
             hits.tags.iter().map(|&at| self.tags.read(text, at)).unzip();
         spoken_for.extend(
@@ -82,7 +82,7 @@ impl Detector {
                 .map(|field| field.bytes.clone())
                 .filter(|bytes| bytes.len() <= 2 * LONGEST_NAME),
         );
-        spoken_for.extend(manifest::echoes(path, text));
+        spoken_for.extend(echoes);
         spoken_for.sort_by_key(|bytes| bytes.start);
 
         let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();

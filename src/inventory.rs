@@ -20,7 +20,6 @@ mod lock;
 mod matching;
 mod model;
 mod nupkg;
-mod parallel;
 mod range;
 mod sbom;
 mod source;
@@ -46,6 +45,7 @@ pub use self::source::registries;
 use self::tree::Tree;
 pub use self::why::why;
 use crate::digest::Algorithm;
+use crate::parallel;
 use crate::walk::Scan;
 
 /// Whether `build` needs the text of the file at this path.
@@ -61,7 +61,6 @@ pub fn needs_text(path: &str) -> bool {
     stages.iter().any(|needs_text| needs_text(path))
 }
 
-/// Reads package caches on `jobs` threads.
 pub fn build(scan: &Scan, jobs: usize) -> Inventory {
     let tree = Tree { files: &scan.files };
     let installed = installed::find(tree, jobs);
@@ -78,6 +77,7 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
         &installed.in_dependency,
         &locks,
         &scan.skipped,
+        jobs,
     ));
     inventory.problems.extend(coverage::unread(&scan.skipped));
     let mut assembly =
@@ -106,7 +106,7 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
             holds_packages[at] = installed::is_record(&file.path);
         } else if sbom::read(file, &mut assembly.inventory) {
             holds_packages[at] = true;
-        } else if !companions.contains(&file.path) {
+        } else if !file.lock_entries.is_empty() && !companions.contains(&file.path) {
             assembly.add_fragments(file, &HashSet::default());
         }
     }
@@ -117,24 +117,20 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
         Some(&(lock, entry)) => Some(first_packages[lock] + entry),
         None => unlisted_packages.get(&copy).copied(),
     };
-    let packages = installed.owners.iter().map(|owner| owner.and_then(package_of));
-    let files = tree
-        .files
-        .iter()
-        .zip(packages)
-        .zip(holds_packages)
-        .filter(|(_, holds_packages)| !holds_packages);
-    let from_sboms = std::mem::take(&mut inventory.findings);
-    inventory.findings.reserve(tree.files.iter().map(|file| file.findings.len()).sum());
-    inventory.findings.extend(files.flat_map(|((file, package), _)| {
-        Located::all_in(file).map(move |located| Located { package, ..located })
-    }));
+    let locate = |at: usize| {
+        let package = installed.owners[at].and_then(package_of);
+        Located::all_in(&tree.files[at]).map(move |located| Located { package, ..located })
+    };
+    let located = parallel::stretches(tree.files.len(), jobs, |files| {
+        files.filter(|&at| !holds_packages[at]).flat_map(locate).collect()
+    });
+    let from_sboms = std::mem::replace(&mut inventory.findings, parallel::joined(located));
     if !from_sboms.is_empty() {
         inventory.findings.extend(from_sboms);
         inventory.findings.sort_by(|a, b| a.path.cmp(&b.path));
     }
     adopt_choices(&mut inventory);
-    declared::apply(scan, &mut inventory.findings);
+    declared::apply(scan, &mut inventory.findings, jobs);
     inventory
 }
 

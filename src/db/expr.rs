@@ -226,7 +226,10 @@ fn canonical_license(word: &str) -> Result<Cow<'_, str>, ExprError> {
 
 impl fmt::Display for Term {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", self.id, if self.or_later { "+" } else { "" })?;
+        out.write_str(&self.id)?;
+        if self.or_later {
+            out.write_str("+")?;
+        }
         self.exception.as_ref().map_or(Ok(()), |exception| write!(out, " WITH {exception}"))
     }
 }

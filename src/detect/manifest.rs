@@ -106,12 +106,21 @@ pub fn read(path: &str, text: &str) -> Option<Manifest> {
     Some(manifest)
 }
 
-/// The licence fields of a manifest. Free-form notices that overlap them are dropped.
-/// Where a field is about certain files only, the finding's `component` holds their globs.
-pub fn findings(path: &str, text: &[u8]) -> Vec<Finding> {
-    let Some(reader) = reader(path) else { return Vec::new() };
+/// What a manifest's fields say about licences.
+#[derive(Default)]
+pub struct Fields {
+    /// Free-form notices that overlap these are dropped. Where a field is about certain files only,
+    /// the finding's `component` holds their globs.
+    pub findings: Vec<Finding>,
+    /// The fields that only repeat the licence or list its files, such as a classifier that agrees
+    /// with it. They are no findings, and no notices either.
+    pub echoes: Vec<Range<usize>>,
+}
+
+pub fn license_fields(path: &str, text: &[u8]) -> Fields {
+    let Some(reader) = reader(path) else { return Fields::default() };
     let lines = Lines::new(text);
-    let statements = reader(&String::from_utf8_lossy(text)).statements;
+    let Manifest { statements, echoes, .. } = reader(&String::from_utf8_lossy(text));
     let found =
         statements.into_iter().map(|Statement { license, lines: at, files, copyrights }| {
             let mut place = lines.span(at.0, at.1);
@@ -124,18 +133,10 @@ pub fn findings(path: &str, text: &[u8]) -> Vec<Finding> {
                 ..Finding::new(Kind::Manifest, license, text, place, at.0)
             }
         });
-    let mut found: Vec<_> = found.collect();
-    found.sort_by_key(|finding| finding.start_line);
-    found
-}
-
-/// The fields that only repeat the licence or list its files, such as a classifier that agrees with
-/// it. They are no findings, and no notices either.
-pub fn echoes(path: &str, text: &[u8]) -> Vec<Range<usize>> {
-    let Some(reader) = reader(path) else { return Vec::new() };
-    let lines = Lines::new(text);
-    let echoes = reader(&String::from_utf8_lossy(text)).echoes;
-    echoes.into_iter().map(|(first, last)| lines.span(first, last)).collect()
+    let mut findings: Vec<_> = found.collect();
+    findings.sort_by_key(|finding| finding.start_line);
+    let echoes = echoes.into_iter().map(|(first, last)| lines.span(first, last)).collect();
+    Fields { findings, echoes }
 }
 
 /// The name in a field such as `2019-2024 Ada Example <ada@example.com>`.

@@ -6,6 +6,7 @@ use super::Problem;
 use super::lock::{self, Format, Lock};
 use super::tree::{self, Tree};
 use crate::ecosystem::Ecosystem;
+use crate::parallel;
 use crate::rule::Rule;
 use crate::syntax::{self, Node};
 use crate::walk::{File, SkipReason, Skipped};
@@ -144,6 +145,7 @@ pub fn unlocked(
     in_dependency: &[bool],
     locks: &[Lock],
     skipped: &[Skipped],
+    jobs: usize,
 ) -> Vec<Problem> {
     let spoken_for: HashSet<&str> =
         locks.iter().flat_map(|lock| &lock.companions).map(String::as_str).collect();
@@ -156,9 +158,7 @@ pub fn unlocked(
         .filter(|(_, in_dependency)| !**in_dependency)
         .map(|(file, _)| file);
     let mut problems = Vec::new();
-    for file in
-        own.clone().filter(|file| file.text.is_some() && !spoken_for.contains(file.path.as_str()))
-    {
+    for file in own.filter(|file| file.text.is_some() && !spoken_for.contains(file.path.as_str())) {
         let Some(kind) = lockable(&file.path) else { continue };
         if !locked.contains(&(kind.ecosystem, tree::folder_of(&file.path)))
             && let Some(line) = file.text.as_deref().and_then(kind.first_request)
@@ -190,10 +190,10 @@ pub fn unlocked(
         .map(|skipped| &skipped.path);
     let has_text_lock = |path: &&String| locked.contains(&(Ecosystem::Npm, tree::folder_of(path)));
     let binary = binary.filter(|path| !path.contains("node_modules/") && !has_text_lock(path));
-    // A jar carries the manifest that it was built from, which says nothing of what it holds.
-    let paths =
-        own.map(|file| &file.path).chain(binary).filter(|path| !path.contains("!/META-INF/"));
-    problems.extend(paths.filter_map(|path| unsupported(tree, path)));
+    problems.extend(parallel::filter_map(tree.files, jobs, |at, file| {
+        (!in_dependency[at]).then(|| unsupported(tree, &file.path))?
+    }));
+    problems.extend(binary.filter_map(|path| unsupported(tree, path)));
     problems
 }
 
@@ -224,7 +224,10 @@ fn unsupported(tree: Tree, path: &str) -> Option<Problem> {
     let name = tree::name_of(path);
     let (manager, names) = UNSUPPORTED.iter().find(|(_, names)| names.contains(&name))?;
     let mut more_telling = names.iter().take_while(|other| **other != name);
-    if more_telling.any(|other| tree.has(&tree::join(tree::folder_of(path), other))) {
+    // A jar carries the manifest that it was built from, which says nothing of what it holds.
+    if path.contains("!/META-INF/")
+        || more_telling.any(|other| tree.has(&tree::join(tree::folder_of(path), other)))
+    {
         return None;
     }
     let message =

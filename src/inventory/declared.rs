@@ -11,6 +11,7 @@ use super::tree::{Tree, ancestors, folder_of, join, name_of};
 use crate::db::expr::{Expr, Term};
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
+use crate::parallel;
 use crate::syntax::Lines;
 use crate::walk::{self, File, Scan};
 
@@ -30,8 +31,8 @@ pub fn needs_text(path: &str) -> bool {
 }
 
 /// Applies statements that one file makes about others to the findings that belong to no package.
-pub fn apply(scan: &Scan, findings: &mut Vec<Located>) {
-    mark_choices(findings);
+pub fn apply(scan: &Scan, findings: &mut Vec<Located>, jobs: usize) {
+    mark_choices(findings, jobs);
     let tree = Tree { files: &scan.files };
     let unresolved: Vec<_> =
         scan.files.iter().filter_map(|file| dead_pointer(file, tree)).collect();
@@ -78,8 +79,16 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
 
 /// A licence's text that stands beside a declared choice of that licence is one side of the choice.
 /// A header in a source file never is: it speaks for that file.
-fn mark_choices(findings: &mut [Located]) {
-    let own = || findings.iter().enumerate().filter(|(_, located)| located.package.is_none());
+fn mark_choices(findings: &mut [Located], jobs: usize) {
+    let involved = parallel::filter_map(findings, jobs, |at, located| {
+        let Located { path, finding, package, .. } = located;
+        let may_be_side = || {
+            is_about_folder(path) || owner_of_texts(path).is_some() || manifest::is_manifest(path)
+        };
+        let may_be_choice = !matches!(finding.license, Expr::Term(_));
+        (package.is_none() && (may_be_choice || may_be_side())).then_some((at, located))
+    });
+    let own = || involved.iter().copied();
     let mut texts = HashSet::default();
     for (_, located) in own().filter(|(_, located)| is_license_file(&located.path)) {
         if let Expr::Term(term) = &located.finding.license {

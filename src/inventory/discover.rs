@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::lock::{Format, Lock, Release, Source};
-use super::parallel;
 use super::tree::{self, Tree};
 use crate::digest::Hash;
+use crate::parallel;
 
 /// Files that lockfiles are read together with, other than manifests.
 const COMPANIONS: [&str; 5] = [

@@ -11,8 +11,9 @@ use super::lock::{Entry, Lock, Origin};
 use super::matching::EntryId;
 use super::tree::Tree;
 use super::verify::{self, Check};
-use super::{discover, parallel, vendor};
+use super::{discover, vendor};
 use crate::detect::Detector;
+use crate::parallel;
 use crate::rule::Rule;
 
 #[derive(Default)]

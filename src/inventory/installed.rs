@@ -4,9 +4,9 @@ use foldhash::HashSet;
 
 use super::contents::Contents;
 use super::lock::{self, Release, go};
-use super::parallel;
 use super::tree::{self, Tree};
 use crate::ecosystem::Ecosystem;
+use crate::parallel;
 
 const NODE_MODULES: &str = "node_modules/";
 
@@ -75,7 +75,7 @@ pub fn is_record(path: &str) -> bool {
 pub fn find(tree: Tree, jobs: usize) -> Installed {
     let mut owners = vec![None; tree.files.len()];
     let mut copies: Vec<PackageCopy> = Vec::new();
-    for mut copy in candidates(tree) {
+    for mut copy in candidates(tree, jobs) {
         let span = tree.span(&copy.root);
         copy.parent = owners.get(span.start).copied().flatten();
         // What a dependency ships inside itself is part of it, unless the installer nests packages.
@@ -116,21 +116,23 @@ pub fn find(tree: Tree, jobs: usize) -> Installed {
         let has_part = |name: &str| path.contains(name) && path.split('/').any(|part| part == name);
         has_part("node_modules") || has_part("site-packages") || path.contains("vendor/composer/")
     };
-    let in_dependency = tree
-        .files
-        .iter()
-        .zip(&owners)
-        .map(|(file, owner)| owner.is_some() || !file.named && is_installers(&file.path));
-    Installed { in_dependency: in_dependency.collect(), copies, owners }
+    let in_dependency = parallel::filter_map(tree.files, jobs, |at, file| {
+        Some(owners[at].is_some() || !file.named && is_installers(&file.path))
+    });
+    Installed { in_dependency, copies, owners }
 }
 
 /// Everything that looks like a copy, outer ones first.
-fn candidates(tree: Tree) -> Vec<PackageCopy> {
+fn candidates(tree: Tree, jobs: usize) -> Vec<PackageCopy> {
     // An archive that is given as a PATH is the work under audit, and not one of its dependencies.
     let has_folder = tree.files.iter().any(|file| !file.named && !file.path.contains("!/"));
     let mut seen = HashSet::default();
     let mut found = Vec::new();
-    for file in tree.files.iter().filter(|file| !file.named) {
+    // Outside node_modules, a copy shows by a manifest or an installer's list, whose text is kept.
+    let telling = parallel::filter_map(tree.files, jobs, |_, file| {
+        (!file.named && (file.text.is_some() || file.path.contains(NODE_MODULES))).then_some(file)
+    });
+    for file in telling {
         for (root, name) in node_roots(&file.path).filter(|(root, _)| seen.insert(*root)) {
             let archive =
                 root.split_once(".zip!/node_modules/").map(|(zip, _)| format!("{zip}.zip"));

@@ -89,23 +89,31 @@ pub fn problem_detail(problem: &Problem, inventory: &Inventory) -> Option<String
 
 /// Keeps the first of the violations that say the same thing, and numbers those that only share a key.
 pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
-    let mut seen = HashSet::with_capacity(violations.len());
-    // For each key, how many violations have it.
-    let mut counts: HashMap<_, u32> = HashMap::with_capacity(violations.len());
-    let occurrences = violations.iter().map(|violation| {
-        let Violation { path, rule, license, detail, .. } = violation;
-        let purl = violation.package.and_then(|at| audit.inventory.packages[at].purl.as_ref());
-        // With a licence, the key names the cause. Without, the words do, and the line if no package does.
-        let line = purl.is_none().then_some(violation.line);
-        let rest = license.is_none().then_some((line, &violation.message));
-        seen.insert((path, purl, rule, license, detail, rest)).then(|| {
-            let count = counts
-                .entry((audit.repository_paths.of(path), purl, rule, license, detail))
-                .or_default();
-            std::mem::replace(count, *count + 1)
-        })
-    });
-    let mut occurrences = occurrences.collect::<Vec<_>>().into_iter();
+    let paths: Vec<_> = violations
+        .iter()
+        .map(|violation| audit.repository_paths.identity(&violation.path))
+        .collect();
+    let mut by_path: Vec<_> = (0..violations.len()).collect();
+    by_path.sort_by_key(|&at| &paths[at]);
+    let mut occurrences = vec![Some(0); violations.len()];
+    for file in by_path.chunk_by(|&a, &b| paths[a] == paths[b]).filter(|file| file.len() > 1) {
+        let mut seen = HashSet::with_capacity(file.len());
+        // For each key, how many violations have it.
+        let mut counts: HashMap<_, u32> = HashMap::with_capacity(file.len());
+        for &at in file {
+            let Violation { path, line, package, rule, license, message, detail, .. } =
+                &violations[at];
+            let purl = package.and_then(|at| audit.inventory.packages[at].purl.as_ref());
+            // With a licence, the key names the cause. Without, the words do, and the line if no package does.
+            let rest = license.is_none().then_some((purl.is_none().then_some(line), message));
+            let key = (purl, rule, license, detail);
+            occurrences[at] = seen.insert((path, key, rest)).then(|| {
+                let count = counts.entry(key).or_default();
+                std::mem::replace(count, *count + 1)
+            });
+        }
+    }
+    let mut occurrences = occurrences.into_iter();
     violations.retain_mut(|violation| {
         occurrences.next().flatten().map(|number| violation.occurrence = number).is_some()
     });

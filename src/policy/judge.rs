@@ -1,5 +1,6 @@
 //! Gives every finding and package a ruling, and turns what is wrong into violations.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
@@ -13,6 +14,7 @@ use crate::db::ids;
 use crate::detect::{Finding, Kind};
 use crate::digest::Algorithm;
 use crate::inventory::{self, Located, Package, Problem, Scope};
+use crate::parallel;
 use crate::rule::Rule;
 
 /// Folders whose files the project's own licence does not speak for.
@@ -29,26 +31,36 @@ const QUOTED_ALTERATIONS: usize = 3;
 /// Fills in the rulings and the violations of an audit, and sets aside what is waived.
 pub fn judge(policy: &Policy, audit: &mut Audit) {
     let clarified = clarify::apply(policy, audit);
-    let mut judge = Judge {
-        decider: Decider { policy, own: audit.project.license.as_ref() },
-        audit,
-        assessments: HashMap::default(),
-        violations: Vec::new(),
-    };
+    let mut judge = Judge::new(policy, audit);
     let package_settings: Vec<_> =
         audit.inventory.packages.iter().map(|package| judge.package_setting(package)).collect();
-    let finding_rulings = judge.findings(&package_settings);
+    let findings = &audit.inventory.findings;
+    let parts = parallel::stretches(findings.len(), audit.jobs, |stretch| {
+        let mut judge = Judge::new(policy, audit);
+        let files = next_file(findings, stretch.start)..next_file(findings, stretch.end);
+        (judge.findings(files, &package_settings), judge.violations)
+    });
+    let (finding_rulings, mut violations): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     let package_rulings = judge.packages(&package_settings, &clarified);
     judge.problems(&clarified);
 
-    let mut violations = judge.violations;
-    violations.extend(clarified.lapsed);
+    violations.extend([judge.violations, clarified.lapsed]);
+    let mut violations = parallel::joined(violations);
     identity::drop_repeats(&mut violations, audit);
-    (audit.finding_rulings, audit.package_rulings) = (finding_rulings, package_rulings);
+    (audit.finding_rulings, audit.package_rulings) =
+        (parallel::joined(finding_rulings), package_rulings);
     (audit.violations, audit.waived) = waiver::apply(policy, audit, violations);
-    audit.violations.sort_by(|a, b| {
-        (a.severity, &a.path, a.line, a.rule).cmp(&(b.severity, &b.path, b.line, b.rule))
-    });
+    // Those of each severity are nearly in order already, so two sorts compare far fewer paths than one.
+    audit.violations.sort_by_key(|violation| violation.severity);
+    for alike in audit.violations.chunk_by_mut(|a, b| a.severity == b.severity) {
+        alike.sort_by(|a, b| (&a.path, a.line, a.rule).cmp(&(&b.path, b.line, b.rule)));
+    }
+}
+
+/// The first finding from `at` on that is the first of its file.
+fn next_file(findings: &[Located], at: usize) -> usize {
+    let Some(before) = findings[..at].last() else { return 0 };
+    at + findings[at..].partition_point(|found| found.path == before.path)
 }
 
 /// What the policy makes of a runtime dependency under `license`, and any conflict with the project's licence.
@@ -80,6 +92,11 @@ struct Complaint {
 }
 
 impl<'a> Judge<'a> {
+    fn new(policy: &'a Policy, audit: &'a Audit) -> Self {
+        let decider = Decider { policy, own: audit.project.license.as_ref() };
+        Self { decider, audit, assessments: HashMap::default(), violations: Vec::new() }
+    }
+
     fn assess(&mut self, license: &'a Expr, setting: Setting) -> Rc<Assessment> {
         let fresh = || Rc::new(self.decider.assess(license, setting));
         self.assessments.entry((license, setting)).or_insert_with(fresh).clone()
@@ -131,10 +148,11 @@ impl<'a> Judge<'a> {
         strictest.unwrap_or_else(|| self.file_setting(&found.path))
     }
 
-    fn findings(&mut self, package_settings: &[Setting]) -> Vec<Ruling> {
+    /// Judges a range of the findings that cuts no file.
+    fn findings(&mut self, range: Range<usize>, package_settings: &[Setting]) -> Vec<Ruling> {
         let inventory = &self.audit.inventory;
-        let mut rulings = Vec::with_capacity(inventory.findings.len());
-        for file in inventory.findings.chunk_by(|a, b| a.path == b.path) {
+        let mut rulings = Vec::with_capacity(range.len());
+        for file in inventory.findings[range.clone()].chunk_by(|a, b| a.path == b.path) {
             let has_doubt = file.iter().any(|found| !found.finding.alternatives.is_empty());
             let certain = stated_with_certainty(if has_doubt { file } else { &[] });
             for found in file {
@@ -152,7 +170,7 @@ impl<'a> Judge<'a> {
                         .map(|cause| complain(cause, license, Some(&found.finding)))
                         .collect();
                     complaints.extend(self.doubts(found, &certain, assessment.decision, setting));
-                    self.raise_for_file(rulings.len(), complaints);
+                    self.raise_for_file(range.start + rulings.len(), complaints);
                 }
                 rulings.push(assessment.ruling(license));
             }

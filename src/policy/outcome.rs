@@ -37,6 +37,8 @@ pub struct Audit {
     pub places: Places,
     /// What the policy's globs are relative to, if it is a file.
     pub policy_folder: Option<Place>,
+    /// How many threads may judge and report it.
+    pub jobs: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -17,10 +17,6 @@ const SCHEMA_VERSION: u32 = 1;
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let inventory = &audit.inventory;
-    let findings = inventory.findings.iter().zip(&audit.finding_rulings);
-    let findings = findings.map(|(located, ruling)| FindingRow::new(audit, located, ruling));
-    let packages = inventory.packages.iter().zip(&audit.package_rulings);
-    let packages = packages.map(|(package, ruling)| PackageRow::new(package, ruling.as_ref()));
     let violation = |violation| ViolationRow::new(audit, violation);
     let waived = (audit.waived.iter()).map(|waived| ViolationRow {
         reason: Some(&waived.reason),
@@ -41,11 +37,15 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     report.field("policy", &audit.policy)?;
     report.list("notes", &audit.notes)?;
     report.field("files_read", audit.files_read)?;
-    report.lists_side_by_side(
-        |report| report.list("findings", findings).and_then(|()| report.list("packages", packages)),
-        "violations",
-        audit.violations.iter().map(violation),
-    )?;
+    report.long_list("findings", inventory.findings.len(), audit.jobs, |at| {
+        FindingRow::new(audit, &inventory.findings[at], &audit.finding_rulings[at])
+    })?;
+    report.long_list("packages", inventory.packages.len(), audit.jobs, |at| {
+        PackageRow::new(&inventory.packages[at], audit.package_rulings[at].as_ref())
+    })?;
+    report.long_list("violations", audit.violations.len(), audit.jobs, |at| {
+        violation(&audit.violations[at])
+    })?;
     report.list("waived", waived)?;
     report.list("existing", audit.existing.iter().map(violation))?;
     report.list("lockfiles", lockfiles)?;

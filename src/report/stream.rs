@@ -1,11 +1,16 @@
 //! Writes JSON as it is made. Each row of a list takes one line, so that a file greps and diffs well.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use serde::Serialize;
 
-/// Long enough to be worth a thread, and short enough to hold in memory.
-const LONG_LIST: std::ops::Range<usize> = 2_000..200_000;
+use crate::parallel;
+
+const INDENT: &str = "  ";
+const ROWS_IN_MEMORY: usize = 16 * parallel::STRETCH;
+/// In bytes.
+const USUAL_ROW: usize = 384;
 
 /// The object at the top of a document.
 pub struct Object<'a, W> {
@@ -33,31 +38,29 @@ impl<'a, W: Write> Object<'a, W> {
         items: impl IntoIterator<Item = impl Serialize>,
     ) -> io::Result<()> {
         self.key(name)?;
-        rows(self.out, "  ", items)
+        rows(self.out, INDENT, items)
     }
 
-    /// Writes what `first` does, and then a list. A long list is rendered on another thread meanwhile.
-    pub fn lists_side_by_side(
+    /// Writes what `list` would, with the rows rendered on `jobs` threads.
+    pub fn long_list<Row: Serialize>(
         &mut self,
-        first: impl FnOnce(&mut Self) -> io::Result<()>,
         name: &str,
-        items: impl ExactSizeIterator<Item = impl Serialize> + Clone + Send,
+        length: usize,
+        jobs: usize,
+        row: impl Fn(usize) -> Row + Sync,
     ) -> io::Result<()> {
-        std::thread::scope(|scope| {
-            let copy = items.clone();
-            let render = move || {
-                let mut rendered = Vec::new();
-                rows(&mut rendered, "  ", copy).map(|()| rendered)
+        self.key(name)?;
+        for first in (0..length).step_by(ROWS_IN_MEMORY) {
+            let render = |stretch: Range<usize>| {
+                let mut text = Vec::with_capacity(stretch.len() * USUAL_ROW);
+                let mut rows = stretch.map(|at| first + at);
+                rows.try_for_each(|at| write_row(&mut text, INDENT, at, row(at))).map(|()| text)
             };
-            let helper = LONG_LIST
-                .contains(&items.len())
-                .then(|| std::thread::Builder::new().spawn_scoped(scope, render));
-            first(self)?;
-            match helper.and_then(|helper| helper.ok()?.join().ok()) {
-                Some(rendered) => self.key(name).and_then(|()| self.out.write_all(&rendered?)),
-                None => self.list(name, items),
+            for text in parallel::stretches(ROWS_IN_MEMORY.min(length - first), jobs, render) {
+                self.out.write_all(&text?)?;
             }
-        })
+        }
+        close(self.out, INDENT, length)
     }
 
     pub fn end(self) -> io::Result<()> {
@@ -71,10 +74,20 @@ pub fn rows(
     indent: &str,
     items: impl IntoIterator<Item = impl Serialize>,
 ) -> io::Result<()> {
-    let mut opening = "[";
+    let mut length = 0;
     for item in items {
-        write!(out, "{}\n  {indent}", std::mem::replace(&mut opening, ","))?;
-        serde_json::to_writer(&mut *out, &item)?;
+        write_row(out, indent, length, item)?;
+        length += 1;
     }
-    if opening == "[" { write!(out, "[]") } else { write!(out, "\n{indent}]") }
+    close(out, indent, length)
+}
+
+fn write_row(out: &mut impl Write, indent: &str, at: usize, row: impl Serialize) -> io::Result<()> {
+    out.write_all(if at == 0 { b"[\n  " } else { b",\n  " })?;
+    out.write_all(indent.as_bytes())?;
+    Ok(serde_json::to_writer(out, &row)?)
+}
+
+fn close(out: &mut impl Write, indent: &str, length: usize) -> io::Result<()> {
+    if length == 0 { write!(out, "[]") } else { write!(out, "\n{indent}]") }
 }

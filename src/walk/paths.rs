@@ -101,6 +101,11 @@ impl RepositoryPaths {
         Self { paths: paths.to_vec(), starts: OnceLock::new() }
     }
 
+    /// Equal for two paths if `of` is. Only paths under different PATHs can come to the same.
+    pub fn identity<'a>(&self, path: &'a str) -> Cow<'a, str> {
+        if self.paths.len() > 1 { self.of(path).into() } else { path.into() }
+    }
+
     pub fn of(&self, path: &str) -> String {
         let starts = self.starts.get_or_init(|| {
             let paths = self.paths.iter().map(PathBuf::as_path).chain([Path::new(".")]);
