@@ -5,13 +5,14 @@ mod content;
 mod decode;
 mod git;
 mod paths;
+mod queue;
 mod revision;
 mod tree;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
 pub use decode::decode_text;
 pub use paths::{RepositoryPaths, file_name};
@@ -21,6 +22,7 @@ pub use tree::has_dependency_name;
 use crate::detect::{Detector, Finding, lock};
 use content::Reader;
 use paths::Root;
+use queue::Queue;
 use tree::{Job, Lister};
 
 /// Threads are started once there is more to read than this, as a small audit is over sooner without them.
@@ -163,13 +165,12 @@ pub struct Failure {
 
 /// Reads each PATH: a folder, a file, an archive or `-`.
 pub fn scan(paths: &[PathBuf], options: &Options) -> Scan {
-    let lister = Mutex::new(Lister::new(Root::distinct(paths), options));
+    let queue = Queue::new(Lister::new(Root::distinct(paths), options));
     let files_read = AtomicUsize::new(0);
     let work = |before_reading: &mut dyn FnMut(&Job)| {
         let mut detector = Detector::default();
         let mut reader = Reader::new(options, &mut detector);
-        let next = || lister.lock().unwrap_or_else(PoisonError::into_inner).next();
-        while let Some(job) = next() {
+        while let Some(job) = queue.next() {
             before_reading(&job);
             reader.read_job(job);
             let count = files_read.fetch_add(1, Ordering::Relaxed) + 1;
@@ -203,7 +204,7 @@ pub fn scan(paths: &[PathBuf], options: &Options) -> Scan {
             .map(|helper| helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         joined.chain([own]).collect::<Vec<_>>()
     });
-    parts.push(lister.into_inner().unwrap_or_else(PoisonError::into_inner).scan);
+    parts.push(queue.into_scan());
     Scan::merged(parts)
 }
 

@@ -1,8 +1,8 @@
 //! The reference texts as word ids, and where each seed occurs in them.
 
-use super::layout::{
-    self, GRAM, GRAM_BITS, OPTIONAL, POSTING_BITS, PROSE_BITS, PROSE_BYTES, VARIABLE,
-};
+use prefetch_index::prefetch_index;
+
+use super::layout::{self, GRAM, GRAM_BITS, OPTIONAL, POSTING_BITS, PROSE_BYTES, VARIABLE};
 use super::table::table;
 use super::token::{UNKNOWN_WORD, WordId};
 
@@ -11,7 +11,7 @@ include!(concat!(env!("OUT_DIR"), "/references.rs"));
 static WORDS: &[[u8; 2]] = table!("reference_words.bin");
 static SEEDS: &[[u8; 4]] = table!("seeds.bin");
 static POSTINGS: &[[u8; 4]] = table!("postings.bin");
-static PROSE: &[u8; 8 << PROSE_BITS] = include_bytes!(concat!(env!("OUT_DIR"), "/prose.bin"));
+static PROSE: &[[u8; 8]] = table!("prose.bin");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -56,6 +56,10 @@ impl Reference {
         self.stored(at) & !(OPTIONAL | VARIABLE)
     }
 
+    pub fn prefetch(&self, at: u32) {
+        prefetch_index(WORDS, (self.start + at) as usize);
+    }
+
     /// Whether `word` stands at this place, and is a word that seeds hold.
     pub fn has_fixed(&self, at: u32, word: WordId) -> bool {
         self.stored(at) & !OPTIONAL == word
@@ -80,7 +84,15 @@ impl Reference {
 pub struct Places(&'static [[u8; 4]]);
 
 impl Places {
-    pub fn of(gram: &[WordId]) -> Self {
+    /// For each word that starts a seed, its places.
+    pub fn of_each(words: &[WordId]) -> Vec<Self> {
+        for gram in words.windows(GRAM).filter(|gram| !gram.contains(&UNKNOWN_WORD)) {
+            prefetch_index(SEEDS, layout::first_slot(layout::gram_key(gram), GRAM_BITS));
+        }
+        words.windows(GRAM).map(Self::of).collect()
+    }
+
+    fn of(gram: &[WordId]) -> Self {
         if gram.contains(&UNKNOWN_WORD) {
             return Self::default();
         }
@@ -111,8 +123,23 @@ impl Places {
     }
 }
 
-/// Whether some reference may have these bytes at the start of a word. Wrong about once in 200 times, and only with a yes.
-pub fn may_be_license_prose(bytes: [u8; PROSE_BYTES]) -> bool {
-    let (slot, bits) = layout::prose_probe(bytes);
-    u64::from_le_bytes(PROSE.as_chunks().0[slot]) & bits == bits
+/// A question to the filter of the references' prose, for which memory is being fetched.
+#[derive(Clone, Copy)]
+pub struct ProseProbe {
+    slot: usize,
+    bits: u64,
+}
+
+impl ProseProbe {
+    pub fn start(bytes: [u8; PROSE_BYTES]) -> Self {
+        let (slot, bits) = layout::prose_probe(bytes);
+        prefetch_index(PROSE, slot);
+        Self { slot, bits }
+    }
+
+    /// Whether some reference may have the bytes at the start of a word. Wrong about once in 200
+    /// times, and only with a yes.
+    pub fn is_known(self) -> bool {
+        u64::from_le_bytes(PROSE[self.slot]) & self.bits == self.bits
+    }
 }

@@ -27,10 +27,14 @@ fn mix(key: u64) -> u64 {
     (product >> 64) as u64 ^ product as u64
 }
 
+pub fn first_slot(key: u64, bits: u32) -> usize {
+    mix(key) as usize & ((1 << bits) - 1)
+}
+
 /// The slots to try for a key, in order.
 pub fn slots(key: u64, bits: u32) -> impl Iterator<Item = usize> {
     let mask = (1 << bits) - 1;
-    (mix(key) as usize & mask..).map(move |slot| slot & mask)
+    (first_slot(key, bits)..).map(move |slot| slot & mask)
 }
 
 /// The key of a word. Its slot holds the key with the word's id in the low 16 bits.

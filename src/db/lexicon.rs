@@ -1,8 +1,10 @@
 //! Words, and the classes that `license-db/` puts words and phrases in.
 
+use prefetch_index::prefetch_index;
+
 use super::layout::{self, EDGE_BITS, NAME_ROOT, PHRASE_ROOT, WORD_BITS};
 use super::table::{self, table};
-use super::token::{UNKNOWN_WORD, WordId};
+use super::token::{self, Token, UNKNOWN_WORD, WordId};
 
 include!(concat!(env!("OUT_DIR"), "/vocabulary.rs"));
 
@@ -16,8 +18,27 @@ static NODES: &[[u8; 16]] = table!("nodes.bin");
 /// A set of the constants in `class`.
 pub type Classes = u128;
 
-pub fn word_id(lower_case: &[u8]) -> WordId {
-    table::find(WORDS, WORD_BITS, layout::word_key(lower_case)).unwrap_or(UNKNOWN_WORD)
+/// The words of a text, with their ids.
+pub fn tokens(text: &[u8]) -> Vec<Token> {
+    // The ids are looked up last, when their slots have been fetched.
+    const PENDING: WordId = WordId::MAX;
+    let id = |key| table::find(WORDS, WORD_BITS, key).unwrap_or(UNKNOWN_WORD);
+    let (mut tokens, mut keys) =
+        (Vec::with_capacity(text.len() / 5), Vec::with_capacity(text.len() / 5));
+    let mut note = |word: &[u8], is_guess| {
+        let key = layout::word_key(word);
+        if is_guess {
+            return id(key);
+        }
+        prefetch_index(WORDS, layout::first_slot(key, WORD_BITS));
+        keys.push(key);
+        PENDING
+    };
+    token::tokenize(text, &mut note, &mut tokens);
+    for (token, key) in tokens.iter_mut().filter(|token| token.id == PENDING).zip(keys) {
+        token.id = id(key);
+    }
+    tokens
 }
 
 pub fn spelling(word: WordId) -> &'static str {

@@ -1,4 +1,7 @@
 //! Arrays of little-endian integers that are read where they lie in the binary.
+//!
+//! Reading files sweeps the tables out of the processor's cache. So where many lookups are coming,
+//! their slots are all prefetched first, and the waits for memory overlap.
 
 use super::layout;
 

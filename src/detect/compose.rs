@@ -154,12 +154,18 @@ fn finding(
         })
         .collect();
     finding.alternatives = claim.alternatives;
-    finding.holders = distinct(copyrights.iter().map(|copyright| &copyright.holder));
-    finding.copyrights = distinct(copyrights.iter().map(|copyright| &copyright.statement));
+    (finding.holders, finding.copyrights) =
+        copyrights.into_iter().map(|copyright| (copyright.holder, copyright.statement)).unzip();
+    drop_repeats(&mut finding.holders);
+    drop_repeats(&mut finding.copyrights);
     finding
 }
 
-fn distinct<'a>(texts: impl Iterator<Item = &'a String>) -> Vec<String> {
-    let mut seen = foldhash::HashSet::default();
-    texts.filter(|text| seen.insert(*text)).cloned().collect()
+fn drop_repeats(texts: &mut Vec<String>) {
+    if texts.len() > 1 {
+        let mut seen = foldhash::HashSet::default();
+        let mut is_new = texts.iter().map(|text| seen.insert(text)).collect::<Vec<_>>().into_iter();
+        texts.retain(|_| is_new.next() == Some(true));
+    }
+    texts.shrink_to_fit();
 }

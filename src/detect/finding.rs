@@ -69,13 +69,15 @@ impl Finding {
         start_line: u32,
     ) -> Self {
         let written = text[bytes.clone()].trim_ascii_end();
+        let quoted = &written[..written.len().min(LONGEST_EXCERPT)];
         Self {
             kind,
             license,
             start_line,
             end_line: start_line.saturating_add(memchr::memchr_iter(b'\n', written).count() as u32),
             bytes,
-            excerpt: String::from_utf8_lossy(&written[..written.len().min(LONGEST_EXCERPT)]).into(),
+            excerpt: str::from_utf8(quoted)
+                .map_or_else(|_| String::from_utf8_lossy(quoted).into(), Box::from),
             score: None,
             coverage: None,
             truncated: false,

@@ -14,7 +14,7 @@ pub use extent::{end_after, start_before};
 use stems::{Stems, fold};
 
 use super::{lock, tag};
-use crate::db::index::may_be_license_prose;
+use crate::db::index::ProseProbe;
 use crate::db::layout::PROSE_BYTES;
 use crate::db::lexicon::STEMS;
 
@@ -37,7 +37,9 @@ const AROUND_PROSE: usize = 700;
 pub struct Gate {
     folded: Vec<u8>,
     gaps: Vec<u8>,
-    stems: Vec<(Range<usize>, usize)>,
+    stems: stems::Found,
+    /// The sampled words of a chunk, by where they start.
+    samples: Vec<(usize, ProseProbe)>,
     /// Each place of interest, and how far around it to read.
     spots: Vec<(usize, usize)>,
 }
@@ -65,10 +67,10 @@ impl Gate {
                 &mut self.folded,
                 &mut self.gaps,
             );
-            self.stems.clear();
+            // The filter's answers arrive during the search for stems.
+            self.take_samples(text, start..start + length);
             ALL_STEMS.find(&self.folded, length, &mut self.stems);
-            self.stems.sort_unstable_by_key(|(place, _)| place.start);
-            for (place, number) in &self.stems {
+            for (place, number) in &self.stems.strings {
                 let (at, end) = (start + place.start, text.len().min(start + place.end));
                 if *number >= STEMS.len() {
                     add_line(text, at, &mut hits.lock_lines);
@@ -79,29 +81,25 @@ impl Gate {
                     self.spots.push((at.midpoint(end), AROUND_STEM));
                 }
             }
-            self.sample_prose(text, start..start + length);
+            self.judge_samples(text);
         }
         self.spots.sort_unstable();
         Hits { passages: extent::passages(text, &self.spots), ..hits }
     }
 
-    fn sample_prose(&mut self, text: &[u8], chunk: Range<usize>) {
-        // The first two loops have no branch, which lets the processor wait for many probes of the filter at once.
-        let mut samples = [0; 2 * CHUNK / BLOCK];
-        let mut count = 0;
-        for (at, &gaps) in chunk.clone().step_by(BLOCK).zip(&self.gaps) {
-            samples[count..count + 2].copy_from_slice(&[at, at + BLOCK / 2]);
-            count += 2 * usize::from(gaps >= GAPS_IN_PROSE);
+    fn take_samples(&mut self, text: &[u8], chunk: Range<usize>) {
+        self.samples.clear();
+        let blocks = chunk.step_by(BLOCK).zip(&self.gaps);
+        for (block, _) in blocks.filter(|(_, gaps)| **gaps >= GAPS_IN_PROSE) {
+            let samples = [block, block + BLOCK / 2].into_iter().filter_map(|at| sample(text, at));
+            self.samples.extend(samples.map(|(word, bytes)| (word, ProseProbe::start(bytes))));
         }
-        let mut known = 0;
-        for number in 0..count {
-            let Some((word, bytes)) = sample(text, samples[number]) else { break };
-            samples[known] = word;
-            known += usize::from(may_be_license_prose(bytes));
-        }
-        let mut next = chunk.start;
-        for &word in &samples[..known] {
-            if word >= next && is_confirmed(text, word) {
+    }
+
+    fn judge_samples(&mut self, text: &[u8]) {
+        let mut next = 0;
+        for &(word, probe) in &self.samples {
+            if probe.is_known() && word >= next && is_confirmed(text, word) {
                 self.spots.push((word, AROUND_PROSE));
                 next = word + 3 * BLOCK;
             }
@@ -109,10 +107,10 @@ impl Gate {
     }
 }
 
-/// Folds `text` and pads it with two blocks. For each block, counts the spaces between letters, of which code has few.
+/// Folds `text` and pads it. For each block, counts the spaces between letters, of which code has few.
 #[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
 fn fold_and_count(text: &[u8], folded: &mut Vec<u8>, gaps: &mut Vec<u8>) {
-    folded.resize(text.len() + 2 * BLOCK, 0);
+    folded.resize(text.len() + stems::PADDING.max(BLOCK + 2), 0);
     for (folded, &byte) in folded.iter_mut().zip(text) {
         *folded = fold(byte);
     }
@@ -166,11 +164,11 @@ fn is_confirmed(text: &[u8], sample: usize) -> bool {
         return false;
     }
     let start = sample.saturating_sub(SAMPLE_REACH);
-    let known = |space: &usize| {
+    let known = |space: usize| {
         text[start + space + 1..].first_chunk().is_some_and(|bytes: &[u8; PROSE_BYTES]| {
-            bytes[0] != b' ' && may_be_license_prose(*bytes)
+            (bytes[0] != b' ') & ProseProbe::start(*bytes).is_known()
         })
     };
     let spaces = memchr::memchr_iter(b' ', &text[start..text.len().min(sample + SAMPLE_REACH)]);
-    spaces.filter(known).nth(CONFIRMING_WORDS - 1).is_some()
+    spaces.map(known).map(usize::from).sum::<usize>() >= CONFIRMING_WORDS
 }

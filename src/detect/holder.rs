@@ -1,14 +1,18 @@
 //! Copyright lines and the holders that they name.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
+use regex::bytes::Regex;
 
 const LONGEST_LINE: usize = 200;
 /// A shorter word before a full stop is always taken for an abbreviation.
 const ABBREVIATIONS: [&str; 4] = ["Corp", "Dept", "Prof", "Univ"];
 
+/// Two bytes each of "copyright", "(c)" and "©" that are rare in code.
+static SIGNS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?i-u)yr|\(c|\xc2\xa9").expect("the pattern is valid"));
 static STATEMENT_ENDS: Marks = Marks::new(&[
     "\\n",
     "*/",
@@ -63,13 +67,8 @@ pub struct Copyright {
 /// The copyright statements that start in `window`.
 pub fn find(text: &[u8], window: Range<usize>) -> Vec<Copyright> {
     let mut found: Vec<Copyright> = Vec::new();
-    // The rare letters of "copyright", "COPYRIGHT" and "(c)", and the last byte of "©".
-    let within = &text[window.clone()];
-    let signs =
-        memchr::memchr3_iter(b'y', b'Y', b'(', within).chain(memchr::memchr_iter(0xa9, within));
-    let mut starts: Vec<_> =
-        signs.filter_map(|at| start_of_statement(text, window.start + at)).collect();
-    starts.sort_unstable();
+    let starts = SIGNS.find_iter(&text[window.clone()]);
+    let starts = starts.filter_map(|sign| start_of_statement(text, window.start + sign.start()));
     for start in starts {
         if found.last().is_none_or(|last| last.bytes.end <= start) {
             found.extend(read(text, start));
@@ -81,7 +80,7 @@ pub fn find(text: &[u8], window: Range<usize>) -> Vec<Copyright> {
 fn start_of_statement(text: &[u8], sign: usize) -> Option<usize> {
     let (back, word) = match text[sign] {
         b'(' => (0, "(c)"),
-        0xa9 => (1, "©"),
+        0xc2 => (0, "©"),
         _ => (3, "copyright"),
     };
     let start = sign.checked_sub(back)?;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::db::lexicon::{self, Classes, Phrase};
-use crate::db::token::{self, Token, flag};
+use crate::db::token::{Token, flag};
 
 /// A quotation in a message is cut after this many characters.
 const LONGEST_QUOTE: usize = 240;
@@ -19,8 +19,7 @@ pub struct Passage<'a> {
 
 impl<'a> Passage<'a> {
     pub fn new(text: &'a [u8]) -> Self {
-        let mut tokens = Vec::with_capacity(text.len() / 5);
-        token::tokenize(text, &mut |word, _| lexicon::word_id(word), &mut tokens);
+        let tokens = lexicon::tokens(text);
         let mut classes = vec![0; tokens.len()];
         for first in 0..tokens.len() {
             let mut phrase = Phrase::START;

@@ -56,12 +56,10 @@ pub struct Words {
 
 impl Words {
     pub fn of(passage: &Passage) -> Self {
-        let spoken = passage
-            .tokens
-            .iter()
-            .zip(0u32..)
-            .filter(|(token, at)| !token.has(flag::SILENT) && !passage.claimed[*at as usize]);
-        let (ids, tokens) = spoken.map(|(token, at)| (token.id, at)).unzip();
+        let mut tokens: Vec<u32> = (0..passage.tokens.len() as u32).collect();
+        tokens
+            .retain(|&at| !passage.has(at as usize, flag::SILENT) && !passage.claimed[at as usize]);
+        let ids = tokens.iter().map(|&at| passage.tokens[at as usize].id).collect();
         Self { ids, tokens }
     }
 
@@ -116,7 +114,7 @@ pub fn find(words: &[WordId]) -> Vec<(Match, Fit)> {
 
 fn find_in(words: &[WordId], within: Range<usize>, matches: &mut Vec<Match>) {
     let words = &words[within.clone()];
-    let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
+    let places = Places::of_each(words);
     for mut stretch in stretches(&places) {
         while stretch.len() >= GRAM {
             let piece = stretch.start..stretch.end.min(stretch.start + LONGEST_STRETCH);
@@ -148,7 +146,7 @@ fn best(words: &[WordId], places: &[Places]) -> Vec<Match> {
 /// Every reference that these words resemble, the best first.
 pub fn contenders(words: &[WordId]) -> Vec<Alignment> {
     let words = &words[..words.len().min(LONGEST_STRETCH)];
-    let places: Vec<_> = words.windows(GRAM).map(Places::of).collect();
+    let places = Places::of_each(words);
     rank::in_order(words, chain::candidates(words, &places))
 }
 

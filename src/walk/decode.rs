@@ -64,12 +64,14 @@ impl Encoding {
 
     /// Whether decoding would change nothing, which is so for nearly every file.
     pub fn leaves_alone(self, bytes: &[u8]) -> bool {
-        let is_plain_utf8 =
-            || str::from_utf8(bytes).is_ok() && NO_BREAK_SPACE.find(bytes).is_none();
+        let is_plain_utf8 = || {
+            memchr::memchr(0, bytes).is_none()
+                && str::from_utf8(bytes).is_ok()
+                && NO_BREAK_SPACE.find(bytes).is_none()
+        };
         self.units == Units::Bytes
             && !self.cr_ends_lines
-            && memchr::memchr(0, bytes).is_none()
-            && (bytes.is_ascii() || is_plain_utf8())
+            && (is_ascii_without_nul(bytes) || is_plain_utf8())
     }
 
     /// Appends `bytes` to `text`, and says how many it used. Unless they are the file's last, it
@@ -125,6 +127,11 @@ impl Encoding {
     }
 }
 
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+fn is_ascii_without_nul(bytes: &[u8]) -> bool {
+    bytes.iter().fold(i8::MAX, |least, byte| least.min(byte.cast_signed())) > 0
+}
+
 /// Decodes a text file as editors save it: any common encoding and line end.
 pub fn decode_text(bytes: &[u8]) -> String {
     let fallback = Encoding { mark: 0, units: Units::Bytes, cr_ends_lines: false };
@@ -158,7 +165,7 @@ fn windows_1252(byte: u8) -> char {
 
 /// A byte that text has no use for. Backspace and escape do occur, in manuals and logs.
 fn is_control(byte: u8) -> bool {
-    byte < b' ' && !matches!(byte, 0x08..=b'\r' | 0x1B)
+    (byte < b' ') & !(0x08..=b'\r').contains(&byte) & (byte != 0x1B)
 }
 
 /// UTF-16 shows in its ASCII characters, which have a NUL always on the same side.
@@ -183,8 +190,12 @@ fn is_binary(sample: &[u8]) -> bool {
     if sample.starts_with(b"%PDF-") || sample.starts_with(b"!<arch>\n") {
         return true;
     }
-    let clean = sample.iter().take(256).take_while(|&&byte| !is_control(byte)).count();
-    if clean == 256 || clean >= CLEAN_OPENING && sample[..clean].contains(&b'\n') {
+    let opening = &sample[..sample.len().min(256)];
+    if !opening.iter().fold(false, |any, &byte| any | is_control(byte)) && opening.len() == 256 {
+        return false;
+    }
+    let clean = opening.iter().take_while(|&&byte| !is_control(byte)).count();
+    if clean >= CLEAN_OPENING && sample[..clean].contains(&b'\n') {
         return false;
     }
     // A run of NULs counts once, so that padding does not make text binary.

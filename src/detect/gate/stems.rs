@@ -7,21 +7,34 @@
 use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind, packed};
-use foldhash::HashMap;
 
 const GRAM: usize = 5;
 const STRIDE: usize = 4;
 const SHORTEST_LONG: usize = GRAM + STRIDE - 1;
 const FILTER_BITS: u32 = 15;
+/// So many lookups share one branch.
+const GROUP: usize = 16;
+/// How far the text must go on past the part that is searched.
+pub const PADDING: usize = (GROUP + 2) * STRIDE;
 
 pub struct Stems {
     folded: Vec<Vec<u8>>,
     short: Searcher,
     /// The number of each string that `short` knows.
     short_numbers: Vec<usize>,
-    /// For each gram, the long strings that have it, and where.
-    grams: HashMap<u64, Vec<(usize, usize)>>,
-    filter: Box<[bool; 1 << FILTER_BITS]>,
+    /// Sorted by slot.
+    grams: Vec<Gram>,
+    /// 0 for a slot with no gram. Else its grams are not among the first `n - 1`.
+    filter: Box<[u8; 1 << u16::BITS]>,
+}
+
+/// A place in a long string.
+struct Gram {
+    slot: u16,
+    offset: u8,
+    number: u32,
+    /// The string's start, which turns away most false alarms at a glance.
+    head: [u8; SHORTEST_LONG],
 }
 
 enum Searcher {
@@ -35,12 +48,23 @@ pub fn fold(byte: u8) -> u8 {
     byte.max(b' ') | 0x20
 }
 
-fn gram(bytes: [u8; 8]) -> u64 {
-    u64::from_le_bytes(bytes) << (8 * (8 - GRAM))
+/// The slot of the gram at every fourth place.
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+fn slots_of(text: &[u8], slots: &mut Vec<u16>) {
+    let (heads, tails) = (text.as_chunks::<STRIDE>().0, text[GRAM - STRIDE..].as_chunks().0);
+    slots.resize(tails.len(), 0);
+    for ((slot, head), tail) in slots.iter_mut().zip(heads).zip(tails) {
+        let gram = u32::from_le_bytes(*head).wrapping_add(u32::from_le_bytes(*tail) << 3);
+        *slot = (gram.wrapping_mul(0x9e37_79b1) >> (u32::BITS - FILTER_BITS)) as u16;
+    }
 }
 
-fn slot(gram: u64) -> usize {
-    (gram.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (u64::BITS - FILTER_BITS)) as usize
+/// The strings that were found in one text, and room to work in.
+#[derive(Default)]
+pub struct Found {
+    /// The place and the number of each, in the order of the text.
+    pub strings: Vec<(Range<usize>, usize)>,
+    slots: Vec<u16>,
 }
 
 impl Stems {
@@ -49,14 +73,18 @@ impl Stems {
             stems.iter().map(|stem| stem.bytes().map(fold).collect()).collect();
         let (short_numbers, long): (Vec<_>, Vec<_>) =
             (0..stems.len()).partition(|&number| stems[number].len() < SHORTEST_LONG);
-        let (mut grams, mut filter) =
-            (HashMap::<_, Vec<_>>::default(), Box::new([false; 1 << FILTER_BITS]));
+        let (mut grams, mut slots) = (Vec::new(), Vec::new());
         for (number, offset) in
             long.into_iter().flat_map(|number| (0..STRIDE).map(move |offset| (number, offset)))
         {
-            let key = gram(std::array::from_fn(|at| folded[number][offset + at.min(GRAM - 1)]));
-            grams.entry(key).or_default().push((number, offset));
-            filter[slot(key)] = true;
+            slots_of(&folded[number][offset..], &mut slots);
+            let head = std::array::from_fn(|at| folded[number][at]);
+            grams.push(Gram { slot: slots[0], offset: offset as u8, number: number as u32, head });
+        }
+        grams.sort_by_key(|gram| gram.slot);
+        let mut filter = Box::new([0; 1 << u16::BITS]);
+        for (at, gram) in grams.iter().enumerate().rev() {
+            filter[usize::from(gram.slot)] = u8::try_from(at + 1).unwrap_or(u8::MAX);
         }
         let short = || short_numbers.iter().map(|&number| &folded[number]);
         let simd =
@@ -69,42 +97,42 @@ impl Stems {
         Self { folded, short, short_numbers, grams, filter }
     }
 
-    /// Adds the place and number of each string that starts in the first `length` bytes, in no order.
-    /// `text` must go on past those for the longest string.
-    pub fn find(&self, text: &[u8], length: usize, found: &mut Vec<(Range<usize>, usize)>) {
+    /// Finds the strings that start in the first `length` bytes. `text` must go on past those for
+    /// the longest string, and for `PADDING` bytes.
+    pub fn find(&self, text: &[u8], length: usize, Found { strings, slots }: &mut Found) {
+        strings.clear();
         let mut from = 0;
         while let Some(next) = self.short.find(text, from).filter(|next| next.start() < length) {
-            found.push((next.range(), self.short_numbers[next.pattern().as_usize()]));
+            strings.push((next.range(), self.short_numbers[next.pattern().as_usize()]));
             from = next.start() + 1;
         }
-        // Four lookups share one branch.
-        for start in (0..length + STRIDE).step_by(4 * STRIDE) {
-            let Some(bytes) = text[start..].first_chunk::<{ 3 * STRIDE + 8 }>() else { break };
-            let keys: [u64; 4] = std::array::from_fn(|at| {
-                bytes[at * STRIDE..].first_chunk().map_or(0, |bytes| gram(*bytes))
-            });
-            if keys.iter().fold(false, |any, &key| any | self.filter[slot(key)]) {
-                for (at, key) in
-                    (start..).step_by(STRIDE).zip(keys).filter(|&(_, key)| self.filter[slot(key)])
-                {
-                    found.extend(
-                        self.confirm(text, at, key).filter(|(place, _)| place.start < length),
-                    );
+        slots_of(&text[..length + PADDING], slots);
+        let is_set = |slot: u16| self.filter[usize::from(slot)] != 0;
+        for (number, group) in slots.as_chunks::<GROUP>().0.iter().enumerate() {
+            if group.iter().fold(0, |any, &slot| any | self.filter[usize::from(slot)]) != 0 {
+                let mut set =
+                    group.iter().rfold(0u32, |set, &slot| set << 1 | u32::from(is_set(slot)));
+                while set != 0 {
+                    let at = number * GROUP + set.trailing_zeros() as usize;
+                    self.confirm(text, at * STRIDE, slots[at], strings);
+                    set &= set - 1;
                 }
             }
         }
+        strings.retain(|(place, _)| place.start < length);
+        strings.sort_unstable_by_key(|(place, _)| place.start);
     }
 
-    fn confirm(
-        &self,
-        text: &[u8],
-        at: usize,
-        gram: u64,
-    ) -> impl Iterator<Item = (Range<usize>, usize)> {
-        self.grams.get(&gram).into_iter().flatten().filter_map(move |&(number, offset)| {
-            let (start, stem) = (at.checked_sub(offset)?, &self.folded[number]);
-            text[start..].starts_with(stem).then_some((start..start + stem.len(), number))
-        })
+    fn confirm(&self, text: &[u8], at: usize, slot: u16, found: &mut Vec<(Range<usize>, usize)>) {
+        let first = usize::from(self.filter[usize::from(slot)]) - 1;
+        for gram in self.grams[first..].iter().take_while(|gram| gram.slot <= slot) {
+            let Some(start) = at.checked_sub(gram.offset.into()) else { continue };
+            let (rest, stem) = (&text[start..], &self.folded[gram.number as usize]);
+            if rest.first_chunk() == Some(&gram.head) && gram.slot == slot && rest.starts_with(stem)
+            {
+                found.push((start..start + stem.len(), gram.number as usize));
+            }
+        }
     }
 }
 

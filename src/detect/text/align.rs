@@ -28,6 +28,12 @@ impl Run {
     pub fn at_end(self) -> u32 {
         self.at + self.length
     }
+
+    /// Whether the run holds the `words` words before this place in the input and in the reference.
+    pub fn leads_to(self, input: u32, at: u32, words: u32) -> bool {
+        let offset = input.wrapping_sub(self.input);
+        offset == at.wrapping_sub(self.at) && (words..=self.length).contains(&offset)
+    }
 }
 
 /// What lies between two runs: words of the input, words of the reference, or both.

@@ -33,9 +33,15 @@ pub fn candidates(words: &[WordId], places: &[Places]) -> Vec<Alignment> {
 fn runs(words: &[WordId], places: &[Places]) -> Vec<(ReferenceId, Run)> {
     let mut runs = Vec::new();
     let mut furthest = vec![Run::default(); REFERENCES.len()];
+    let mut fresh = Vec::new();
     let (mut input, mut step, mut explained_to) = (0, 1, 0);
     while let Some(places) = places.get(input) {
-        for (id, at) in places.iter() {
+        fresh.clear();
+        fresh.extend(places.iter().filter(|&(id, at)| {
+            !furthest[usize::from(id)].leads_to(input as u32, at, step as u32)
+        }));
+        fresh.iter().for_each(|&(id, at)| Reference::get(id).prefetch(at));
+        for &(id, at) in &fresh {
             let reference = Reference::get(id);
             let earlier = words[..input].iter().rev().zip((0..at).rev()).take(step);
             let back = earlier.take_while(|&(&word, at)| reference.has_fixed(at, word)).count();
