@@ -15,7 +15,7 @@ use crate::detect::{Finding, Kind};
 use crate::digest::Algorithm;
 use crate::inventory::{self, Located, Package, Problem, Scope};
 use crate::parallel;
-use crate::rule::Rule;
+use crate::rule::{Rule, Severity};
 
 /// Folders whose files the project's own licence does not speak for.
 const OTHERS_FOLDERS: &[&str] =
@@ -50,11 +50,17 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     (audit.finding_rulings, audit.package_rulings) =
         (parallel::joined(finding_rulings), package_rulings);
     (audit.violations, audit.waived) = waiver::apply(policy, audit, violations);
-    // Those of each severity are nearly in order already, so two sorts compare far fewer paths than one.
-    audit.violations.sort_by_key(|violation| violation.severity);
-    for alike in audit.violations.chunk_by_mut(|a, b| a.severity == b.severity) {
+    sort(&mut audit.violations);
+}
+
+/// Those of each severity are nearly in order already, so they are sorted apart.
+fn sort(violations: &mut Vec<Violation>) {
+    let mut warnings: Vec<_> =
+        violations.extract_if(.., |violation| violation.severity != Severity::Error).collect();
+    for alike in [&mut *violations, &mut warnings] {
         alike.sort_by(|a, b| (&a.path, a.line, a.rule).cmp(&(&b.path, b.line, b.rule)));
     }
+    violations.append(&mut warnings);
 }
 
 /// The first finding from `at` on that is the first of its file.

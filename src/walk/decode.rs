@@ -57,8 +57,8 @@ impl Encoding {
             return None;
         }
         let count = |byte| memchr::memchr_iter(byte, sample).count();
-        let returns = count(b'\r');
-        let cr_ends_lines = returns > 0 && returns > 2 * count(b'\n');
+        let cr_ends_lines =
+            memchr::memchr(b'\r', sample).is_some() && count(b'\r') > 2 * count(b'\n');
         Some(Self { mark, units, cr_ends_lines })
     }
 

@@ -69,8 +69,7 @@ pub fn join(folder: &str, name: &str) -> String {
 
 /// The last part of a path in a report.
 pub fn file_name(path: &str) -> &str {
-    // Names are short and this runs many times for each, so a plain loop beats a string search.
-    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+    &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
 }
 
 /// Bytes that are not UTF-8 become `\xNN`, so that two such names never look the same.
