@@ -28,6 +28,7 @@ LAST_TAG = "\n" * 1000 + "// SPDX-License-Identifier: 0BSD\n"
 FOUND = '"0BSD"'
 REFUSED = '"unread-archive"'
 INVALID = '"lockfile-invalid"'
+INCOMPLETE = '"incomplete"'
 
 Writer = Callable[[Path], object]
 
@@ -130,6 +131,21 @@ CASES: list[tuple[str, Writer, str]] = [
     ("200 MiB of JSON values", repeated("package-lock.json", "[0,0],", 200), INVALID),
     ("200 MiB of YAML values", repeated("pnpm-lock.yaml", "[a,a],", 200), INVALID),
     ("TOML with 1.5 million faults", repeated("Cargo.lock", "=\n", 3), INVALID),
+    ("A YAML list of 9 million values", numbered("pnpm-lock.yaml", "[", "#,", 9 * 10**6), INVALID),
+    ("TOML with 1.9 million tables", numbered("Cargo.lock", "", "a#.b.c=1\n", 950_000), INVALID),
+    (
+        "249,000 lockfile entries",
+        numbered("requirements.txt", "", "a#==1\n", 249_000),
+        '"pkg:pypi/a248999@1"',
+    ),
+    ("4 million lockfile entries", numbered("requirements.txt", "", "a#==1\n", 4 * 10**6), INVALID),
+    (
+        "15 million hashes of one entry",
+        numbered("requirements.txt", "a==1", " --hash=a:#", 15 * 10**6),
+        INVALID,
+    ),
+    ("20 million lines of a lockfile", repeated("yarn.lock", "a:\n", 60), INCOMPLETE),
+    ("3 million tags in a file", repeated("a.txt", TAG, 100), INCOMPLETE),
     ("XML with a million namespaces", numbered("pom.xml", "<a ", 'xmlns:a#="#" ', 10**6), FOUND),
     ("An expression nested 100,000 deep", deep_expression, FOUND),
     ("A path of 40,000 characters", deep_folders, FOUND),
@@ -179,7 +195,8 @@ def main() -> None:
             tree.mkdir()
             write(tree)
             command = audit(label, arguments.licit.resolve(), tree)
-            sample = run_once(dataclasses.replace(command, output=report))
+            codes = (2,) if expected == INCOMPLETE else command.exit_codes
+            sample = run_once(dataclasses.replace(command, exit_codes=codes, output=report))
             with report.open() as lines:
                 is_right = any(expected in line for line in lines)
         is_within = sample.cpu_seconds <= MOST_SECONDS and sample.peak_mib <= MOST_MIB

@@ -5,6 +5,7 @@
 
 mod builder;
 mod json;
+mod size;
 mod toml;
 mod xml;
 mod yaml;
@@ -13,6 +14,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 pub use self::json::json;
+pub use self::size::check_marks;
 pub use self::toml::toml;
 pub use self::xml::xml;
 pub use self::yaml::yaml;
@@ -67,21 +69,6 @@ pub fn readable(parsed: Result<Node, Error>) -> Node {
     parsed.unwrap_or_else(|error| error.partial)
 }
 
-/// Parsers take memory for each value, and no value stands without a mark or a space beside it.
-/// Indentation is free. The limits leave room for a lockfile of 200,000 packages.
-fn check_size(text: &str, millions: usize) -> Result<(), Error> {
-    let (bytes, most) = (text.as_bytes(), millions * 1_000_000);
-    let is_mark = |pair: &&[u8]| {
-        let is_indentation = pair[1] == b' ' && pair[0].is_ascii_whitespace();
-        !pair[1].is_ascii_alphanumeric() && !is_indentation
-    };
-    if bytes.len() <= most || bytes.windows(2).filter(is_mark).count() <= most {
-        return Ok(());
-    }
-    let cause = format!("it has more than the limit of {millions} million punctuation marks");
-    Err(Error::unread(1, cause))
-}
-
 static ABSENT: Node = Node { line: 0, value: Value::Null };
 
 impl Node {
@@ -93,7 +80,8 @@ impl Node {
         Self { line, value: Value::Scalar(text.into()) }
     }
 
-    fn list(line: u32, items: Vec<Node>) -> Self {
+    fn list(line: u32, mut items: Vec<Node>) -> Self {
+        items.shrink_to_fit();
         Self { line, value: Value::List(items) }
     }
 

@@ -73,6 +73,7 @@ impl Scan {
         let cure = match error.kind() {
             io::ErrorKind::NotFound if !named => return self.skip(path, SkipReason::Vanished),
             io::ErrorKind::NotFound => "Check the path.",
+            io::ErrorKind::FileTooLarge => "Split it, or list it under `exclude` in the policy.",
             _ if cfg!(unix) && error.raw_os_error() == Some(TOO_MANY_OPEN_FILES) => {
                 "Raise the limit with `ulimit -n`."
             }
@@ -225,10 +226,10 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if metadata.len() > content::MAX_KEPT_TEXT as u64 {
-        return Err(content::too_large_to_parse());
-    }
+    content::check_size_to_parse(metadata.len(), 0)?;
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     std::fs::File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)?;
-    Ok(decode_text(&bytes))
+    let text = decode_text(&bytes);
+    content::check_size_to_parse(metadata.len(), content::count_lines(text.as_bytes()))?;
+    Ok(text)
 }

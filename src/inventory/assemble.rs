@@ -46,6 +46,19 @@ impl<'a> Assembly<'a> {
         }
         self.inventory.fetches.extend(source::fetches(self.tree, lock, first));
         match &lock.fault {
+            _ if lock.room.is_exceeded() => {
+                let others =
+                    if lock.path.contains("!/") { ", with the others in its archive," } else { "" };
+                let message = format!(
+                    "{} was not read: it is{others} over the limit of {} entries",
+                    lock.path,
+                    lock::MAX_ENTRIES
+                );
+                let remedy =
+                    "Split it or unpack its archive, or list it under `exclude` in the policy.";
+                let problem = Problem::at(Rule::LockfileInvalid, &lock.path, 1, message);
+                self.inventory.problems.push(problem.with_remedy(remedy.into()));
+            }
             Some((line, cause)) => {
                 let message = format!("{} is not a valid lockfile: {cause}", lock.path);
                 let remedy = format!(

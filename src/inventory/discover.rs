@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::lock::{Format, Lock, Release, Source};
+use super::lock::{Format, Lock, Release, Room, Source};
 use super::tree::{self, Tree};
 use crate::digest::Hash;
 use crate::parallel;
@@ -32,10 +32,19 @@ pub fn locks(tree: Tree, in_dependency: &[bool], jobs: usize) -> Vec<Lock> {
         .collect();
     let mut seen: HashSet<String> = pending.iter().map(|(path, _)| path.clone()).collect();
     let mut locks = Vec::new();
+    let mut rooms: HashMap<String, Room> = HashMap::default();
     while !pending.is_empty() {
-        let read = parallel::map(&pending, jobs, |(), (path, format)| {
-            read(tree, in_dependency, path, *format)
+        pending.sort_by(|a, b| a.0.cmp(&b.0));
+        // The lockfiles in an archive share their room, so they are read in turn.
+        let groups: Vec<_> = pending.chunk_by(|a, b| outermost(&a.0) == outermost(&b.0)).collect();
+        let read = parallel::map(&groups, jobs, |(), group| {
+            let mut room = rooms.get(outermost(&group[0].0)).copied().unwrap_or_default();
+            let locks = group.iter().filter_map(|(path, format)| {
+                read(tree, in_dependency, path, *format, room).inspect(|lock| room = lock.room)
+            });
+            locks.collect::<Vec<_>>()
         });
+        rooms.extend(read.iter().flatten().map(|lock| (outermost(&lock.path).into(), lock.room)));
         let included = read
             .iter()
             .flatten()
@@ -47,9 +56,20 @@ pub fn locks(tree: Tree, in_dependency: &[bool], jobs: usize) -> Vec<Lock> {
     locks
 }
 
-fn read(tree: Tree, in_dependency: &[bool], path: &str, format: Format) -> Option<Lock> {
+/// The file itself, or the outermost archive that holds it.
+fn outermost(path: &str) -> &str {
+    path.split_once("!/").map_or(path, |(archive, _)| archive)
+}
+
+fn read(
+    tree: Tree,
+    in_dependency: &[bool],
+    path: &str,
+    format: Format,
+    room: Room,
+) -> Option<Lock> {
     let file = &tree.files[tree.position(path)?];
-    format.read(&Source { tree, in_dependency, file, text: &tree.text(path)? })
+    format.read(&Source { tree, in_dependency, file, text: &tree.text(path)? }, room)
 }
 
 /// What an installer noted about the archives that it unpacked.
@@ -65,7 +85,7 @@ pub fn installer_record(
 ) -> Option<InstallerRecord> {
     let path = tree::join(lock.folder(), lock.format.installer_record()?);
     let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
-    for entry in read(tree, in_dependency, &path, lock.format)?.entries {
+    for entry in read(tree, in_dependency, &path, lock.format, Room::default())?.entries {
         hashes.entry(entry.release(lock.ecosystem())).or_default().extend(entry.hashes);
     }
     Some(InstallerRecord { path, hashes })

@@ -17,6 +17,7 @@ mod poetry;
 mod pylock;
 mod python;
 mod requirements;
+mod room;
 mod uv;
 mod yarn;
 
@@ -26,6 +27,7 @@ use foldhash::{HashMap, HashSet};
 
 pub use self::format::Format;
 pub use self::python::{parse_file_name as parse_python_file_name, requests as python_requests};
+pub use self::room::{MAX_ENTRIES, Room};
 use super::address::{self, Address, Purpose};
 use super::tree::{self, Tree};
 use super::{Problem, Scope};
@@ -55,6 +57,8 @@ pub struct Lock {
     /// The hosts that its manifests name as sources.
     pub configured_hosts: Vec<String>,
     pub problems: Vec<Problem>,
+    /// If it is exceeded, the lock is refused, and holds nothing.
+    pub room: Room,
 }
 
 #[derive(Clone, Debug)]
@@ -154,7 +158,7 @@ impl<'a> Source<'a> {
 }
 
 impl Lock {
-    fn new(file: &File, format: Format) -> Self {
+    fn new(file: &File, format: Format, room: Room) -> Self {
         Self {
             path: file.path.clone(),
             on_disk: file.on_disk,
@@ -168,6 +172,7 @@ impl Lock {
             includes: Vec::new(),
             configured_hosts: Vec::new(),
             problems: Vec::new(),
+            room,
         }
     }
 
@@ -220,18 +225,28 @@ impl Lock {
         Some(Entry::new(name, table.get("version").str(), table.get("name").line))
     }
 
-    fn add(&mut self, entry: Entry) -> usize {
-        self.entries.push(entry);
-        self.entries.len() - 1
+    /// `None` if there is no room, and so no use in reading on.
+    #[must_use]
+    fn add(&mut self, entry: Entry) -> Option<usize> {
+        self.room.take_entry(&entry, &self.path).then(|| {
+            self.entries.push(entry);
+            self.entries.len() - 1
+        })
     }
 
     /// Adds an edge from an entry, or from the project.
     fn link(&mut self, from: Option<usize>, to: usize, scope: Scope) {
-        from.map_or(&mut self.roots, |from| &mut self.entries[from].needs).push(Edge { to, scope });
+        if self.room.take_links(1) {
+            from.map_or(&mut self.roots, |from| &mut self.entries[from].needs)
+                .push(Edge { to, scope });
+        }
     }
 
     fn report_stale(&mut self, manifest: &str, request: &Request) {
         let Request { name, range, line, .. } = request;
+        if !self.room.take_problem() {
+            return;
+        }
         let asked = format!("{name} {}", address::without_credentials(range));
         let message =
             format!("{manifest} asks for {}, which {} lacks", asked.trim_end(), self.path);
@@ -248,7 +263,7 @@ impl Lock {
             if found.is_empty() {
                 self.report_stale(manifest, request);
             }
-            self.roots.extend(found.iter().map(|&to| Edge { to, scope: request.scope }));
+            found.iter().for_each(|&to| self.link(None, to, request.scope));
         }
     }
 
@@ -259,8 +274,7 @@ impl Lock {
     ) -> Names {
         let names = Names::of(self);
         for (from, name, scope) in needs {
-            let edges = names.get(name).iter().map(|&to| Edge { to, scope });
-            self.entries[from].needs.extend(edges);
+            names.get(name).iter().for_each(|&to| self.link(Some(from), to, scope));
         }
         names
     }
@@ -373,11 +387,6 @@ impl Names {
     fn get(&self, name: &str) -> &[usize] {
         self.entries.get(&self.ecosystem.canonical_name(name)).map_or(&[], Vec::as_slice)
     }
-}
-
-/// What can be read of a manifest. Its faults are not the lockfile's.
-fn lenient(parsed: Result<Node, syntax::Error>) -> Node {
-    parsed.unwrap_or_else(|error| error.partial)
 }
 
 fn numbered_lines(text: &str) -> impl Iterator<Item = (&str, u32)> {

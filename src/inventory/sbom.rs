@@ -10,6 +10,7 @@ use std::sync::Arc;
 use packageurl::PackageUrl;
 
 use super::address::without_credentials;
+use super::lock::MAX_ENTRIES;
 use super::{Integrity, Inventory, Located, Lockfile, Package, Problem, Scope};
 use crate::db::expr::Expr;
 use crate::db::ids;
@@ -50,6 +51,15 @@ struct Component<'a> {
     properties: Vec<(&'a str, &'a str)>,
 }
 
+impl<'a> Document<'a> {
+    /// Reading stops once there are too many, as the document is then refused.
+    fn add(&mut self, component: impl FnOnce() -> Component<'a>) {
+        if self.components.len() <= MAX_ENTRIES {
+            self.components.push(component());
+        }
+    }
+}
+
 /// If `file` is an SBOM that was given as a PATH, appends its packages and its lockfile row, and returns true.
 pub fn read(file: &File, inventory: &mut Inventory) -> bool {
     let is_json = |text: &&String| file.named && text.trim_start().starts_with('{');
@@ -77,6 +87,17 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
         }
         return false;
     };
+    if document.components.len() > MAX_ENTRIES {
+        let message =
+            format!("the SBOM was not read: it is over the limit of {MAX_ENTRIES} entries");
+        report(
+            Rule::LockfileInvalid,
+            1,
+            message,
+            "Ask the supplier to split it, or to leave out its files.",
+        );
+        return true;
+    }
     if let Some((line, cause)) = fault {
         let message = format!("the SBOM does not parse: {cause}");
         report(Rule::LockfileInvalid, line, message, "Ask the supplier for a sound copy.");

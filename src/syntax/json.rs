@@ -18,7 +18,7 @@ enum Expected {
 }
 
 pub fn json(text: &str) -> Result<Node, Error> {
-    super::check_size(text, MAX_MILLION_MARKS)?;
+    super::check_marks(text, MAX_MILLION_MARKS)?;
     let lines = Lines::new(text.as_bytes());
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let mut tree = Builder::default();

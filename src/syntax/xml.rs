@@ -12,7 +12,7 @@ const MAX_NAMESPACES: usize = 1000;
 
 /// The root element. Names have no namespace, and text is trimmed.
 pub fn xml(text: &str) -> Result<Node, Error> {
-    super::check_size(text, MAX_MILLION_MARKS)?;
+    super::check_marks(text, MAX_MILLION_MARKS)?;
     let lines = Lines::new(text.as_bytes());
     if let Some(offset) = first_too_deep(text) {
         return Err(Error::unread(lines.at(offset), too_deep()));

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle};
 
 use super::builder::{Builder, MAX_DEPTH, Slot, too_deep};
-use super::{Error, Node};
+use super::{Error, Node, size};
 
 const MAX_MILLION_MARKS: usize = 10;
 
@@ -14,7 +14,9 @@ const MAX_ALIAS_MIB: usize = 64;
 
 /// Every document in the text.
 pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
-    super::check_size(text, MAX_MILLION_MARKS)?;
+    size::check_marks(text, MAX_MILLION_MARKS)?;
+    // The parser keeps every token of a list in brackets, in case the list is a key.
+    size::check_costly_marks(text, *b",[{")?;
     let mut reader = Reader::default();
     let line_number = |line: usize| u32::try_from(line).unwrap_or(u32::MAX);
     for event in Parser::new_from_str(text) {

@@ -12,7 +12,8 @@ use super::paths::{escaped, file_name};
 
 const MAX_DEPTH: usize = 5;
 const MAX_MEMBERS: usize = 500_000;
-const MAX_FINDINGS: usize = 1_000_000;
+/// Of an archive, and of a file outside one. Lock entries count too.
+pub const MAX_FINDINGS: usize = 500_000;
 const MAX_NAME: usize = 4096;
 
 /// An archive and those inside it may unpack to this many times its size, within the two bounds.
@@ -197,6 +198,9 @@ impl Reader<'_> {
             // The limits are the outermost archive's, so that is the one to be refused.
             (Some(_), outcome) if origin.depth > 0 => return outcome,
             (Some(cause), _) => self.refuse(origin, cause.clone()),
+            (None, Err(error)) if error.kind() == io::ErrorKind::FileTooLarge => {
+                self.refuse(origin, format!("a member is too large: {error}"));
+            }
             (None, Err(error)) => self.refuse(origin, format!("it is corrupt ({})", brief(&error))),
             (None, Ok(())) => {}
         }

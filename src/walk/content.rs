@@ -4,7 +4,7 @@ use std::io::{self, Read, Seek};
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::archive::{self, Allowance, Format};
+use super::archive::{self, Allowance, Format, MAX_FINDINGS};
 use super::decode::{self, Encoding};
 use super::tree::Job;
 use super::{File, Options, Scan, SkipReason};
@@ -19,11 +19,27 @@ const WINDOW: usize = 4 << 20;
 /// What a window shows beyond its own part on either side: more than the longest licence.
 const MARGIN: usize = 96 << 10;
 
-pub const MAX_KEPT_TEXT: usize = 256 << 20;
+/// Of a file that is parsed whole.
+const MAX_KEPT_MIB: usize = 256;
+const MAX_KEPT_MILLION_LINES: usize = 5;
 
-pub fn too_large_to_parse() -> io::Error {
-    let limit = MAX_KEPT_TEXT >> 20;
-    io::Error::other(format!("it has to be parsed whole, and is over the limit of {limit} MiB"))
+pub fn check_size_to_parse(bytes: u64, lines: usize) -> io::Result<()> {
+    let limit = if bytes > (MAX_KEPT_MIB as u64) << 20 {
+        format!("{MAX_KEPT_MIB} MiB")
+    } else if lines > MAX_KEPT_MILLION_LINES * 1_000_000 {
+        format!("{MAX_KEPT_MILLION_LINES} million lines")
+    } else {
+        return Ok(());
+    };
+    Err(over_limit(format!("it has to be parsed whole, and is over the limit of {limit}")))
+}
+
+fn over_limit(cause: String) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, cause)
+}
+
+pub fn count_lines(text: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', text).count()
 }
 
 /// Where a stream comes from.
@@ -205,15 +221,19 @@ impl<'a> Windows<'a> {
         }
         let own = self.own_start..if last { text.len() } else { text.len() - MARGIN };
         if let Some(kept) = &mut self.kept {
-            if kept.len() + own.len() > MAX_KEPT_TEXT {
-                return Err(too_large_to_parse());
-            }
+            let lines = self.lines_before as usize + count_lines(&text[..own.end]);
+            check_size_to_parse((kept.len() + own.len()) as u64, lines)?;
             kept.extend_from_slice(&text[own.clone()]);
         }
 
         let found = detector.scan(&self.file.path, text);
+        let count = found.findings.len() + found.lock_entries.len();
         if let Some(allowance) = self.allowance {
-            allowance.count_findings(found.findings.len() + found.lock_entries.len())?;
+            allowance.count_findings(count)?;
+        } else if self.file.findings.len() + self.file.lock_entries.len() + count > MAX_FINDINGS {
+            return Err(over_limit(format!(
+                "it has more than the limit of {MAX_FINDINGS} findings"
+            )));
         }
         if is_first && last {
             self.file.findings.reserve_exact(found.findings.len());
@@ -221,7 +241,7 @@ impl<'a> Windows<'a> {
             self.file.lock_entries = found.lock_entries;
             return Ok(text.len());
         }
-        let lines = |part: &[u8]| memchr::memchr_iter(b'\n', part).count() as u32;
+        let lines = |part: &[u8]| count_lines(part) as u32;
         let lines_before_own = lines(&text[..own.start]);
         let lines_to_own_end = lines_before_own + lines(&text[own.clone()]);
         // The last window saw only a part of a run of statements that is longer than the margin.

@@ -7,6 +7,7 @@ mod encodings;
 mod faults;
 mod fragments;
 mod git;
+mod limits;
 mod manifests;
 mod mutations;
 mod repeats;

@@ -20,7 +20,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
             lock.fail(package.line, "an entry has no resolution");
             continue;
         };
-        let at = lock.add(entry(source.folder(), resolution, package));
+        let Some(at) = lock.add(entry(source.folder(), resolution, package)) else { return };
         for descriptor in package.key.split(',') {
             let (name, range) = node::split_descriptor(descriptor.trim());
             by_descriptor.insert((name, bare_range(range)), at);

@@ -19,7 +19,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
             lock.fail(package.line, "an entry does not start with a name and a version");
             continue;
         };
-        let at = lock.add(entry(source.folder(), resolution, tuple, package.line));
+        let Some(at) = lock.add(entry(source.folder(), resolution, tuple, package.line)) else {
+            return;
+        };
         by_key.insert(package.key.as_str(), at);
         tables.extend(
             tuple

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, Lock, Names, Origin, Request, Source, lenient};
+use super::{Entry, Lock, Names, Origin, Request, Source};
 use crate::digest::{Algorithm, Hash};
 use crate::inventory::address::Purpose;
 use crate::inventory::range::{self, Bare};
@@ -33,7 +33,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
             lock.fail(entry.line, "an entry has no version");
         }
         describe(&mut entry, table, root.get("metadata"));
-        lock.add(entry);
+        let Some(_) = lock.add(entry) else { return };
         tables.push(table);
     }
     let names = Names::of(lock);
@@ -76,7 +76,7 @@ fn describe(entry: &mut Entry, table: &Node, metadata: &Node) {
 
 fn read_manifests(source: &Source, lock: &mut Lock, names: &Names) {
     let Some((top_path, top_text)) = source.beside("Cargo.toml") else { return };
-    let top = lenient(syntax::toml(&top_text));
+    let top = syntax::readable(syntax::toml(&top_text));
     let shared = top.get("workspace").get("dependencies");
     lock.configure_hosts(shared);
     lock.configure_hosts(top.get("patch"));
@@ -92,7 +92,7 @@ fn read_manifests(source: &Source, lock: &mut Lock, names: &Names) {
     while let Some(path) = pending.pop() {
         let text = if path == top_path { Some(top_text.clone()) } else { source.tree.text(&path) };
         let Some(text) = text else { continue };
-        let manifest = lenient(syntax::toml(&text));
+        let manifest = syntax::readable(syntax::toml(&text));
         let folder = tree::folder_of(&path);
         let is_unplaced = |at: &&usize| lock.entries[**at].origin == Origin::Folder(None);
         let name = manifest.get("package").get("name").str().unwrap_or_default();
@@ -150,7 +150,7 @@ fn request(dependency: &syntax::Entry, fields: &Node, scope: Scope) -> Request {
 
 /// What a Cargo.toml asks for, without what it inherits from a workspace.
 pub fn requests(manifest: &str) -> Vec<Request> {
-    let manifest = lenient(syntax::toml(manifest));
+    let manifest = syntax::readable(syntax::toml(manifest));
     dependencies(&manifest)
         .map(|(dependency, scope)| request(dependency, &dependency.value, scope))
         .collect()

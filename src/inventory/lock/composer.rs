@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Entry, Lock, Origin, Source, keys, lenient, requests_in};
+use super::{Entry, Lock, Origin, Source, keys, requests_in};
 use crate::db::expr::Expr;
 use crate::detect;
 use crate::digest::{Algorithm, Hash};
@@ -22,14 +22,14 @@ pub fn read(source: &Source, lock: &mut Lock) {
         for table in root.get(list).items() {
             let Some(mut entry) = lock.named_entry(table) else { continue };
             describe(&mut entry, source.folder(), table);
-            let from = lock.add(Entry { scope, ..entry });
+            let Some(from) = lock.add(Entry { scope, ..entry }) else { return };
             needs.extend(keys(table.get("require")).map(|name| (from, name, Scope::Runtime)));
             provided.extend(keys(table.get("provide")).chain(keys(table.get("replace"))));
         }
     }
     let names = lock.link_by_name(needs);
     if let Some((path, text)) = source.beside("composer.json") {
-        let manifest = lenient(syntax::json(&text));
+        let manifest = syntax::readable(syntax::json(&text));
         lock.configure_hosts(manifest.get("repositories"));
         let runtime = requests_in(manifest.get("require"), Scope::Runtime);
         // Names without a vendor, such as `php` and `ext-json`, are the platform's.

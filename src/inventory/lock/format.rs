@@ -1,10 +1,14 @@
 //! The lockfile formats: how each is told, and the commands that go with it.
 
-use super::{Lock, Source};
+use super::{Lock, Room, Source};
 use super::{berry, bun, cargo, composer, gem, go, gradle, npm, nuget, pipfile, pnpm, poetry};
 use super::{pylock, requirements, uv, yarn};
 use crate::ecosystem::Ecosystem;
 use crate::inventory::tree;
+use crate::syntax;
+
+/// Of the formats that are read line by line. The parsers in `syntax` have limits of their own.
+const MAX_MILLION_MARKS: usize = 15;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Format {
@@ -53,10 +57,16 @@ impl Format {
     }
 
     /// `None` if the file only looks like a lockfile by its name.
-    pub fn read(self, source: &Source) -> Option<Lock> {
+    pub fn read(self, source: &Source, room: Room) -> Option<Lock> {
         let is_berry = || source.text.lines().any(|line| line.starts_with("__metadata:"));
         let format = if self == Self::Yarn && is_berry() { Self::Berry } else { self };
-        let mut lock = Lock::new(source.file, format);
+        let mut lock = Lock::new(source.file, format, room);
+        if matches!(format, Self::Yarn | Self::Go | Self::Requirements | Self::Gem | Self::Gradle)
+            && let Err(error) = syntax::check_marks(source.text, MAX_MILLION_MARKS)
+        {
+            lock.fail(error.line, error.cause);
+            return Some(lock);
+        }
         let read = match format {
             Self::Npm => npm::read,
             Self::Yarn => yarn::read,
@@ -76,8 +86,10 @@ impl Format {
             Self::NuGet => nuget::read,
             Self::Gradle => gradle::read,
         };
-        read(source, &mut lock);
-        Some(lock)
+        if !room.is_exceeded() {
+            read(source, &mut lock);
+        }
+        Some(if lock.room.is_exceeded() { Lock::new(source.file, format, lock.room) } else { lock })
     }
 
     pub fn ecosystem(self) -> Ecosystem {

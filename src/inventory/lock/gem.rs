@@ -37,10 +37,9 @@ pub fn read(source: &Source, lock: &mut Lock) {
             (2, ..) if name == "remote:" => section.remote = rest,
             (2, ..) if name == "revision:" => section.revision = Some(rest),
             (4, "GEM" | "GIT" | "PATH", Some((version, _))) => {
-                by_release.insert(
-                    (name, version),
-                    lock.add(entry(source.folder(), &section, name, version, number)),
-                );
+                let entry = entry(source.folder(), &section, name, version, number);
+                let Some(at) = lock.add(entry) else { return };
+                by_release.insert((name, version), at);
             }
             (4, "GEM" | "GIT" | "PATH", None) => lock.fail(number, "a gem has no version"),
             (6, ..) => needs

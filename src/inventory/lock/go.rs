@@ -72,7 +72,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
         };
         entry.scope = Scope::Runtime;
         entry.install_folder = Some(format!("{}vendor/{}/", source.folder(), required.0));
-        let to = lock.add(entry);
+        let Some(to) = lock.add(entry) else { return };
         lock.roots.extend(is_direct.then_some(Edge { to, scope: Scope::Runtime }));
     }
     if !sum_path.is_empty() {
@@ -155,7 +155,7 @@ fn parse_sums<'a>(path: &str, text: &'a str, lock: &mut Lock) -> Sums<'a> {
     let mut sums = Sums::default();
     let mut first_fault = None;
     for (line, number) in numbered_lines(text) {
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
+        match line.split_whitespace().take(4).collect::<Vec<_>>()[..] {
             [] => {}
             [module, version, hash] => {
                 sums.entry((module, version)).or_default().push((hash, number))

@@ -24,7 +24,10 @@ pub fn read(source: &Source, lock: &mut Lock) {
         match release.filter(|((name, _), _)| name.contains(':')) {
             Some(((name, version), configurations)) => {
                 let scope = configurations.split(',').map(scope).min().unwrap_or(Scope::Unknown);
-                lock.add(Entry { scope, ..Entry::new(name, Some(version), number) });
+                let Some(_) = lock.add(Entry { scope, ..Entry::new(name, Some(version), number) })
+                else {
+                    return;
+                };
             }
             None => lock.fail(number, "the line is not group:name:version=configurations"),
         }
@@ -103,6 +106,9 @@ fn add_hashes(lock: &mut Lock, path: &str, metadata: &Node) {
             if entry.hashes.len() > known_before {
                 entry.file_names.push(attribute(artifact, "@name").into());
             }
+        }
+        if !lock.room.take_hashes(&entry.hashes) {
+            return;
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
-use super::{Entry, Lock, Origin, Request, Source, lenient, requests_in};
+use super::{Entry, Lock, Origin, Request, Source, requests_in};
 use crate::inventory::Scope;
 use crate::inventory::address::{self, Purpose};
 use crate::inventory::range::{self, Bare};
@@ -30,7 +30,7 @@ impl Member {
             let text = source.tree.text(&path)?;
             (path, text)
         };
-        Some(Self { path, manifest: lenient(syntax::json(&text)) })
+        Some(Self { path, manifest: syntax::readable(syntax::json(&text)) })
     }
 
     pub fn folder(&self) -> &str {

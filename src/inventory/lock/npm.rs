@@ -52,19 +52,20 @@ pub fn read(source: &Source, lock: &mut Lock) {
     for package in packages {
         if package.fields.is_map() {
             let entry = entry(source.folder(), package, &asked_by_address);
-            installed.insert(&package.folder, lock.add(entry));
+            let Some(at) = lock.add(entry) else { return };
+            installed.insert(&package.folder, at);
         } else {
             lock.fail(package.line, "an entry is not an object");
         }
     }
     for link in links {
         let target = link.fields.get("resolved").str().unwrap_or_default();
-        let at =
-            installed.get(tree::join_folder("", target).as_str()).copied().unwrap_or_else(|| {
-                let mut entry = Entry::new(installed_name(&link.folder), None, link.line);
-                entry.set_path(source.folder(), target);
-                lock.add(entry)
-            });
+        let at = installed.get(tree::join_folder("", target).as_str()).copied().or_else(|| {
+            let mut entry = Entry::new(installed_name(&link.folder), None, link.line);
+            entry.set_path(source.folder(), target);
+            lock.add(entry)
+        });
+        let Some(at) = at else { return };
         installed.insert(&link.folder, at);
     }
 

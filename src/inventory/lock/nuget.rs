@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::{Entry, Lock, Names, Origin, Request, Source, keys, lenient};
+use super::{Entry, Lock, Names, Origin, Request, Source, keys};
 use crate::digest::{Algorithm, Hash};
 use crate::inventory::{Scope, tree};
 use crate::syntax::{self, Node};
@@ -25,6 +25,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
             let field = |key| package.value.get(key).str();
             let release = (package.key.to_lowercase(), field("resolved"), field("contentHash"));
             let at = *releases.entry(release).or_insert_with(|| lock.add(entry(package)));
+            let Some(at) = at else { return };
             by_name.insert(package.key.to_lowercase(), at);
             direct.extend((field("type") == Some("Direct")).then_some(at));
         }
@@ -48,7 +49,8 @@ pub fn read(source: &Source, lock: &mut Lock) {
         .collect();
     // With several projects in a folder, it is not known whose lockfile this is.
     if let [project] = projects[..] {
-        let manifest = lenient(syntax::xml(&source.tree.text(&project.path).unwrap_or_default()));
+        let manifest =
+            syntax::readable(syntax::xml(&source.tree.text(&project.path).unwrap_or_default()));
         lock.link_requests(&project.path, &requests(&manifest), &names);
     }
     let scoped: foldhash::HashSet<usize> = lock.roots.iter().map(|edge| edge.to).collect();

@@ -1,6 +1,6 @@
 //! Pipfile.lock.
 
-use super::{Entry, Lock, Names, Source, lenient, python, requests_in};
+use super::{Entry, Lock, Names, Source, python, requests_in};
 use crate::digest::Hash;
 use crate::inventory::Scope;
 use crate::inventory::address::Purpose;
@@ -21,11 +21,11 @@ pub fn read(source: &Source, lock: &mut Lock) {
         for package in group.value.entries() {
             let mut entry = entry(source.folder(), package, meta.get("sources"));
             entry.scope = if in_default(package) { Scope::Runtime } else { Scope::Dev };
-            lock.add(entry);
+            let Some(_) = lock.add(entry) else { return };
         }
     }
     if let Some((path, text)) = source.beside("Pipfile") {
-        let manifest = lenient(syntax::toml(&text));
+        let manifest = syntax::readable(syntax::toml(&text));
         lock.configure_hosts(&manifest);
         let runtime = requests_in(manifest.get("packages"), Scope::Runtime);
         let requests: Vec<_> =

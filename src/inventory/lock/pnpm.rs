@@ -70,7 +70,8 @@ fn read_packages<'a>(source: &Source, document: &'a Node, lock: &mut Lock) -> Ke
             lock.fail(package.line, "an entry has no resolution");
         }
         let entry = entry(source.folder(), package, is_version_5);
-        keys.0.insert(package.key.trim_start_matches('/'), lock.add(entry));
+        let Some(at) = lock.add(entry) else { return keys };
+        keys.0.insert(package.key.trim_start_matches('/'), at);
     }
     for package in
         document.get("packages").entries().iter().chain(document.get("snapshots").entries())

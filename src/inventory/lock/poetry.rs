@@ -28,7 +28,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
         // An edge may belong to an extra that only one group asks for, so a stated scope stands.
         let edge_scope =
             if entry.scope == Scope::Unknown { Scope::Runtime } else { Scope::Unknown };
-        let from = lock.add(entry);
+        let Some(from) = lock.add(entry) else { return };
         needs.extend(keys(table.get("dependencies")).map(|name| (from, name, edge_scope)));
     }
     let names = lock.link_by_name(needs);

@@ -15,7 +15,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
         entry.scope =
             scope(table.get("marker").str().unwrap_or_default(), root.get("default-groups"));
         entry.is_conditional = python::tests_system(table.get("marker").str());
-        let from = lock.add(entry);
+        let Some(from) = lock.add(entry) else { return };
         let names = table
             .get("dependencies")
             .items()

@@ -1,6 +1,6 @@
 //! What the Python lockfiles share: requirement strings, pyproject.toml and the names of release files.
 
-use super::{Entry, Lock, Names, Request, Source, lenient, requests_in};
+use super::{Entry, Lock, Names, Request, Source, requests_in};
 use crate::digest::{Algorithm, Hash};
 use crate::inventory::address::{self, Purpose};
 use crate::inventory::{Scope, tree};
@@ -98,7 +98,9 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
 
 /// The pyproject.toml beside a lockfile, with its path.
 pub fn manifest(source: &Source) -> Option<(String, Node)> {
-    source.beside("pyproject.toml").map(|(path, text)| (path, lenient(syntax::toml(&text))))
+    source
+        .beside("pyproject.toml")
+        .map(|(path, text)| (path, syntax::readable(syntax::toml(&text))))
 }
 
 pub fn link_manifest(lock: &mut Lock, path: &str, manifest: &Node, names: &Names) {

@@ -37,6 +37,16 @@ struct Statement<'a> {
     via: Vec<&'a str>,
 }
 
+impl Statement<'_> {
+    /// The address of the index that the statement names for the whole file.
+    fn index(&self) -> Option<&str> {
+        let (option, value) = split_option(&self.text);
+        let names_index =
+            ["-i", "--index-url", "--extra-index-url", "-f", "--find-links"].contains(&option);
+        (names_index && value.contains("://")).then_some(value)
+    }
+}
+
 fn statements(text: &str) -> Vec<Statement<'_>> {
     let mut statements: Vec<Statement> = Vec::new();
     let (mut continues, mut in_via) = (false, false);
@@ -73,32 +83,30 @@ pub fn read(source: &Source, lock: &mut Lock) {
         || ["docs", "doc", "tests", "test"].contains(&folder_name);
     let scope = if is_development { Scope::Dev } else { Scope::Runtime };
     let statements = statements(source.text);
-    let mut indexes = Vec::new();
+    let indexes: Vec<_> = statements.iter().filter_map(Statement::index).collect();
     let mut vias = Vec::new();
     for statement in &statements {
         let (option, value) = split_option(&statement.text);
         match option {
             "" | "-e" | "--editable" => match requirement(source.folder(), value, statement.line) {
-                Some(entry) => vias.push((lock.add(Entry { scope, ..entry }), &statement.via)),
+                Some(mut entry) => {
+                    if entry.origin == Origin::Registry {
+                        indexes.iter().for_each(|url| entry.add_address(url, Purpose::Index));
+                    }
+                    let Some(at) = lock.add(Entry { scope, ..entry }) else { return };
+                    vias.push((at, &statement.via));
+                }
                 None => {
                     lock.fail(statement.line, "the line is neither a requirement nor an option")
                 }
             },
             "-r" | "--requirement" => include(source, lock, value, statement.line),
-            "-i" | "--index-url" | "--extra-index-url" | "-f" | "--find-links"
-                if value.contains("://") =>
-            {
-                indexes.push(value)
-            }
             _ => {}
         }
     }
     // The file is its own manifest, so each address in it is the project's choice.
     lock.configured_hosts
         .extend(statements.iter().flat_map(|statement| address::hosts_in(&statement.text)));
-    for entry in lock.entries.iter_mut().filter(|entry| entry.origin == Origin::Registry) {
-        indexes.iter().for_each(|url| entry.add_address(url, Purpose::Index));
-    }
     lock.records_hashes = lock
         .entries
         .iter()
@@ -132,6 +140,9 @@ fn split_option(statement: &str) -> (&str, &str) {
 }
 
 fn include(source: &Source, lock: &mut Lock, file: &str, line: u32) {
+    if !lock.room.take_problem() {
+        return;
+    }
     let path = tree::join(source.folder(), file.trim_matches(['"', '\'']));
     if source.tree.has(&path) {
         lock.includes.push(path);

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Edge, Entry, Lock, Names, Origin, Source, lenient, python};
+use super::{Edge, Entry, Lock, Names, Origin, Source, python};
 use crate::inventory::Scope;
 use crate::inventory::address::Purpose;
 use crate::syntax::{self, Node};
@@ -14,7 +14,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
     for table in root.get("package").items() {
         let Some(mut entry) = lock.named_entry(table) else { continue };
         describe(&mut entry, source.folder(), table);
-        lock.add(entry);
+        let Some(_) = lock.add(entry) else { return };
         tables.push(table);
     }
     let graph = Graph { names: Names::of(lock), tables };
@@ -33,9 +33,11 @@ pub fn read(source: &Source, lock: &mut Lock) {
                 if python::tests_system(dependency.get("marker").str()) {
                     entry.conditional_needs.extend(graph.targets(dependency));
                 }
-                entry
-                    .activates
-                    .extend(graph.activated(dependency).into_iter().map(|to| Edge { to, scope }));
+                let activated = graph.activated(dependency);
+                if !lock.room.take_links(graph.targets(dependency).count() + activated.len()) {
+                    return;
+                }
+                entry.activates.extend(activated.into_iter().map(|to| Edge { to, scope }));
             }
         }
     }
@@ -50,7 +52,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
     });
     let is_listed: HashSet<&str> = root.get("manifest").get("members").strings().collect();
     for path in members.collect::<Vec<_>>() {
-        let manifest = lenient(syntax::toml(&source.tree.text(&path).unwrap_or_default()));
+        let manifest = syntax::readable(syntax::toml(&source.tree.text(&path).unwrap_or_default()));
         let name = manifest.get("project").get("name").str().unwrap_or_default();
         if is_listed.contains(lock.ecosystem().canonical_name(name).as_str()) {
             python::link_manifest(lock, &path, &manifest, &graph.names);

@@ -28,7 +28,7 @@ pub fn read(source: &Source, lock: &mut Lock) {
         if block.field("version").is_none() {
             lock.fail(block.line, "an entry has no version");
         }
-        let at = lock.add(entry(source.folder(), block));
+        let Some(at) = lock.add(entry(source.folder(), block)) else { return };
         by_descriptor.extend(
             block.descriptors.iter().map(|descriptor| (node::split_descriptor(descriptor), at)),
         );

@@ -23,7 +23,7 @@ pub fn read(root: &Node) -> Document<'_> {
 
 fn add_parts<'a>(whole: &'a Node, document: &mut Document<'a>) {
     for part in whole.get("components").items() {
-        document.components.push(component(part));
+        document.add(|| component(part));
         add_parts(part, document);
     }
 }

@@ -44,16 +44,18 @@ pub fn read(root: &Node) -> Document<'_> {
         // Trivy lists each lockfile as an application.
         let is_grouping = is_whole && package.version.is_none();
         package.is_package = package.purl.is_some() || !(is_product || is_grouping);
-        document.components.push(package);
+        document.add(|| package);
     }
-    document.components.extend(root.get("files").items().iter().map(|file| Component {
-        line: file.line,
-        name: stated(file.get("fileName")).map(Into::into),
-        declared: license(file.get("licenseInfoInFiles")),
-        license_names: Vec::new(),
-        concluded: license(file.get("licenseConcluded")),
-        ..Component::default()
-    }));
+    for file in root.get("files").items() {
+        document.add(|| Component {
+            line: file.line,
+            name: stated(file.get("fileName")).map(Into::into),
+            declared: license(file.get("licenseInfoInFiles")),
+            license_names: Vec::new(),
+            concluded: license(file.get("licenseConcluded")),
+            ..Component::default()
+        });
+    }
     document
 }
 

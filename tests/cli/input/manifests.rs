@@ -152,22 +152,7 @@ fn a_pointer_to_a_file_with_terms_adds_nothing() {
 }
 
 #[test]
-fn deep_or_swelling_documents_are_refused_with_their_limit() {
-    let aliases = (1..30).map(|n| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9)));
-    let aliases = format!("lockfileVersion: '9.0'\na0: &a0 x\n{}", aliases.collect::<String>());
-    for (name, text, limit) in [
-        ("package-lock.json", "[".repeat(100_000), "256 levels"),
-        ("pnpm-lock.yaml", "- ".repeat(100_000), "256 levels"),
-        ("pnpm-lock.yaml", aliases, "64 MiB"),
-        ("Cargo.lock", "=".repeat(10_000_002), "10 million punctuation marks"),
-    ] {
-        let report = Sandbox::with(&[(name, &text)]).audit(&[]);
-        let messages = summary(&report, "violations", &["rule", "message"]);
-        assert!(
-            messages[0].starts_with("lockfile-invalid") && messages[0].contains(limit),
-            "{messages:?}"
-        );
-    }
+fn a_deep_manifest_is_read_no_further_than_its_limit() {
     let deep_xml = format!("{}{}", "<a b='/>'><!-- </a> -->".repeat(50_000), "</a>".repeat(50_000));
     assert_eq!(stated("pom.xml", &deep_xml), "");
     for deep_toml in

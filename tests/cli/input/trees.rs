@@ -51,11 +51,16 @@ fn standard_input_is_a_path() {
 #[test]
 fn the_number_of_threads_does_not_change_the_report() {
     let sandbox = Sandbox::new();
-    for number in 0..200 {
-        sandbox.write(format!("d{}/e{}/f{number}.c", number % 7, number % 3), MIT);
+    // Enough to be judged and reported in parts, some of which end inside a file.
+    let text = [AGPL, MIT, AGPL].join(&"int a;\n".repeat(40));
+    for number in 0..1100 {
+        sandbox.write(format!("d{}/e{}/f{number}.c", number % 7, number % 3), &text);
     }
     let [one, many] = ["1", "8"].map(|jobs| sandbox.audit(&["--jobs", jobs]));
-    assert_eq!(one.rows("findings").len(), 200);
+    assert_eq!(one.column("findings", "decision"), ["deny", "allow", "deny"].repeat(1100));
+    let mut files = one.column("findings", "path");
+    files.dedup();
+    assert_eq!(one.column("violations", "path"), files);
     assert_eq!(one.json, many.json);
 }
 
