@@ -68,6 +68,12 @@ impl Phrase {
         next != 0
     }
 
+    /// Fetches what `classes` and `extend(next)` will read.
+    pub fn prefetch(self, next: WordId) {
+        prefetch_index(NODES, usize::from(self.0));
+        prefetch_index(EDGES, layout::first_slot(layout::edge_key(self.0, next), EDGE_BITS));
+    }
+
     /// In the trie of names, this is a name's number.
     pub fn classes(self) -> Classes {
         Classes::from_le_bytes(NODES[usize::from(self.0)])

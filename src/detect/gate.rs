@@ -40,6 +40,8 @@ pub struct Gate {
     stems: stems::Found,
     /// The sampled words of a chunk, by where they start.
     samples: Vec<(usize, ProseProbe)>,
+    /// The words around one sample.
+    neighbours: Vec<ProseProbe>,
     /// Each place of interest, and how far around it to read.
     spots: Vec<(usize, usize)>,
 }
@@ -99,7 +101,7 @@ impl Gate {
     fn judge_samples(&mut self, text: &[u8]) {
         let mut next = 0;
         for &(word, probe) in &self.samples {
-            if probe.is_known() && word >= next && is_confirmed(text, word) {
+            if probe.is_known() && word >= next && is_confirmed(text, word, &mut self.neighbours) {
                 self.spots.push((word, AROUND_PROSE));
                 next = word + 3 * BLOCK;
             }
@@ -108,21 +110,23 @@ impl Gate {
 }
 
 /// Folds `text` and pads it. For each block, counts the spaces between letters, of which code has few.
-#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw", "x86_64+avx2"))]
+#[multiversion::multiversion(targets("x86_64+avx512f+avx512bw+popcnt", "x86_64+avx2+popcnt"))]
 fn fold_and_count(text: &[u8], folded: &mut Vec<u8>, gaps: &mut Vec<u8>) {
     folded.resize(text.len() + stems::PADDING.max(BLOCK + 2), 0);
     for (folded, &byte) in folded.iter_mut().zip(text) {
         *folded = fold(byte);
     }
     folded[text.len()..].fill(b' ');
-    gaps.clear();
-    for start in (0..text.len()).step_by(BLOCK) {
-        let Some(block) = folded[start..].first_chunk::<{ BLOCK + 2 }>() else { break };
+    gaps.resize(text.len().div_ceil(BLOCK), 0);
+    let blocks = |start: usize| folded[start..].as_chunks::<BLOCK>().0;
+    for (((gaps, before), middle), after) in
+        gaps.iter_mut().zip(blocks(0)).zip(blocks(1)).zip(blocks(2))
+    {
         let mut count = 0u8;
         for at in 0..BLOCK {
-            count += u8::from((block[at].min(block[at + 2]) >= b'a') & (block[at + 1] == b' '));
+            count += u8::from((before[at].min(after[at]) >= b'a') & (middle[at] == b' '));
         }
-        gaps.push(count);
+        *gaps = count;
     }
 }
 
@@ -159,16 +163,15 @@ fn sample(text: &[u8], at: usize) -> Option<(usize, [u8; PROSE_BYTES])> {
     Some((at + word, *window[word..].first_chunk()?))
 }
 
-fn is_confirmed(text: &[u8], sample: usize) -> bool {
+fn is_confirmed(text: &[u8], sample: usize, neighbours: &mut Vec<ProseProbe>) -> bool {
     if !text[sample].is_ascii_alphabetic() && text[sample].is_ascii() {
         return false;
     }
     let start = sample.saturating_sub(SAMPLE_REACH);
-    let known = |space: usize| {
-        text[start + space + 1..].first_chunk().is_some_and(|bytes: &[u8; PROSE_BYTES]| {
-            (bytes[0] != b' ') & ProseProbe::start(*bytes).is_known()
-        })
-    };
+    let word = |space: usize| text[start + space + 1..].first_chunk::<PROSE_BYTES>().copied();
     let spaces = memchr::memchr_iter(b' ', &text[start..text.len().min(sample + SAMPLE_REACH)]);
-    spaces.map(known).map(usize::from).sum::<usize>() >= CONFIRMING_WORDS
+    neighbours.clear();
+    neighbours
+        .extend(spaces.filter_map(word).filter(|word| word[0] != b' ').map(ProseProbe::start));
+    neighbours.iter().filter(|probe| probe.is_known()).count() >= CONFIRMING_WORDS
 }

@@ -20,17 +20,7 @@ pub struct Passage<'a> {
 impl<'a> Passage<'a> {
     pub fn new(text: &'a [u8]) -> Self {
         let tokens = lexicon::tokens(text);
-        let mut classes = vec![0; tokens.len()];
-        for first in 0..tokens.len() {
-            let mut phrase = Phrase::START;
-            for (last, token) in (first..).zip(&tokens[first..]) {
-                if (last > first && token.has(flag::STOP)) || !phrase.extend(token.id) {
-                    break;
-                }
-                classes[first..=last].iter_mut().for_each(|classes| *classes |= phrase.classes());
-            }
-        }
-        Self { text, claimed: vec![false; tokens.len()], tokens, classes }
+        Self { text, claimed: vec![false; tokens.len()], classes: classes_of_each(&tokens), tokens }
     }
 
     pub fn is(&self, token: usize, classes: Classes) -> bool {
@@ -122,6 +112,28 @@ impl<'a> Passage<'a> {
     pub fn quote(&self, tokens: Range<usize>) -> String {
         shorten(self.spell(tokens.start..tokens.end.min(tokens.start + LONGEST_QUOTE)))
     }
+}
+
+/// All phrases grow by a word at a time, so that their waits for memory overlap.
+fn classes_of_each(tokens: &[Token]) -> Vec<Classes> {
+    let mut classes = vec![0; tokens.len()];
+    let mut open: Vec<_> = (0..tokens.len()).map(|first| (first, Phrase::START)).collect();
+    let mut length = 0;
+    while !open.is_empty() {
+        open.retain_mut(|(first, phrase)| {
+            let [token, rest @ ..] = &tokens[*first + length..] else { return false };
+            let goes_on = (length == 0 || !token.has(flag::STOP)) && phrase.extend(token.id);
+            if goes_on && let Some(next) = rest.first() {
+                phrase.prefetch(next.id);
+            }
+            goes_on
+        });
+        length += 1;
+        for &(first, phrase) in &open {
+            classes[first..][..length].iter_mut().for_each(|classes| *classes |= phrase.classes());
+        }
+    }
+    classes
 }
 
 pub fn shorten(mut quote: String) -> String {

@@ -44,6 +44,9 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
 
 /// Offers each claim to its neighbours, the nearest first. `step` returns true if the first took the second in.
 fn merge(claims: &mut Vec<Claim>, step: fn(&mut Claim, &mut Claim) -> bool) {
+    if claims.len() < 2 {
+        return;
+    }
     let mut gone = vec![false; claims.len()];
     for offered in 0..claims.len() {
         let mut neighbours: Vec<_> = (offered.saturating_sub(NEIGHBOURS)

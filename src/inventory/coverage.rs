@@ -190,8 +190,10 @@ pub fn unlocked(
         .map(|skipped| &skipped.path);
     let has_text_lock = |path: &&String| locked.contains(&(Ecosystem::Npm, tree::folder_of(path)));
     let binary = binary.filter(|path| !path.contains("node_modules/") && !has_text_lock(path));
-    problems.extend(parallel::filter_map(tree.files, jobs, |at, file| {
-        (!in_dependency[at]).then(|| unsupported(tree, &file.path))?
+    let telling: HashSet<_> = UNSUPPORTED.iter().flat_map(|(_, names)| *names).copied().collect();
+    problems.extend(parallel::filter_map(tree.files, jobs, |at, File { path, .. }| {
+        (!in_dependency[at] && telling.contains(tree::name_of(path)))
+            .then(|| unsupported(tree, path))?
     }));
     problems.extend(binary.filter_map(|path| unsupported(tree, path)));
     problems

@@ -12,7 +12,7 @@ const GRAM: usize = 5;
 const STRIDE: usize = 4;
 const SHORTEST_LONG: usize = GRAM + STRIDE - 1;
 const FILTER_BITS: u32 = 15;
-/// So many lookups share one branch.
+/// So many lookups are judged together.
 const GROUP: usize = 16;
 /// How far the text must go on past the part that is searched.
 pub const PADDING: usize = (GROUP + 2) * STRIDE;
@@ -65,6 +65,7 @@ pub struct Found {
     /// The place and the number of each, in the order of the text.
     pub strings: Vec<(Range<usize>, usize)>,
     slots: Vec<u16>,
+    suspects: Vec<usize>,
 }
 
 impl Stems {
@@ -99,7 +100,8 @@ impl Stems {
 
     /// Finds the strings that start in the first `length` bytes. `text` must go on past those for
     /// the longest string, and for `PADDING` bytes.
-    pub fn find(&self, text: &[u8], length: usize, Found { strings, slots }: &mut Found) {
+    pub fn find(&self, text: &[u8], length: usize, found: &mut Found) {
+        let Found { strings, slots, suspects } = found;
         strings.clear();
         let mut from = 0;
         while let Some(next) = self.short.find(text, from).filter(|next| next.start() < length) {
@@ -107,20 +109,32 @@ impl Stems {
             from = next.start() + 1;
         }
         slots_of(&text[..length + PADDING], slots);
+        let groups = slots.as_chunks::<GROUP>().0;
+        self.sift(groups, suspects);
         let is_set = |slot: u16| self.filter[usize::from(slot)] != 0;
-        for (number, group) in slots.as_chunks::<GROUP>().0.iter().enumerate() {
-            if group.iter().fold(0, |any, &slot| any | self.filter[usize::from(slot)]) != 0 {
-                let mut set =
-                    group.iter().rfold(0u32, |set, &slot| set << 1 | u32::from(is_set(slot)));
-                while set != 0 {
-                    let at = number * GROUP + set.trailing_zeros() as usize;
-                    self.confirm(text, at * STRIDE, slots[at], strings);
-                    set &= set - 1;
-                }
+        for &number in suspects.iter() {
+            let mut set =
+                groups[number].iter().rfold(0u32, |set, &slot| set << 1 | u32::from(is_set(slot)));
+            while set != 0 {
+                let at = number * GROUP + set.trailing_zeros() as usize;
+                self.confirm(text, at * STRIDE, slots[at], strings);
+                set &= set - 1;
             }
         }
         strings.retain(|(place, _)| place.start < length);
         strings.sort_unstable_by_key(|(place, _)| place.start);
+    }
+
+    /// Lists the groups in which a slot has a gram. Most have none, and no branch waits to learn that.
+    fn sift(&self, groups: &[[u16; GROUP]], suspects: &mut Vec<usize>) {
+        suspects.resize(groups.len(), 0);
+        let mut count = 0;
+        for (number, group) in groups.iter().enumerate() {
+            let any = group.iter().fold(0, |any, &slot| any | self.filter[usize::from(slot)]);
+            suspects[count] = number;
+            count += usize::from(any != 0);
+        }
+        suspects.truncate(count);
     }
 
     fn confirm(&self, text: &[u8], at: usize, slot: u16, found: &mut Vec<(Range<usize>, usize)>) {

@@ -98,6 +98,9 @@ fn following(previous: Run, next: Run) -> Option<Run> {
 
 /// Splits the runs into chains, the best first.
 fn chains(runs: &[Run]) -> Vec<Vec<Run>> {
+    if runs.len() == 1 {
+        return vec![runs.to_vec()];
+    }
     let mut best: Vec<(i64, Option<usize>)> = Vec::with_capacity(runs.len());
     for (number, &run) in runs.iter().enumerate() {
         let joined = (number.saturating_sub(LOOK_BACK)..number).filter_map(|earlier| {
