@@ -3,6 +3,7 @@
 mod annotation;
 mod component;
 mod csv;
+mod defuse;
 mod evidence;
 mod github;
 mod gitlab;
@@ -21,6 +22,7 @@ use std::io::{self, BufWriter, Write};
 
 use crate::policy::Audit;
 
+pub use defuse::{Syntax, defused};
 pub use evidence::write as write_evidence;
 pub use text::{counted, printable};
 
@@ -70,8 +72,22 @@ pub struct Style {
     pub waivers: bool,
 }
 
-/// Writes the report through a buffer of its own, and flushes it.
+impl Format {
+    fn syntax(self) -> Syntax {
+        match self {
+            Self::Table | Self::Csv | Self::Markdown | Self::Notices => Syntax::Text,
+            Self::Github => Syntax::Annotations,
+            Self::Json | Self::Sarif | Self::Gitlab | Self::Html => Syntax::Json,
+            Self::Spdx2 | Self::Spdx3 | Self::CycloneDx => Syntax::Json,
+        }
+    }
+}
+
 pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    defused(format.syntax(), out, |out| render(audit, format, style, out))
+}
+
+fn render(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> io::Result<()> {
     let out = &mut BufWriter::with_capacity(1 << 16, out);
     match format {
         Format::Table => table::write(audit, style, out),

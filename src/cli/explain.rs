@@ -72,7 +72,7 @@ fn explain_cached(subject: &str, request: &Request) -> Outcome {
              run this in the folder that was audited"
         ));
     }
-    output::print(|out| crate::report::write_evidence(&audit, line, output::color(), out))?;
+    output::print_text(|out| crate::report::write_evidence(&audit, line, output::color(), out))?;
     Ok(Exit::of(&audit))
 }
 
@@ -116,7 +116,7 @@ impl FilePlace {
         if let Some(member) = &self.member {
             audit.keep_findings(|found| found.path.ends_with(member));
         }
-        output::print(|out| {
+        output::print_text(|out| {
             crate::report::write_evidence(&audit, self.line, output::color(), out)
         })?;
         if with_hash {

@@ -4,16 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::Path;
 
-use crate::report::printable;
+use crate::report::{Syntax, defused, printable};
 
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// Says something on standard error. If that is closed too, nobody is left to tell.
 pub fn complain(message: &str) {
-    let mut out = io::stderr().lock();
-    for (number, line) in message.lines().enumerate() {
-        let _ = writeln!(out, "{} {}", if number == 0 { "licit:" } else { " " }, printable(line));
-    }
+    let _ = defused(Syntax::Text, &mut io::stderr().lock(), |out| {
+        message.lines().enumerate().try_for_each(|(number, line)| {
+            writeln!(out, "{} {}", if number == 0 { "licit:" } else { " " }, printable(line))
+        })
+    });
 }
 
 pub fn color() -> bool {
@@ -32,9 +33,13 @@ pub fn print(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(
         .map_err(|error| format!("cannot write to standard output: {error}"))
 }
 
-/// Prints lines that may hold text from audited files.
+/// Prints what may hold text from audited files, and is no report.
+pub fn print_text(content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), String> {
+    print(|out| defused(Syntax::Text, out, content))
+}
+
 pub fn print_lines(lines: &[String]) -> Result<(), String> {
-    print(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
+    print_text(|out| lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line))))
 }
 
 /// Writes a file whole or not at all. A device or a pipe cannot be replaced, so it is written in place.

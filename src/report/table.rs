@@ -131,12 +131,7 @@ impl<W: Write> Page<'_, W> {
         table.lines().try_for_each(|line| self.line(indent, line.trim_end()))
     }
 
-    /// CI runners obey `::` at the start of a log line and `##[` anywhere, so a word joiner parts them.
     fn line(&mut self, indent: usize, text: &str) -> io::Result<()> {
-        let mut text = text.replace("##[", "##\u{2060}[");
-        if text.trim_start().starts_with("::") {
-            text = text.replacen("::", ":\u{2060}:", 1);
-        }
         writeln!(self.out, "{:indent$}{text}", "")
     }
 }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{FORMATS, report};
-use crate::sandbox::Sandbox;
+use super::{FORMATS, document, report};
+use crate::sandbox::{Sandbox, license_text};
 
 /// A project whose one package has this name, a denied licence and a password in its address.
 fn with_package(name: &str) -> Sandbox {
@@ -67,11 +67,41 @@ fn a_name_adds_no_workflow_command() {
         ["a", "a%0A\n::add-mask::x"].map(|name| report(&with_package(name), "github", &[]));
     assert_eq!(odd.lines().count(), plain.lines().count());
     assert!(odd.contains("a%250A ::add-mask::x"), "{odd}");
-    let table = report(&with_package("a ##[error]x ::warning::y"), "table", &[]);
-    assert!(
-        !table.contains("##[") && !table.lines().any(|line| line.trim_start().starts_with("::")),
-        "{table}"
-    );
+}
+
+const COMMANDS: &str = "::add-mask::x ##[error]y ##vso[task.complete]z";
+
+fn assert_no_command(output: &str) {
+    assert!(output.contains("task.complete"), "{output}");
+    assert!(!output.contains("##[") && !output.contains("##vso["), "{output}");
+    assert!(!output.lines().any(|line| line.trim_start().starts_with("::add-mask")), "{output}");
+}
+
+#[test]
+fn no_format_holds_a_command_to_a_ci_runner() {
+    let sandbox = with_package(COMMANDS);
+    for format in FORMATS {
+        assert_no_command(&report(&sandbox, format, &["--waivers"]));
+    }
+    assert_eq!(document(&sandbox, "json", &[])["packages"][0]["name"], COMMANDS);
+}
+
+#[test]
+fn no_explanation_or_error_holds_a_command_to_a_ci_runner() {
+    let sandbox = with_package(COMMANDS);
+    assert_no_command(&sandbox.run(&["why", COMMANDS]).stdout);
+    sandbox.write("LICENSE", license_text("MIT").replace("<year>", &format!("2020\n{COMMANDS}\n")));
+    assert_no_command(&sandbox.run(&["explain", "LICENSE"]).stdout);
+    assert_no_command(&sandbox.run(&["audit", &format!("lost\n{COMMANDS}")]).stderr);
+}
+
+#[test]
+fn a_command_is_broken_wherever_a_buffer_ends() {
+    let name = "##[a]".repeat(100_000);
+    let json = report(&with_package(&name), "json", &[]);
+    assert!(!json.contains("##["));
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert!(json["packages"][0]["name"] == name);
 }
 
 #[test]
