@@ -6,9 +6,8 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use crate::ids;
-use crate::source::{emit, read, reject};
-
-const OWN_PREFIX: &str = "LicenseRef-licit-";
+use crate::source::{emit, read, reject, variant};
+use crate::unlisted;
 
 /// The category of each licence, as the name of its enum variant.
 type Categories = BTreeMap<String, String>;
@@ -19,17 +18,8 @@ pub fn write() {
     for (id, variant) in &categories {
         let _ = writeln!(code, "({id:?}, Category::{variant}),");
     }
-    emit("facts.rs", format!("{code}];\n{}", obligations(&categories)));
+    emit("facts.rs", format!("{code}];\n{}{}", exceptions(), obligations(&categories)));
     emit("compatibility.rs", compatibility(&categories));
-}
-
-/// `weak-copyleft` becomes `WeakCopyleft`.
-fn variant(category: &str) -> String {
-    let capitalised = |word: &str| {
-        let (first, rest) = word.split_at_checked(1).unwrap_or((word, ""));
-        first.to_uppercase() + rest
-    };
-    category.split('-').map(capitalised).collect()
 }
 
 fn categories() -> Categories {
@@ -38,7 +28,7 @@ fn categories() -> Categories {
     let mut categories = Categories::new();
     for (category, members) in read::<BTreeMap<String, Vec<String>>>(FILE) {
         for id in members {
-            if !current.contains(id.as_str()) && !id.starts_with(OWN_PREFIX) {
+            if !current.contains(id.as_str()) && !id.starts_with(unlisted::PREFIX) {
                 reject(FILE, format!("{id} is not a current SPDX identifier"));
             }
             if categories.insert(id.clone(), variant(&category)).is_some() {
@@ -50,7 +40,25 @@ fn categories() -> Categories {
     if !missing.is_empty() {
         reject(FILE, format!("these licences have no category: {}", missing.join(", ")));
     }
+    let named = unlisted::all().into_iter();
+    categories.extend(named.map(|(id, license)| (id.into(), variant(&license.category))));
     categories
+}
+
+fn exceptions() -> String {
+    const FILE: &str = "exceptions.yaml";
+    let listed = ids::exceptions();
+    let mut rows = BTreeMap::new();
+    for (category, members) in read::<BTreeMap<String, Vec<String>>>(FILE) {
+        for id in members {
+            if !listed.contains(&id.as_str()) && !id.starts_with("AdditionRef-licit-") {
+                reject(FILE, format!("{id} is not a current SPDX exception"));
+            }
+            rows.insert(id.clone(), format!("({id:?}, Category::{}),\n", variant(&category)));
+        }
+    }
+    let rows: String = rows.into_values().collect();
+    format!("static LIFTING_EXCEPTIONS: &[(&str, Category)] = &[\n{rows}];\n")
 }
 
 type Wordings = BTreeMap<String, String>;
@@ -120,7 +128,6 @@ const COMPATIBILITY: &str = "compatibility.yaml";
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct CompatibilityFile {
-    linking_exceptions: Vec<String>,
     versions: Vec<Vec<String>>,
     built_on: BTreeMap<String, String>,
     groups: BTreeMap<String, Vec<String>>,
@@ -139,12 +146,6 @@ struct Pair {
 
 fn compatibility(categories: &Categories) -> String {
     let file: CompatibilityFile = read(COMPATIBILITY);
-    let exceptions = ids::exceptions();
-    if let Some(name) =
-        file.linking_exceptions.iter().find(|name| !exceptions.contains(&name.as_str()))
-    {
-        reject(COMPATIBILITY, format!("{name} is not a current SPDX exception"));
-    }
     let built_on: Vec<_> = file.built_on.iter().collect();
     let named = file.versions.iter().flatten().chain(built_on.iter().flat_map(|&(a, b)| [a, b]));
     named.for_each(|id| check_version(id, categories));
@@ -171,11 +172,9 @@ fn compatibility(categories: &Categories) -> String {
     }
     let versions: Vec<_> = file.versions.iter().map(|series| format!("&{series:?}")).collect();
     format!(
-        "static LINKING_EXCEPTIONS: &[&str] = &{:?};\n\
-         static VERSIONS: &[&[&str]] = &[{}];\n\
+        "static VERSIONS: &[&[&str]] = &[{}];\n\
          static BUILT_ON: &[(&str, &str)] = &{built_on:?};\n\
          static PAIRS: &[Pair] = &[\n{pairs}];\n",
-        file.linking_exceptions,
         versions.join(", "),
     )
 }

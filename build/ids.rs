@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::source::{emit, read, reject};
+use crate::unlisted;
 
 pub fn licenses() -> Vec<&'static str> {
     let all = spdx::identifiers::LICENSES.iter().map(|license| license.name);
@@ -37,12 +38,14 @@ pub fn write() -> Vec<String> {
     }
     let exceptions = sorted_ignoring_case(exceptions());
     let retired: Vec<_> = retired.iter().collect();
+    let named: Vec<_> = unlisted::all().into_iter().map(|(id, it)| (id, it.name)).collect();
     emit(
         "ids.rs",
         format!(
             "pub static LICENSES: &[&str] = &{licenses:?};\n\
              pub static EXCEPTIONS: &[&str] = &{exceptions:?};\n\
              static COMMON: &[&str] = &{common:?};\n\
+             static NAMED: &[(&str, &str)] = &{named:?};\n\
              static RETIRED: &[(&str, &str)] = &{retired:?};\n"
         ),
     );

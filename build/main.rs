@@ -7,10 +7,14 @@ mod index;
 mod layout;
 mod names;
 mod references;
+mod roles;
+mod rules;
 mod source;
 #[path = "../src/db/token.rs"]
 mod token;
+mod unlisted;
 mod vocabulary;
+mod weights;
 mod words;
 
 fn main() {
@@ -19,12 +23,15 @@ fn main() {
     }
     let common = ids::write();
     facts::write();
+    roles::write();
 
     let mut words = words::Words::new();
     let references = references::collect(&mut words, &common);
     index::write(&references);
     let mut trie = words::Trie::new();
-    vocabulary::write(&mut words, &mut trie);
+    let bits = vocabulary::write(&mut words, &mut trie);
+    rules::write(&bits);
+    weights::write(&bits);
     names::write(&mut words, &mut trie);
     trie.write();
     words.write();

@@ -12,6 +12,7 @@ use crate::ids;
 use crate::layout::{NAME_ROOT, url_key};
 use crate::source::{emit, read, reject};
 use crate::token::{WordId, plain_version};
+use crate::unlisted;
 use crate::words::{Trie, Words, expand};
 
 const FILE: &str = "aliases.yaml";
@@ -26,6 +27,8 @@ struct Aliases {
     written_for: BTreeMap<String, String>,
     addresses: BTreeMap<String, Vec<String>>,
     outdated_addresses: Vec<String>,
+    loose_addresses: Vec<String>,
+    known_as: BTreeMap<String, String>,
     catalogues: Vec<String>,
 }
 
@@ -61,6 +64,8 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         spdx::Expression::parse(choice).unwrap_or_else(|error| reject(FILE, error));
         families.insert(choice.clone(), vec![(String::new(), choice.clone().leak())]);
     }
+    let unlisted = unlisted::all();
+    families.extend(unlisted.iter().map(|&(id, _)| (id.into(), vec![(String::new(), id)])));
     let version = words.ids("version")[0];
     let mut names = Names { words, trie, version, list: Vec::new() };
     let mut keys = aliases.names.keys().chain(aliases.unversioned.keys()).chain(aliases.kin.keys());
@@ -72,6 +77,10 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
             .iter()
             .flat_map(|pattern| expand(FILE, pattern))
             .for_each(|name| names.add(family, &name));
+    }
+    for (id, license) in &unlisted {
+        let spelt = license.names.iter().flat_map(|pattern| expand(unlisted::FILE, pattern));
+        spelt.for_each(|name| names.add(id, &name));
     }
     for family in families.keys().filter(|family| !family.contains(' ')) {
         names.add(family, family);
@@ -105,7 +114,11 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
             "Name {{ family: {number}, spelling: {spelling:?}, unmistakable: {unmistakable} }},"
         );
     }
-    let _ = writeln!(code, "];\npub static CATALOGUES: &[&str] = &{:?};", aliases.catalogues);
+    let mut catalogues = aliases.catalogues.clone();
+    for (id, license) in &unlisted {
+        catalogues.extend(license.addresses.iter().map(|address| format!("{address} {id}")));
+    }
+    let _ = writeln!(code, "];\npub static CATALOGUES: &[&str] = &{catalogues:?};");
     for (exception, license) in &aliases.written_for {
         spdx::Expression::parse(&format!("{license} WITH {exception}"))
             .unwrap_or_else(|error| reject(FILE, error));
@@ -115,6 +128,13 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
         "static WRITTEN_FOR: &[(&str, &str)] = &{:?};",
         aliases.written_for.iter().collect::<Vec<_>>()
     );
+    let _ = writeln!(code, "static LOOSE_ADDRESSES: &[&str] = &{:?};", aliases.loose_addresses);
+    let known_as: Vec<_> = aliases.known_as.iter().collect();
+    let mut named = known_as.iter().flat_map(|&(variant, common)| [variant, common]);
+    if let Some(stray) = named.find(|id| !ids::licenses().contains(&id.as_str())) {
+        reject(FILE, format!("`{stray}` is not a current SPDX identifier"));
+    }
+    let _ = writeln!(code, "static KNOWN_AS: &[(&str, &str)] = &{known_as:?};");
     emit("names.rs", code + &addresses(&aliases.addresses, &aliases.outdated_addresses));
 }
 

@@ -11,10 +11,13 @@ pub fn reject(file: &str, cause: impl Display) -> ! {
     std::process::exit(1)
 }
 
+pub fn read_text(file: &str) -> String {
+    std::fs::read_to_string(Path::new("license-db").join(file))
+        .unwrap_or_else(|error| reject(file, error))
+}
+
 pub fn read<T: DeserializeOwned>(file: &str) -> T {
-    let text = std::fs::read_to_string(Path::new("license-db").join(file))
-        .unwrap_or_else(|error| reject(file, error));
-    serde_yaml::from_str(&text).unwrap_or_else(|error| reject(file, error))
+    serde_yaml::from_str(&read_text(file)).unwrap_or_else(|error| reject(file, error))
 }
 
 pub fn emit(name: &str, content: impl AsRef<[u8]>) {
@@ -24,4 +27,13 @@ pub fn emit(name: &str, content: impl AsRef<[u8]>) {
 
 pub fn emit_integers<const WIDTH: usize>(name: &str, integers: impl Iterator<Item = [u8; WIDTH]>) {
     emit(name, integers.flatten().collect::<Vec<u8>>());
+}
+
+/// `weak-copyleft` becomes `WeakCopyleft`.
+pub fn variant(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let (first, rest) = word.split_at_checked(1).unwrap_or((word, ""));
+        first.to_uppercase() + rest
+    };
+    name.split('-').map(capitalised).collect()
 }

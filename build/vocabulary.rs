@@ -6,6 +6,7 @@ use std::fmt::Write;
 use serde::Deserialize;
 
 use crate::layout::PHRASE_ROOT;
+use crate::rules::Bits;
 use crate::source::{emit, read, reject};
 use crate::words::{Trie, Words, expand};
 
@@ -24,22 +25,43 @@ struct Markers {
     starts: Vec<String>,
     starts_in_notices_files: Vec<String>,
     ends: Vec<String>,
-    notices_files: Vec<String>,
 }
 
-pub fn write(words: &mut Words, trie: &mut Trie) {
-    let mut code = String::from("pub mod class {\n");
-    code +=
-        "/// A word that the references only ever capitalise.\npub const PROPER_NOUN: u128 = 1;\n";
+/// The classes that no list gives. sentences.yaml and edits.yaml say what each means.
+const GIVEN_BY_THE_READER: [&str; 16] = [
+    "capital",
+    "code",
+    "code_like",
+    "content",
+    "first",
+    "granting",
+    "limiting",
+    "may_limit",
+    "surely_limiting",
+    "last",
+    "after_break",
+    "many",
+    "name",
+    "quoted_value",
+    "rare",
+    "short",
+];
+
+pub fn write(words: &mut Words, trie: &mut Trie) -> Bits {
+    // A proper noun is a word that the references only ever capitalise.
+    let mut bits = Bits::from([("proper_noun".into(), 1)]);
     for word in words.proper_nouns() {
         *trie.value(PHRASE_ROOT, &[word]) |= 1;
     }
-    let mut bits = (1..u128::BITS).map(|bit| 1u128 << bit);
+    let mut add = |file: &str, class: &str| {
+        let bit = 1u128.checked_shl(bits.len() as u32);
+        let bit = bit.unwrap_or_else(|| reject(file, "there are more than 128 classes"));
+        bits.insert(class.into(), bit).inspect(|_| reject(file, format!("{class} stands twice")));
+        bit
+    };
     for file in ["notices.yaml", "terms.yaml"] {
         for (class, patterns) in read::<BTreeMap<String, Vec<String>>>(file) {
-            let bit =
-                bits.next().unwrap_or_else(|| reject(file, "there are more than 128 classes"));
-            let _ = writeln!(code, "pub const {}: u128 = {bit};", class.to_uppercase());
+            let bit = add(file, &class);
             for phrase in patterns.iter().flat_map(|pattern| expand(file, pattern)) {
                 let ids = words.ids(&phrase);
                 if ids.is_empty() {
@@ -49,7 +71,17 @@ pub fn write(words: &mut Words, trie: &mut Trie) {
             }
         }
     }
+    for class in GIVEN_BY_THE_READER {
+        add("terms.yaml", class);
+    }
+    let mut code = String::from(
+        "#[allow(dead_code, reason = \"the rules name the rest\")]\npub mod class {\n",
+    );
+    for (class, bit) in &bits {
+        let _ = writeln!(code, "pub const {}: u128 = {bit};", class.to_uppercase());
+    }
     emit("vocabulary.rs", code + "}\n" + &stems() + &markers());
+    bits
 }
 
 fn stems() -> String {
@@ -68,7 +100,7 @@ fn stems() -> String {
 
 fn markers() -> String {
     const FILE: &str = "vendor-markers.yaml";
-    let Markers { starts, starts_in_notices_files, ends, notices_files } = read(FILE);
+    let Markers { starts, starts_in_notices_files, ends } = read(FILE);
     if let Some(bad) = starts
         .iter()
         .chain(&starts_in_notices_files)
@@ -80,7 +112,6 @@ fn markers() -> String {
         ("VENDOR_STARTS", starts),
         ("NOTICES_STARTS", starts_in_notices_files),
         ("VENDOR_ENDS", ends),
-        ("NOTICES_FILES", notices_files),
     ];
     lists.iter().map(|(name, list)| format!("pub static {name}: &[&str] = &{list:?};\n")).collect()
 }

@@ -82,7 +82,7 @@ impl Words {
     }
 }
 
-fn emit_hash_table(name: &str, bits: u32, entries: BTreeMap<u64, u16>) {
+pub fn emit_hash_table(name: &str, bits: u32, entries: BTreeMap<u64, u16>) {
     let mut table = vec![0u64; 1 << bits];
     assert!(entries.len() < table.len() * 2 / 3, "{name} is too full");
     for (key, value) in entries {

@@ -8,23 +8,28 @@ names:
   AGPL:
     - "(GNU|) Affero (GNU|) (General Public License|GPL|Public License|license)"
     - GNU AGPL
+    - A.G.P.L
     - "licence publique générale (GNU Affero|Affero GNU|Affero)"
     - "licencia pública general (de|) (Affero|Affero de GNU|GNU Affero)"
     - "(GNU|) Affero 通用公共许可(证|协议)"
-  Apache: ["Apache (Software|Public|Open Source|) License", "Apache Lizenz", "ASL", "ASF license", "licen(se|cia) Apache"]
+  Apache: ["Apache (Software|Public|Open Source|) License", "Apache Lizenz", "ASL", "AL", "ASF license", "licen(se|cia) Apache"]
   Artistic: [Artistic License]
   Artistic-1.0-Perl: [Perl Artistic License]
-  Artistic-1.0-Perl OR GPL-1.0-or-later: ["same (terms|license|terms and conditions) as (the|) Perl", terms of Perl itself]
+  Artistic-1.0-Perl OR GPL-1.0-or-later: ["same (terms|license|license terms|licensing terms|conditions|terms and conditions) as (the|) Perl", "(terms|license) of Perl (itself|)", "Perl (5|) (license|terms)", Perl, "Perl s (own|) (terms|license)"]
   Beerware: [beer ware]
   BSD-2-Clause:
     - "(2|two) clause(s|) (simplified|) BSD"
     - "BSD (license|) (2|two) clause(s|) (simplified|)"
     - "BSD 2"
+    - "(2|two) clause BSDL"
     - simplified BSD
     - BSD simplified
     - FreeBSD license
   BSD-3-Clause:
     - BSD
+    - "(new|modified|revised) style BSD"
+    - "(modified|revised) Berkeley Software Distribution license"
+    - HSQLDB License
     - "(3|three) clause(s|) (new|revised|modified|) BSD"
     - "BSD (license|) (3|three) clause(s|) (new|revised|new or revised|)"
     - "BSD 3"
@@ -69,6 +74,8 @@ names:
     - "European Union Public License"
     - "Licencia Pública de la Unión Europea"
     - "Licence Publique de l'Union Européenne"
+  Font-exception: ["font (embedding|) exception"]
+  FSFAP: [GNU All Permissive]
   FTL: ["FreeType (Project|) License"]
   GCC-exception: ["GCC (Runtime|Runtime Library|) Exception"]
   GFDL: ["(GNU|) Free Documentation License", "GNU (FDL|GFDL)", FDL]
@@ -76,34 +83,41 @@ names:
     - "(GNU|) General Public License"
     - "GNU (General|Public) License"
     - GNU GPL
+    - "(GNU|) G.P.L"
+    - "GPL(ed|d)"
     - "licence publique générale (GNU|)"
     - "licencia pública general (de GNU|GNU|)"
     - "(GNU|) 通用公共(许可证|许可协议|授权)"
   ICU: [ICU]
-  IJG: [Independent JPEG Group license, work of the Independent JPEG Group]
+  IJG: [Independent JPEG Group license, "(work of|from) the Independent JPEG Group"]
   IPL: [IBM Public License]
   LGPL:
     - "(GNU|) (Lesser|Library|Library or Lesser|Lesser or Library) (GNU|) (General Public License|Public License|GPL)"
     - "(GNU|) General Lesser Public License"
     - GNU LGPL
+    - L.G.P.L
+    - "LGPL(ed|d)"
     - "licence publique générale (GNU|) (limitée|amoindrie)"
     - "licencia pública general (reducida|menor) (de GNU|)"
     - "(GNU|) (宽|较宽松|宽松)通用公共许可证"
   LGPL-2.0-or-later WITH WxWindows-exception-3.1: ["(wxWindows|wxWidgets) (Library|) License"]
   LLVM-exception: ["LLVM exception(s|)"]
   LPPL: [LaTeX Project Public License]
-  MIT: [MIT, Expat, "MIT (X|X 11|Expat)", "X 11 MIT", "Massachusetts Institute of Technology license"]
+  MIT: [MIT, M.I.T, Expat, "MIT (X|X 11|Expat)", "X 11 MIT", "Massachusetts Institute of Technology license"]
   MIT-0: [MIT No Attribution]
   MPL: ["Mozilla (Public|) License"]
+  MPL-1.1 OR GPL-2.0-or-later OR LGPL-2.1-or-later: ["Mozilla (org|) tri license"]
   MS-PL: ["Microsoft (Public|Permissive) License"]
   MulanPSL: [Mulan PSL, 木兰宽松许可证]
   NCSA: ["University of Illinois (NCSA|) Open Source License", "UIUC license"]
+  OCaml-LGPL-linking-exception: [OCaml linking exception]
   ODbL: [Open Database License]
   OFL: ["(SIL|) Open Font License", SIL OFL]
   OLDAP: [OpenLDAP Public License]
   PHP: [PHP license]
   PSF: ["Python Software Foundation (License|)"]
   Python: [Python License]
+  Qt-GPL-exception: ["Qt (Company|) GPL Exception"]
   Qt-LGPL-exception: ["(Nokia|Digia|) Qt (Company|) LGPL Exception"]
   Ruby: ["same (terms|license|terms and conditions) as Ruby", Ruby's license]
   SSPL: [Server Side Public License]
@@ -139,7 +153,7 @@ kin:
 
 # Short names that are hardly ever anything but a licence. Any other short name counts only in the
 # identifier's own case, and right beside a word such as "licence".
-unmistakable: [AGPL, Apache, BSD, CC0, CDDL, CeCILL, CPL, EPL, EUPL, GFDL, GPL, ISC, LGPL, LPPL, MIT, MPL, OFL, SSPL, Unlicense, WTFPL, X11, zlib, Beerware]
+unmistakable: [AGPL, GPLed, GPLd, LGPLed, Apache, BSD, CC0, CDDL, CeCILL, CPL, EPL, EUPL, GFDL, GPL, ISC, LGPL, LPPL, MIT, MPL, OFL, SSPL, Unlicense, WTFPL, X11, zlib, Beerware]
 
 # The licence that an exception goes with when its text stands alone in a file.
 written_for:
@@ -157,7 +171,12 @@ addresses:
   Apache-1.0: [apache.org/licenses/LICENSE-1.0]
   BSD-2-Clause: [opensource.org/licenses/bsd-license]
   BSD-2-Clause-Patent: [opensource.org/licenses/BSDplusPatent]
-  BSD-3-Clause: [eclipse.org/org/documents/edl-v10]
+  BSD-3-Clause:
+    [eclipse.org/org/documents/edl-v10, cmake.org/HTML/Copyright, cmake.org/licensing, developer.yahoo.net/yui/license,
+     "(developer.yahoo.com/yui|yuilibrary.com)/license", framework.zend.com/license/new-bsd, golang.org/LICENSE,
+     polymer.github.io/LICENSE, developers.google.com/open-source/licenses/bsd, yiiframework.com/license]
+  CDDL-1.0: ["(opensolaris.org/os/licensing|sun.com/cddl/cddl|illumos.org/license/CDDL)"]
+  CDDL-1.1: ["(glassfish.dev.java.net|glassfish.java.net)/public/CDDL+GPL_1_1", oss.oracle.com/licenses/CDDL+GPL-1.1]
   BSL-1.0: [boost.org/LICENSE_1_0, boost.org/users/license]
   CC0-1.0: [creativecommons.org/publicdomain/zero/1.0]
   CC-PDDC: [creativecommons.org/licenses/publicdomain]
@@ -168,8 +187,11 @@ addresses:
   GPL-1.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/gpl"]
   LGPL-2.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/(lgpl|lesser)"]
   IPL-1.0: [opensource.org/licenses/ibmpl]
-  ISC: [opensource.org/licenses/isc-license, "isc.org/(isc-license-1.0|downloads/software-support-policy/isc-license)"]
-  MIT: [mit-license.org, opensource.org/licenses/mit-license]
+  ISC: [opensource.org/licenses/isc-license, "isc.org/(copyright|isc-license-1.0|downloads/software-support-policy/isc-license)"]
+  LGPL-2.1-only: [tinymce.moxiecode.com/license]
+  MIT:
+    [mit-license.org, opensource.org/licenses/mit-license, "(jquery.org|jquery.com|lodash.com|angular.io|angular.dev)/license",
+     angularjs.org/license]
   MPL-1.0: [mozilla.org/MPL/MPL-1.0]
   MPL-1.1: ["mozilla.org/MPL/(MPL-|)1.1"]
   MPL-2.0: ["mozilla.org/(en-US/|)MPL/2.0"]
@@ -177,11 +199,22 @@ addresses:
   NPOSL-3.0: [opensource.org/licenses/NOSL3.0]
   OFL-1.1: [scripts.sil.org/OFL, openfontlicense.org]
   Python-2.0: [opensource.org/licenses/PythonSoftFoundation]
+  OLDAP-2.8: [openldap.org/license, openldap.org/software/release/license]
+  Unicode-3.0: ["unicode.org/(copyright|terms_of_use|license)"]
   Unlicense: [unlicense.org, unlicense.org/UNLICENSE]
   WTFPL: ["wtfpl.net(|/about|/txt/copying)", "sam.zoy.org/wtfpl(|/COPYING)"]
 
 # Addresses that SPDX lists, but whose page has since changed to another licence.
 outdated_addresses: [openssl.org/source/license]
+
+# Addresses that have shown different variants over the years, so that a name beside one says more.
+loose_addresses: [opensource.org/licenses/bsd-license]
+
+# Variants that SPDX tells apart, that set the same duties, and that people know by the common licence's name.
+# A text is reported as that licence, with the variant as an alternative.
+known_as:
+  BSD-3-Clause-Tso: BSD-3-Clause
+  Python-2.0.1: Python-2.0
 
 # Addresses that go on with a licence's name. Words after a space are put before that name.
 catalogues:

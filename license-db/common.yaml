@@ -58,6 +58,8 @@
 - PostgreSQL
 - HPND
 - HPND-sell-variant
+- MIT-CMU
+- NTP
 - Unicode-3.0
 - Unicode-DFS-2016
 - BlueOak-1.0.0

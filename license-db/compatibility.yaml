@@ -2,44 +2,7 @@
 # `license-incompatible`, which applies where a policy file states `project.license`.
 #
 # The table is model-labelled and is not legal advice. It looks at one pair at a time, and assumes
-# that the code is linked or copied into one work that is passed on.
-
-# Exceptions that let other code use the work without taking its licence. With one, any project fits.
-linking-exceptions:
-  - Autoconf-exception-2.0
-  - Autoconf-exception-3.0
-  - Autoconf-exception-generic
-  - Autoconf-exception-generic-3.0
-  - Autoconf-exception-macro
-  - Bison-exception-1.24
-  - Bison-exception-2.2
-  - Bootloader-exception
-  - Classpath-exception-2.0
-  - Classpath-exception-2.0-short
-  - eCos-exception-2.0
-  - Fawkes-Runtime-exception
-  - FLTK-exception
-  - Font-exception-2.0
-  - freertos-exception-2.0
-  - GCC-exception-2.0
-  - GCC-exception-2.0-note
-  - GCC-exception-3.1
-  - GNAT-exception
-  - GNU-compiler-exception
-  - gnu-javamail-exception
-  - harbour-exception
-  - Independent-modules-exception
-  - LGPL-3.0-linking-exception
-  - Libtool-exception
-  - Linux-syscall-note
-  - LLVM-exception
-  - mif-exception
-  - OCaml-LGPL-linking-exception
-  - romic-exception
-  - SANE-exception
-  - Swift-exception
-  - u-boot-exception-2.0
-  - WxWindows-exception-3.1
+# that the code is linked or copied into one work that is passed on. With an exception of exceptions.yaml, any project fits.
 
 # Versions from old to new. "Or later" on either side of a pair fits if any later version does.
 versions:
@@ -53,6 +16,8 @@ versions:
 
 # Licences that are written as additions to another, so that a project ships both texts.
 built-on:
+  LGPL-2.0-only: GPL-2.0-only
+  LGPL-2.1-only: GPL-2.0-only
   LGPL-3.0-only: GPL-3.0-only
 
 # Names for the table below.

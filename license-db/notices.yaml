@@ -6,6 +6,9 @@ cue:
   - "(licensed|relicensed|released|distributed|redistributed|published|provided|available|offered|shared|placed|covered|used|copied|modified|modify|distribute|redistribute|distributable|redistributable|falls|fall|comes|is|are|it|them|software|code|file|files|you|sourced|source|licenses|license|put|made) (it|them|here|freely|only|to you|) under"
   - "(terms|conditions|provisions) (of|in|and conditions of)"
   - "(subject|pursuant) to"
+  - as authorized by
+  - "(released|shared|offered|distributed) (as|via)"
+  - "(your|take your) pick of"
   - "(governed|covered|protected|licensed|bound) by"
   - "licensed (as|with|using|via|through|per|according to|in accordance with)"
   - "(dual|tri|triple|multi) (license|licensed|licensing)"
@@ -48,7 +51,7 @@ license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza
 filler:
   [the, a, an, of, this, its, gnu, own, standard, same, following, terms, conditions, open source, free software,
    permissive, style, styled, like, type, variant, family, public, software, international, unported, generic, universal,
-   agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value,
+   agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value, expression, policy,
    der, die, la, le, de, las, los, el, della, da, van]
 
 # Before a name in the same clause, these make it a mention.
@@ -62,7 +65,7 @@ mention:
   - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
   - "(unknown|invalid|unsupported|unexpected|disallowed|forbidden) license"
   - "(formerly|former|previously|historical|used to be|once)"
-  - "(was|were) (originally|once|) (licensed|released|distributed|under)"
+  - "(was|were) (originally|once|initially|first|) (licensed|released|distributed|published|under)"
   - "(would|could|might|should) be"
   - "(changed|change|switched|switch|moved|relicensed|relicense|converted) (license|the license|) from"
   - "(detect|detects|detected|recognize|recognizes|parse|parses|fix|fixed|fixes|add|added|adds|remove|removed|update|updated)"
@@ -74,7 +77,7 @@ origin: ["the original (is|was)", "originally (licensed|released|distributed|und
 relicensing: [contributed, donated, relicensed]
 
 # After a name, these make it a mention.
-mention_after: ["(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)"]
+mention_after: ["(license|) may not apply", "(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)"]
 
 # These hold a word of `mention`, and are no denial.
 no_denial:
@@ -91,6 +94,7 @@ with: [with, plus, mit, avec, con]
 # The licences named with these are a choice.
 choice:
   - "(dual|dually|tri|triple|multi|doubly)"
+  - "(under both|any of)"
   - "(either|alternatively|entweder)"
   - "(at|of) your (option|choice|discretion|choosing|election)"
   - "(choice of|your choice|choose|select|pick|whichever)"
@@ -104,6 +108,8 @@ later:
   - "any (later|newer|subsequent|future) version"
   - "(later|subsequent) versions"
   - onwards
+  - "or (optionally|if you like|if you wish|anything) (a|) (later|newer)"
+  - "or (at your option|) any later"
   - "(späteren|neueren) Version"
   - "oder (später|höher|neuer)"
   - "version (ultérieure|postérieure|supérieure)"
@@ -119,6 +125,30 @@ version_word: [version, versions, revision, rev, release, 第, 版本]
 under: [under, unter, sous, bajo]
 release: ["(released|published|available|free software|copyright|open source|covered|governed)"]
 copyright: [copyright]
-exception_word: [exception, exceptions]
+exception_word: [exception, exceptions, exempt, exemption, additional permission]
 contrast: [but, however, though, although]
+# These take back "or later": somebody else decides on later versions.
+no_later: ["(accepted|approved) by"]
+# Before a name, these say that something has that licence.
+copula: ["(is|are|remains|remain|stays|stay|now|all)", "(one|it|that) s"]
 no_choice: ["either (express|expressed|in source|source)", "(any|a) later"]
+
+# The cues that are followed by a licence's name, whether or not it is a known one.
+applies: ["(licensed|released|distributed|provided|available|offered) (to you|for use|) under", "(governed by|subject to)"]
+
+# With one of these, a notice is about code that came into the work.
+inclusion:
+  - "(copied|taken|borrowed|adapted|ported|derived|lifted|extracted|stolen|translated|imported|vendored|comes|came|cribbed|pasted) (verbatim|directly|) from"
+  - "(based on|port of|fork of|copy of code|portions of|parts of|bundles|bundled|vendors|vendored|embeds|incorporates|statically links|statically linked)"
+  - "(includes|contains|include|contain|ships) (a copy|copies|code|software|portions|parts|material|with)"
+  - "(code|routine|routines|function|functions) from"
+
+# With one of these, and none of `inclusion`, it is a remark about another work or about the past.
+elsewhere:
+  - "(thanks to|thank you|kindly|inspired by|see also|try|check out|have a look|alternative to|alternatives|similar|related projects|comparison|competitors|other projects|prior art)"
+  - "(if you need|if you want|if you prefer|you may prefer|unlike|instead|replacement for|clean room|reimplementation|rewritten|rewrite)"
+  - "(was|were|had been|wrote the first version) (originally|once|previously|first|) (covered|licensed|released|distributed|available|published|under|part of)"
+  - "(earlier|older|previous|prior|old|early|former) (versions|releases|version|release)"
+  - "(examples|for example|valid values|possible values|allowed values)"
+  - "license texts are"
+  - "(not vendored|not included|not distributed|not shipped|not bundled|not linked|separately installed|installed separately)"

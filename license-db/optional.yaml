@@ -14,6 +14,7 @@ appendix_starts:
 # Words that differ from copy to copy, and so do not tell one licence from another.
 variable:
   - all rights reserved
+  - TrademarkedName
   - "(Inc|) 51 Franklin (Street|St) Fifth Floor Boston MA 02110-1301 USA"
   - "(Inc|) 59 Temple Place Suite 330 Boston MA 02111-1307 USA"
   - "(Inc|) 675 Mass Ave Cambridge MA 02139 USA"

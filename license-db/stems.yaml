@@ -53,3 +53,53 @@ stems:
   - " free to"
   - " freely "
   - this software
+  - agreement
+  - terms of use
+  - terms of service
+  - research only
+  - research use
+  - academic
+  - non-profit
+  - nonprofit
+  - subscription
+  - "contract with"
+  - "contract between"
+  - " eula"
+  - polyform
+  - special exception
+  - reuse-ignore
+  - "(gpl"
+  - "/gpl"
+  - gpl2
+  - gpl3
+  - " mpl"
+  - cddl
+  - gfdl
+  - wtfpl
+  - lisen
+  - "apache 2"
+  - "apache-2"
+  - "apache v"
+  - " apache2"
+  - " asl 2.0"
+  - "(epl 1.0"
+  - " epl 2.0"
+  - " gnu fdl"
+  - clause bsd
+  - style bsd
+  - " new bsd"
+  - modified bsd
+  - simplified bsd
+  - same terms
+  - free software
+  - jpeg group
+  - /copyright.
+  - evaluation only
+  - evaluation copy
+  - non-disclosure
+  - customers only
+  - employees
+  - written consent
+  - source-available
+  - not open source
+  - purchase

@@ -1,5 +1,5 @@
 # The vocabulary by which licit tells what a sentence does: whether it grants, limits or conditions
-# rights. The patterns are written as in notices.yaml.
+# rights. sentences.yaml and edits.yaml combine these classes. The patterns are written as in notices.yaml.
 
 # What a licence lets people do with a work.
 right:
@@ -9,6 +9,7 @@ right:
   - "(distribute|distributed|distributing|distribution|redistribute|redistributed|redistributing|redistribution|redistributions|redistributable|distributable)"
   - "(publish|published|sublicense|sublicensed|merge|disclose|disclosed|disclosure|share|shared|transfer|transferred|convey)"
   - "(sell|sold|selling|sale|resell|resold|resale|rent|lease|host|hosted|hosting|deploy|deployed|offer|offered|incorporate|incorporated)"
+  - "(run|running|install|installed|installing|train|training|download)"
   - "(reverse engineer|reverse engineering|decompile|decompiling|disassemble|repackage|repackaged|rebrand|renting|bundle|bundled|embed|embedded|ship|shipped|publishing|sharing|sublicensing|reselling|benchmark|benchmarking)"
 
 # The rights that only a licence speaks of. "Use" and "copy" are everyday words in code.
@@ -17,6 +18,20 @@ legal_right:
   - for distribution
   - "(sublicense|sublicensed|sell|sold|sale|resell|resold|resale|reproduce|reproduced|reproduction|disclose|disclosed|disclosure)"
   - "(reverse engineer|reverse engineering|decompile|derivative works|derived works|redistributing|selling|reselling|renting|repackage|rebrand|sublicensing)"
+
+# Without one of these, a licence is no longer open.
+core_right: ["(use|copy|reproduce|modify|modification|alter|distribute|redistribute|redistribution|sell|deal|source|binary)"]
+
+# What makes a grant hold for everybody, for everything and for good.
+breadth:
+  - "(person|persons|anyone|everyone|organization|purpose|means|commercial|freely|granted|permitted|permit|free|charge|fee)"
+  - "(restriction|limitation|perpetual|worldwide|irrevocable|nonexclusive|obtaining|with or without)"
+
+narrowing:
+  - "(nontransferable|nonsublicensable|revocable|temporary|temporarily|conditionally|provisionally|unmodified|personal to)"
+  - "limited (license|right|rights|nonexclusive|nontransferable|revocable|personal)"
+  - "(stops short|in force|in effect|one year)"
+  - "single (user|machine|computer|site)"
 
 grants:
   - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
@@ -65,6 +80,8 @@ obliges:
   - "(provided|providing) (that|you)"
   - "(on condition|on the condition|conditional|conditioned|contingent|subject to|as long as|so long as|only if)"
 
+needs: ["(need|needs|needed|require|requires|required|necessary)", "(purchase|buy|obtain) (a|an|your)"]
+
 ends:
   - "(expire|expires|expired|terminate|terminates|terminated|lapse|lapses|cease|ceases|ends|void|forfeit|forfeits|forfeited|lose|loses)"
   - "(revoke|revoked|revocable|withdraw|withdrawn|rescind|rescinded|suspended|cancel|canceled)"
@@ -90,11 +107,15 @@ field:
 legal_field:
   - "(commercial|commercially|noncommercial|noncommercially|nonprofit|for profit|military|royalty|royalties)"
   - "(academic|educational|research|personal|evaluation|nonproduction) (use|purposes|purpose)"
+  - "(academic|scientific|noncommercial|nonprofit) research"
+  - "(research|evaluation) only"
 
 # The thing that is licensed.
 work:
-  - "(this|the|these|said) (software|work|works|program|library|source code|materials|product|documentation|font|fonts|dataset)"
-  - "(this|these) (code|file|files|source|package|project|module|document|material|firmware|microcode|data|header|tool|repository|script)"
+  - "(this|the|these|said) (software|work|works|program|library|source code|materials|product|documentation|font|fonts|dataset|data set|corpus|model|weights|model weights|sdk|code)"
+  - "(this|these) (file|files|source|source file|package|project|module|document|material|firmware|microcode|data|header|tool|repository|script|crate|gem|plugin|component|driver|application|app|models|images|directory|folder|repo|computer program|extension|theme)"
+  - "(the|its) (contents|content) of this"
+  - "(information|code|material) (contained|) herein"
 
 # The grant itself.
 grant_word:
@@ -134,21 +155,48 @@ addressee:
   - "(you|your|anyone|everyone|whoever|nobody|user|users|licensee|licensees|recipient|recipients|person|persons|individuals)"
   - "(company|companies|organization|organizations|corporation|corporations|entity|entities|residents|citizens|customers|agencies|institutions)"
 
+# These close a work whatever the rest of their sentence says.
 proprietary:
   - "(proprietary|private|privileged) and confidential"
   - "confidential (and|) proprietary"
   - "proprietary confidential"
-  - "(is|are|contains|contain|constitutes) (the|) (unpublished|) (proprietary|confidential) (information|property|source code|material|trade)"
   - "unpublished (proprietary|confidential)"
-  - "(contains|contain|are|constitutes|embodies) (valuable|) trade (secret|secrets)"
-  - "(this software|this code|this file|this source code|this program|this project|this product) is (proprietary|confidential|closed source|not open source)"
+  - "(this software|this code|this file|this source code|this program|this project|this product|this package|this library) is (proprietary|confidential|closed source|not open source|not free software)"
   - "(company|strictly) confidential"
   - "unauthorized (copying|use|reproduction|distribution) of this"
   - "license proprietary"
   - "未经(书面|)(许可|授权)(不得|禁止|严禁)(复制|传播|使用|转载|分发|用于|以任何)"
   - "licensed materials property of"
-  - "(subject to|under|governed by|terms of|accordance with) (the|a|an|your|) (end user|written|separate|commercial|proprietary|nondisclosure) (license|) agreement"
   - "(licensed under|governed by|subject to) (the|a) (commercial|proprietary) license"
+  - "(is|are) (licensed commercially|commercially licensed|licensed not sold|commercial software|proprietary software)"
+  - "is a (commercial|proprietary|paid) (product|library|component|package|software)"
+
+# These close a work when they are said of it.
+secret:
+  - "(proprietary|confidential) (information|property|source code|material|to)"
+  - "trade (secret|secrets)"
+
+# Contracts with one customer, and the terms of a service.
+agreement:
+  - "(end user|written|separate|commercial|proprietary|subscription|master|enterprise|customer|evaluation|partner|reseller|oem|support|service|services|developer|beta|purchase|signed|sdk|standard|your) (software|) (license|licensing|services|subscription|) (agreement|agreements|contract)"
+  - "(nondisclosure|confidentiality) agreement"
+  - "(program|pilot|consulting|vendor|data use) (agreement|contract)"
+  - "(statement of work|purchase terms)"
+  - "(agreement|contract) (between|with|you|signed|entered|under which)"
+  - "(legal agreements|eula|nda|tos|order form|terms of service|service terms|commercial terms|subscription terms|enterprise terms|acceptable use policy)"
+  - "customer(s| s|) contract"
+bound_by:
+  - "(subject to|under|governed by|terms of|accordance with|pursuant to|bound by|covered by|agree to|agrees to|agreeing to|accept|permitted by|permitted in|compliance with|set out in|set forth in|requires)"
+paid_license:
+  - "(paid|commercial|enterprise|purchased|subscription|production) (software|developer|subscription|) (license|licenses|plan)"
+  - "(purchase|buy|purchased|bought) (a|an|the|your) (valid|separate|) license"
+  - "(paid|active|valid|current) subscription (license|) (to use|is required|from|with)"
+  - "(paid|active) subscription"
+# A paid licence that is offered besides takes nothing from the open one.
+offer:
+  - "(is|are) (also|) available (from|on request|upon request|for purchase)"
+  - "(also available|also offer|also offered|also be licensed|can be arranged|commercial support|professional support|paid support)"
+  - "if you (wish|want|would like|prefer) to (purchase|buy|obtain)"
 
 # These restrict whatever the rest of their sentence says.
 restriction:
@@ -162,6 +210,27 @@ restriction:
   - "uso comercial (está|) prohibido"
   - "(solo|sólo) para uso no comercial"
   - "(禁止|不得|严禁)(用于|)(商用|商业)"
+  - "(free to use but restricted|linkware)"
+
+# The words of exceptions to a copyleft.
+linking: ["(link|links|linked|linking|incorporate|incorporates|applications that use|programs that use|embed|embedded|embedding|instantiate|instantiating|combine|combined|including this|include this)"]
+output: ["(output|outputs|generated|generates|produced|skeleton|configuration script)"]
+own_terms:
+  - "(terms|license|licenses) of (your|their) (own|) (choice|choosing)"
+  - "(any|whatever|whichever|their own|your own|its own) (other|) (terms|license|licenses)"
+  - "regardless of (the|their|its) (license|licenses|terms)"
+  - "same distribution terms"
+  - "(proprietary|closed source|commercial|nonfree) (programs|program|software|applications|application|code|products|firmware)"
+  - "(stay|remain) (closed source|proprietary)"
+unbound:
+  - "(does|do|will|shall) not (by itself|of itself|in itself|automatically|) (cause|make|bring|place|put|subject|require)"
+  - "(doesn|don|won) not (make|cause|require)"
+  - "without (regard to|causing|being bound|any restriction|restriction|becoming subject|being subject|having to release)"
+  - "not (covered by|subject to|bound by|considered a derivative|considered derivative)"
+linking_exception: ["(linking|link|linkage|runtime|run time|runtime library|classpath|library|static linking|font embedding) (exception|exemption)", exception that allows it to be linked]
+output_exception: ["(autoconf|automake|libtool|bison|output|bootloader|parser skeleton) (style|) (exception|exemption)"]
+# Leave to link with one named library frees no other program.
+one_library: [openssl, ssleay]
 
 # Alone on a line beside a copyright line, these mark the work as closed.
 closed_label: [proprietary, confidential]
@@ -179,10 +248,13 @@ public_domain_name: [public domain]
 restatement:
   - "except (in compliance|in accordance|according) (with|to) (the|this|those|that|these) (license|terms|licenses|apache|elastic)"
   - "(except in compliance|except according to)"
-  - "all rights reserved"
   - "(reserves|reserve) all (other|) rights"
   - "without any additional terms"
   - "changing it is not allowed"
+  - "not distributed with this"
+  - "(do|does) not (agree to|accept) (this|these|the) (license|terms)"
+  - "(granted|distributed) (except|) according to (the|those) (license|terms)"
+  - "without making your changes open source"
   - "(should|must) have received"
   - "do not (edit|alter or remove|remove this)"
   - "by using this software in any fashion"
@@ -190,27 +262,65 @@ restatement:
   - "same (terms|license|conditions) as"
   - "disclaimer (without modification|in this position and unchanged|as the first lines of this file unmodified)"
 
+# Many documents that are no licence open as the GNU licences do.
+boilerplate: [verbatim copies of this license document]
+
 # A sentence with one of these explains licences, and sets no terms.
 commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary)", contributor license agreement, cla]
 
-# A sentence about the licence that has one of these says what it covers or where it is.
+# A sentence about the licence that has one of these says what it covers.
 scope:
-  - "(applies|apply|applicable|covers|cover|covered|governs|follow|follows|following|below|as follows|reproduced|included|found|listed|contains|contain)"
-  - "(text|copy|file|files|version|original|approved|known|called|based|derived|similar|same|details|information|notice|header)"
+  - "(applies|apply|applicable|covers|cover|covered|governs|follow|follows|reproduced|included|includes|listed|contains|contain|consists)"
+  - "(text|file|files|version|original|approved|known|called|same|details|information|notice|header|source|documentation|docs)"
+location: ["(below|as follows|following|found in|found at|contained in|available at|located in|laid out|herein)"]
+otherwise_noted: ["(unless|except as|except where) (explicitly|expressly|specifically|) otherwise"]
+same_terms: ["same (terms|license|conditions)"]
+
+contribution:
+  - "(certificate of origin|contributor license agreement|cla|sign off is|my sign off|signed off by)"
+  - "(the|a|any|your) contribution (is|was|are|to this|intentionally|submitted)"
+  - "(by contributing|by submitting|right to submit|copyright assignment)"
+  - "(understand and agree|record of the contribution)"
+
+# What a licence file says before the terms of other people's parts.
+third_party:
+  - "(third|3 rd) party (software|code|components|component|libraries|library|licenses|license|notices|dependencies|packages|content|works|materials|and contributor|rights|copyrights|modules|files|open source)"
+  - "(bundles|bundled|vendored|subcomponents|externally maintained|dependencies|their own licenses|their own license|separate licenses|separately licensed|respective)"
+  - "(includes|contains|incorporates|uses|include|contain) (code|software|portions|parts|components|material|work|the following|a copy|copies)"
+
+# Conditions that the common open licences set anyway.
+keeps_notice:
+  - "(copyright|permission|license|this|these|above) (notice|notices|header|headers|statement|message|comment)"
+  - "(copy|text) of (this|the) license"
+  - "(misrepresented|misrepresent|pretend|claim that you wrote|plainly marked|clearly marked|summary of changes|summary of the changes)"
+assent:
+  - "by (using|copying|installing|downloading|obtaining|accessing)"
+  - "(agree to be bound|agreeing to|read and understood)"
+
+# Credit that has to be shown to a product's users.
+display: ["(logo|logos|watermark|branding|banner|splash|badge|powered by|user interface|every page|advertising for|prominently|visible|visibly)"]
+# In code, these say who may call something.
+visibility: ["(internal|internally|external|private|deprecated)"]
+indemnity: [indemnify, indemnifies, defend]
+intent: ["(intended|meant|designed|suitable|useful|recommended)", "(is|are) intended"]
 
 # Wording that welcomes a use or waives a duty, and so limits nothing.
 welcome:
   - "(welcome|welcomed|appreciated|encouraged|optional|thanks|thank|enjoy|hope|happy|glad|love)"
   - "(not|no|never) (required|obligated|obliged|obligation|need|necessary|mandatory) (to|)"
   - not have to
-  - "(commercial|commercially) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not)"
-  - "(free for|) (noncommercial|personal|private|academic|research) (and|or) commercial"
-  - "(including|even|also) (for|in|) (commercial|commercially)"
   - "not (only|limited to|restricted to)"
   - "without (fee or|fees or|charge or|license or|any|) (royalty|royalties)"
   - "(do|does|don|doesn) not (need|have|hesitate) to"
   - "without (a|any|) (fee|fees|charge)"
   - "(royalty free|free of royalties)"
+
+any_field:
+  - "(commercial|commercially) (use|) (and|or) (noncommercial|noncommercially|otherwise|personal|private|not|academic|open source)"
+  - "(free for|) (both|) (noncommercial|personal|private|academic|research|open source) (use|projects|) (and|or|as well as|) commercial"
+  - "(including|even|also) (for|in|) (commercial|commercially)"
+  - "free to use (it|this|this project|this software|this code|) (in|for) commercial"
+  - "commercial use is (allowed|permitted|fine|ok)"
 
 # The subject of a disclaimer.
 disclaimer:
@@ -227,7 +337,9 @@ term:
 
 # Words that can be swapped within a line without changing the terms.
 same_duty: ["(must|shall|should|will)"]
-same_notice: ["(retain|retains|reproduce|include|included|includes|contain|keep|preserve|preserved|retained|appear|appears|duplicated|maintain)"]
+same_form: ["(binary|bytecode|compiled|object|executable)"]
+same_condition: ["(subject|provided|providing|conditions|condition|met|restrictions|terms)"]
+same_notice: ["(retain|retains|reproduce|include|included|includes|contain|keep|kept|preserve|preserved|retained|appear|appears|duplicated|maintain)"]
 same_sharing: ["(distribute|redistribute|distributed|redistributed|distribution|distributions|redistribution|redistributions)"]
 
 # Names for the holder and for the work, which differ from copy to copy.
@@ -240,7 +352,7 @@ function:
   - "(the|an|of|to|in|on|at|by|for|from|as|and|or|is|are|be|been|that|this|these|those|which|it|such|so|hereby|herein|thereof|also|both|into|upon|its|above|below|following|next|paragraph|including|sections|section|clause)"
 
 # Narrower classes, each a part of one above, that make a reading surer.
-legal_work: ["(this|the|these|said) (software|work|materials|source code|firmware|font|dataset)"]
+legal_work: ["(this|the|these|said) (software|work|materials|source code|firmware|font|dataset|data set|corpus|weights|model weights|sdk)", "this (library|package|code|model)"]
 formal_grant:
   - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
   - "(is|are) hereby (granted|permitted)"
@@ -258,7 +370,7 @@ prohibited:
   - "(not|no longer) (be|) (permitted|allowed|authorized|granted|licensed|entitled)"
 binding: ["(must|shall|owe|owes|mandatory|compulsory|obligatory)", "may not", "(is|are) required", "(required|obliged|obligated|expected|agree|agrees|promise|undertake|have|has) to", "(need|needs) to be", "(on condition|on the condition|conditional|conditioned|contingent)"]
 consent:
-  - "(written|prior|express|explicit) (permission|consent|approval|authorization)"
+  - "(written|prior|express|explicit|our|my) (permission|consent|approval|authorization)"
   - "(separate|commercial|paid|enterprise) (license|agreement|contract)"
 noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
 purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
@@ -266,10 +378,10 @@ price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|u
 permits: [may, can only, allowed, permitted, entitled]
 everyday: ["(use|used|uses|using|usage|copy|copied)"]
 advice: [should, ought]
-endorsement: [endorse, publicity]
-reservation: [all rights reserved]
+endorsement: [endorse, endorsement, publicity, trademark, trademarks, neither the name, "in advertising or"]
+reservation: ["(all|some) rights reserved"]
 term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]
-closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential]
+closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential, eula, pricing, subscription, evaluation, "(license|user) agreement", terms of service]
 legal_heading:
   - "(license|licenses|licensing|copyright|copyrights|notice|notices|credits|acknowledgments|attributions|third party|dependencies)"
   - "(preamble|terms|conditions|disclaimer|warranty|definitions|appendix|exhibit)"

@@ -28,15 +28,3 @@ starts_in_notices_files:
 # Lines that close a block.
 ends:
   - "END OF ... NOTICES ..."
-
-# A file is a notices file if its name or its first lines hold one of these, with any or no separator.
-notices_files:
-  - third party
-  - 3rd party
-  - notice
-  - credits
-  - acknowledg
-  - attribution
-  - licenses
-  - licences
-  - bundled

@@ -56,3 +56,6 @@
 - of: FSFULLRWD
   text:
     This Makefile.in is free software; the Free Software Foundation gives: This file is free software; as a special exception the author gives
+- of: FSFAP-no-warranty-disclaimer
+  text:
+    in any medium without royalty provided: provided

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use foldhash::HashSet;
 
 use crate::detect::{Kind, manifest};
-use crate::inventory::{self, Located, Project};
+use crate::inventory::{self, Located, Project, Roots};
 use crate::parallel;
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
 use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
@@ -88,13 +88,13 @@ impl Request {
         let note = taken.map(|(license, from)| {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
-        let mut inventory = inventory::build(scan, self.jobs);
+        let mut inventory = inventory::build(scan, &Roots::new(&self.paths), self.jobs);
         drop_settings(&mut inventory.findings, self.jobs);
         Audit {
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
             author: policy.author(),
-            notes: note.into_iter().collect(),
+            notes: note.into_iter().chain(inventory::reuse_note(&inventory)).collect(),
             project,
             files_read: scan.files.len(),
             inventory,

@@ -7,5 +7,8 @@ pub mod index;
 pub mod layout;
 pub mod lexicon;
 pub mod names;
+pub mod roles;
+pub mod rules;
 mod table;
 pub mod token;
+pub mod weights;

@@ -6,6 +6,7 @@
 
 mod alteration;
 mod claim;
+mod classifier;
 mod compose;
 mod contest;
 mod diff;
@@ -18,6 +19,9 @@ mod matched;
 mod notice;
 mod passage;
 mod resolve;
+mod reuse;
+mod section;
+mod table;
 mod tag;
 mod terms;
 mod text;
@@ -30,12 +34,13 @@ use foldhash::HashMap;
 use claim::Claim;
 pub use contest::{Contender, contenders};
 pub use diff::word_diff;
-pub use finding::{Alteration, DiffPiece, Finding, Kind};
+pub use finding::{Alteration, DiffPiece, Finding, Kind, Subject};
 use passage::Passage;
 
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::db::lexicon::class;
+use crate::role::{self, FileRole};
 
 /// A text that is cut this near to the edge of its passage may go on outside it.
 const EDGE: usize = 300;
@@ -68,12 +73,13 @@ impl Detector {
     /// `text` is UTF-8 with LF or CRLF line ends. Only the last parts of `path` matter: they tell manifests apart.
     pub fn scan(&mut self, path: &str, text: &[u8]) -> Detection {
         let mut hits = self.gate.search(text);
-        let file_name = path.rsplit('/').next().unwrap_or(path);
-        let has_license_name = is_license_name(file_name) && text.len() <= LONGEST_LICENSE_FILE;
-        if has_license_name {
+        let role = FileRole::of_name(path);
+        let has_license_name = role == FileRole::License && text.len() <= LONGEST_LICENSE_FILE;
+        if role.is_legal() && text.len() <= LONGEST_LICENSE_FILE {
             hits.passages = std::iter::once(0..text.len()).collect();
         }
-        let manifest::Fields { findings: fields, echoes } = manifest::license_fields(path, text);
+        let manifest::Fields { findings: fields, echoes } =
+            manifest::license_fields(path, role, text);
         let (mut spoken_for, tags): (Vec<_>, Vec<_>) =
             hits.tags.iter().map(|&at| self.tags.read(text, at)).unzip();
         spoken_for.extend(
@@ -86,7 +92,11 @@ impl Detector {
         spoken_for.sort_by_key(|bytes| bytes.start);
 
         let mut claims: Vec<Claim> = tags.into_iter().flatten().collect();
-        claims.extend(self.read_passages(text, &hits.passages, &spoken_for));
+        if has_license_name {
+            claims.extend(read_passage(text, &spoken_for, true));
+        } else {
+            claims.extend(self.read_passages(text, &hits.passages, &spoken_for));
+        }
         claims.retain(|claim| {
             !matches!(claim.kind, Kind::Notice | Kind::Tag)
                 || !fields.iter().any(|field| {
@@ -110,7 +120,7 @@ impl Detector {
             let blocks = if hits.passages.is_empty() {
                 Vec::new()
             } else {
-                vendor::blocks(file_name, text, &hits.passages, is_quoted)
+                vendor::blocks(role, text, &hits.passages, is_quoted)
             };
             let is_mostly_license = texts.iter().map(Range::len).sum::<usize>() * 10
                 > text.len() * 6
@@ -119,6 +129,15 @@ impl Detector {
                 compose::findings(text, claims, &blocks, has_license_name || is_mostly_license);
         }
         findings.extend(fields);
+        if !hits.passages.is_empty() || role::is_table(path) {
+            table::add_rows(path, role, text, &mut findings);
+        }
+        if matches!(role, FileRole::Readme | FileRole::Documentation | FileRole::Manifest) {
+            section::apply(text, &mut findings);
+        }
+        if !hits.passages.is_empty() {
+            reuse::mark_ignored(text, &hits.passages, &mut findings);
+        }
         findings.sort_by_key(|finding| finding.bytes.start);
 
         let (mut lock_entries, mut lines) = (Vec::new(), compose::Lines::default());
@@ -185,7 +204,7 @@ impl Detector {
         let mut claims = match self.remembered.get(text) {
             Some((known, claims)) if *known == spoken_for => claims.clone(),
             _ => {
-                let claims = read_passage(text, &spoken_for);
+                let claims = read_passage(text, &spoken_for, false);
                 if self.remembered.len() >= MOST_REMEMBERED {
                     self.remembered.clear();
                 }
@@ -200,7 +219,7 @@ impl Detector {
     }
 }
 
-fn read_passage(text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
+fn read_passage(text: &[u8], spoken_for: &[Range<usize>], is_license_file: bool) -> Vec<Claim> {
     let mut passage = Passage::new(text);
     spoken_for.iter().for_each(|other| passage.claim_bytes(other));
     let words = text::Words::of(&passage);
@@ -213,24 +232,8 @@ fn read_passage(text: &[u8], spoken_for: &[Range<usize>]) -> Vec<Claim> {
     let mut claims = matched::claims(&passage, &words, matches, &places);
     claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
     claims.extend(notices);
-    claims.extend(terms::claims(&passage));
+    claims.extend(terms::claims(&passage, is_license_file));
     claims
-}
-
-/// LICENSE, COPYING.txt, MIT-LICENSE.md and the like, but not license.rs.
-fn is_license_name(file_name: &str) -> bool {
-    let holds = |stem: &str| {
-        file_name
-            .as_bytes()
-            .windows(stem.len())
-            .any(|part| part.eq_ignore_ascii_case(stem.as_bytes()))
-    };
-    let is_document = |extension: &str| {
-        ["txt", "md", "rst", "markdown"].contains(&extension)
-            || !extension.bytes().all(|byte| byte.is_ascii_lowercase())
-    };
-    ["licen", "copying", "eula"].into_iter().any(holds)
-        && file_name.rsplit_once('.').is_none_or(|(_, extension)| is_document(extension))
 }
 
 fn is_commented(text: &[u8]) -> bool {

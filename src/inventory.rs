@@ -5,6 +5,7 @@
 //! makes the packages and their problems.
 
 mod address;
+mod annotations;
 mod assemble;
 mod cache;
 mod contents;
@@ -21,11 +22,14 @@ mod matching;
 mod model;
 mod nupkg;
 mod range;
+mod roots;
 mod sbom;
 mod source;
+mod standing;
 mod tree;
 mod vendor;
 mod verify;
+mod weigh;
 mod why;
 
 use foldhash::{HashMap, HashSet};
@@ -41,11 +45,14 @@ use self::matching::EntryId;
 pub use self::model::{
     Integrity, Inventory, LegalFile, Located, Lockfile, Package, Problem, Project, Scope,
 };
+pub use self::roots::Roots;
 pub use self::source::registries;
+pub use self::standing::{Standing, asks_only_for_credit};
 use self::tree::Tree;
 pub use self::why::why;
 use crate::digest::Algorithm;
 use crate::parallel;
+use crate::role::{self, FileRole};
 use crate::walk::Scan;
 
 /// Whether `build` needs the text of the file at this path.
@@ -61,7 +68,7 @@ pub fn needs_text(path: &str) -> bool {
     stages.iter().any(|needs_text| needs_text(path))
 }
 
-pub fn build(scan: &Scan, jobs: usize) -> Inventory {
+pub fn build(scan: &Scan, roots: &Roots, jobs: usize) -> Inventory {
     let tree = Tree { files: &scan.files };
     let installed = installed::find(tree, jobs);
     let mut locks = discover::locks(tree, &installed.in_dependency, jobs);
@@ -79,7 +86,10 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
         &scan.skipped,
         jobs,
     ));
-    inventory.problems.extend(coverage::unread(&scan.skipped));
+    let (excused, unread): (Vec<_>, Vec<_>) = coverage::unread(&scan.skipped)
+        .partition(|problem| role::is_test_data_of_others(roots.within(&problem.path)));
+    inventory.problems.extend(unread);
+    inventory.excused = excused;
     let mut assembly =
         Assembly { tree, in_dependency: &installed.in_dependency, inventory, claims: Vec::new() };
 
@@ -119,17 +129,25 @@ pub fn build(scan: &Scan, jobs: usize) -> Inventory {
     };
     let locate = |at: usize| {
         let package = installed.owners[at].and_then(package_of);
-        Located::all_in(&tree.files[at]).map(move |located| Located { package, ..located })
+        let role = FileRole::in_project(roots.within(&tree.files[at].path));
+        Located::all_in(&tree.files[at], role).map(move |located| Located {
+            package,
+            standing: standing::in_project(role, &located.finding),
+            ..located
+        })
     };
     let located = parallel::stretches(tree.files.len(), jobs, |files| {
-        files.filter(|&at| !holds_packages[at]).flat_map(locate).collect()
+        let states_license =
+            |&at: &usize| !holds_packages[at] && !tree.files[at].findings.is_empty();
+        files.filter(states_license).flat_map(locate).collect()
     });
     let from_sboms = std::mem::replace(&mut inventory.findings, parallel::joined(located));
     if !from_sboms.is_empty() {
         inventory.findings.extend(from_sboms);
         inventory.findings.sort_by(|a, b| a.path.cmp(&b.path));
     }
-    adopt_choices(&mut inventory);
+    adopt_evidence(&mut inventory);
+    annotations::apply(&mut inventory.findings, roots);
     declared::apply(scan, &mut inventory.findings, jobs);
     inventory
 }
@@ -208,17 +226,28 @@ fn scope_crates(lock: &mut Lock, contents: &[Vec<&Contents>]) {
 }
 
 /// Brings the findings in line with their packages' evidence. A member's files stay the project's own.
-fn adopt_choices(inventory: &mut Inventory) {
+fn adopt_evidence(inventory: &mut Inventory) {
     let evidence = inventory.packages.iter().flat_map(|package| &package.evidence);
-    let choices: HashMap<_, _> = evidence
-        .filter_map(|located| {
-            Some(((located.path.as_str(), located.finding.bytes.start), located.choice.as_ref()?))
-        })
-        .collect();
+    let weighed: HashMap<_, _> =
+        evidence.map(|found| ((found.path.as_str(), found.finding.bytes.start), found)).collect();
     for located in inventory.findings.iter_mut().filter(|located| located.package.is_some()) {
-        located.package =
-            located.package.filter(|&package| !inventory.packages[package].first_party);
-        located.choice =
-            choices.get(&(located.path.as_str(), located.finding.bytes.start)).copied().cloned();
+        let package = located.package.filter(|&package| !inventory.packages[package].first_party);
+        let key = (located.path.as_str(), located.finding.bytes.start);
+        if let Some(&found) = weighed.get(&key).filter(|it| it.finding.kind == located.finding.kind)
+        {
+            located.clone_from(found);
+        }
+        located.package = package;
     }
+}
+
+/// A line for the report, if the project's own files set findings aside by REUSE's means.
+pub fn reuse_note(inventory: &Inventory) -> Option<String> {
+    let reasons = [annotations::IGNORED, annotations::OVERRIDDEN].map(Standing::Aside);
+    let mut aside = inventory.findings.iter().filter(|found| reasons.contains(&found.standing));
+    let (first, count) = (aside.next()?, aside.count() + 1);
+    Some(format!(
+        "REUSE's ignore markers or overrides set aside {count} of the findings, the first in {}.",
+        first.path
+    ))
 }

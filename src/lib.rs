@@ -17,6 +17,7 @@ mod inventory;
 mod parallel;
 mod policy;
 mod report;
+mod role;
 mod rule;
 mod syntax;
 mod walk;

@@ -2,7 +2,9 @@
 
 mod baseline;
 mod clarify;
+mod complaint;
 mod decide;
+mod fold;
 mod identity;
 mod judge;
 mod lists;

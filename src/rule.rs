@@ -16,6 +16,7 @@ pub enum Rule {
     LicenseReview,
     LicenseUnknown,
     LicenseModified,
+    LicenseReworded,
     LicenseIncompatible,
     LicenseAmbiguous,
     LicenseMismatch,
@@ -56,11 +57,12 @@ struct Description {
 }
 
 impl Rule {
-    pub const ALL: [Self; 25] = [
+    pub const ALL: [Self; 26] = [
         Self::LicenseDenied,
         Self::LicenseReview,
         Self::LicenseUnknown,
         Self::LicenseModified,
+        Self::LicenseReworded,
         Self::LicenseIncompatible,
         Self::LicenseAmbiguous,
         Self::LicenseMismatch,
@@ -130,8 +132,14 @@ impl Rule {
             Self::LicenseModified => Description {
                 name: "license-modified",
                 severity: Severity::Error,
-                meaning: "The words of a known licence were changed in a way that alters its terms.",
+                meaning: "A known licence has words added, changed or removed that take a right away or add a duty.",
                 remedy: "Read the change with `licit explain FILE:LINE`. If you accept it, add a waiver.",
+            },
+            Self::LicenseReworded => Description {
+                name: "license-reworded",
+                severity: Severity::Warning,
+                meaning: "A known licence has other changes, which restrict nothing that licit can see.",
+                remedy: "Read the change with `licit explain FILE:LINE`. If it is harmless, add a waiver.",
             },
             Self::LicenseIncompatible => Description {
                 name: "license-incompatible",

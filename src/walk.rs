@@ -15,7 +15,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use decode::decode_text;
-pub use paths::{RepositoryPaths, file_name};
+pub use paths::{RepositoryPaths, file_name, shown};
 pub use revision::{Revision, scan_revision};
 pub use tree::has_dependency_name;
 

@@ -163,7 +163,7 @@ fn describe(term: &Term) -> Vec<String> {
     let mut lines = vec![ids::full_name(&term.id).unwrap_or(&term.id).to_owned()];
     lines.push(format!(
         "Category: {}",
-        facts::category(&term.id).map_or("none", facts::Category::name)
+        facts::category_of(term).map_or("none", facts::Category::name)
     ));
     lines.extend(
         ids::license(&term.id).map(|id| format!("Text:     https://spdx.org/licenses/{id}.html")),

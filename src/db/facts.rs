@@ -4,6 +4,8 @@ pub mod compatibility;
 
 use serde::Serialize;
 
+use super::expr::Term;
+
 include!(concat!(env!("OUT_DIR"), "/facts.rs"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
@@ -64,9 +66,22 @@ fn look_up<T>(table: &'static [(&str, T)], id: &str) -> Option<&'static T> {
     table.binary_search_by(|(key, _)| (*key).cmp(id)).ok().map(|at| &table[at].1)
 }
 
-/// `None` for unknown terms and for a `LicenseRef-` that licit did not coin.
+/// `None` for unknown terms, and for somebody else's `LicenseRef-` unless it calls itself proprietary.
 pub fn category(id: &str) -> Option<Category> {
-    look_up(CATEGORIES, id).copied()
+    let is_closed = || id.to_ascii_lowercase().contains(Category::Proprietary.name());
+    look_up(CATEGORIES, id).copied().or_else(|| is_closed().then_some(Category::Proprietary))
+}
+
+/// The category that an exception gives a strong copyleft, if it lifts it.
+pub fn lifted_to(exception: &str) -> Option<Category> {
+    look_up(LIFTING_EXCEPTIONS, exception).copied()
+}
+
+/// The category of a licence together with its exception.
+pub fn category_of(term: &Term) -> Option<Category> {
+    let alone = category(&term.id)?;
+    let lifted = term.exception.as_deref().and_then(lifted_to);
+    lifted.filter(|_| alone == Category::StrongCopyleft).or(Some(alone))
 }
 
 /// Every identifier that has a category: SPDX's, and licit's own.

@@ -12,6 +12,12 @@ pub const PROPRIETARY: &str = "LicenseRef-licit-proprietary";
 pub const RESTRICTED: &str = "LicenseRef-licit-restricted";
 /// A dedication to the public domain in the author's own words.
 pub const PUBLIC_DOMAIN: &str = "LicenseRef-licit-public-domain";
+/// The names for terms that are on no list, from the mildest.
+pub const UNLISTED_TERMS: [&str; 3] = [UNKNOWN, RESTRICTED, PROPRIETARY];
+/// Leave, in words of its own, for any program to link to a copyleft work.
+pub const LINKING_EXCEPTION: &str = "AdditionRef-licit-linking-exception";
+/// Leave, in words of its own, to pass on a copyleft tool's output under any terms.
+pub const OUTPUT_EXCEPTION: &str = "AdditionRef-licit-output-exception";
 
 fn compare_ignoring_case(a: &str, b: &str) -> Ordering {
     a.bytes()
@@ -44,7 +50,12 @@ pub fn is_common(id: &str) -> bool {
 }
 
 pub fn full_name(id: &str) -> Option<&'static str> {
-    spdx::license_id(id).map(|license| license.full_name)
+    spdx::license_id(id).map(|license| license.full_name).or_else(|| unlisted_name(id))
+}
+
+/// The name of a licence that SPDX does not list and licit knows.
+pub fn unlisted_name(id: &str) -> Option<&'static str> {
+    NAMED.iter().find(|(known, _)| *known == id).map(|(_, name)| *name)
 }
 
 /// SPDX's text of a licence or an exception.

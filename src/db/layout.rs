@@ -14,6 +14,7 @@ pub const WORD_BITS: u32 = 15;
 pub const GRAM_BITS: u32 = 19;
 pub const POSTING_BITS: u32 = 21;
 pub const EDGE_BITS: u32 = 15;
+pub const FEATURE_BITS: u32 = 16;
 pub const PROSE_BITS: u32 = 16;
 /// The number of bytes, from the start of a word, that the prose filter knows.
 pub const PROSE_BYTES: usize = 16;
@@ -43,6 +44,21 @@ pub fn word_key(word: &[u8]) -> u64 {
         .chunks(8)
         .map(|chunk| chunk.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte)));
     packed.fold(0, |hash, chunk| mix(hash ^ chunk)) << 16 | 1 << 63
+}
+
+/// A stem of up to eight bytes as a number. No stem gives 0.
+pub fn stem_key(stem: &[u8]) -> u64 {
+    stem.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte))
+}
+
+/// Stands for a class of words where a stem would.
+pub fn class_key(bit: u128) -> u64 {
+    u64::MAX - u64::from(bit.trailing_zeros())
+}
+
+/// The key of one or two stems for the classifier. Its slot holds the key with a row in the low 16 bits.
+pub fn feature_key(first: u64, second: u64) -> u64 {
+    mix(mix(first) ^ second) << 16 | 1 << 63
 }
 
 pub fn gram_key(words: &[WordId]) -> u64 {

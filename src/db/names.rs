@@ -58,6 +58,8 @@ pub fn may_start(word: WordId) -> bool {
 pub enum Address {
     /// The home of one licence.
     License(&'static str),
+    /// A page that has shown several variants, this one last.
+    Loose(&'static str),
     /// A page in a catalogue of licences: the rest of the address is a name.
     Catalogued(String),
 }
@@ -65,7 +67,8 @@ pub enum Address {
 pub fn address(url: &str) -> Option<Address> {
     let key = url_key(url);
     if let Ok(at) = ADDRESSES.binary_search_by(|(known, _)| known.cmp(&key.as_str())) {
-        return Some(Address::License(ADDRESSES[at].1));
+        let is_loose = LOOSE_ADDRESSES.contains(&key.as_str());
+        return Some(if is_loose { Address::Loose } else { Address::License }(ADDRESSES[at].1));
     }
     static FINDERS: LazyLock<Vec<(Finder, &str)>> = LazyLock::new(|| {
         let parts = CATALOGUES.iter().map(|entry| entry.split_once(' ').unwrap_or((entry, "")));
@@ -80,4 +83,15 @@ pub fn address(url: &str) -> Option<Address> {
 /// The one licence that an exception is published with, if there is one.
 pub fn written_for(exception: &str) -> Option<&'static str> {
     WRITTEN_FOR.iter().find(|(known, _)| *known == exception).map(|(_, license)| *license)
+}
+
+/// The common licence that this variant is known as.
+pub fn known_as(variant: &str) -> Option<&'static str> {
+    KNOWN_AS.iter().find(|(known, _)| *known == variant).map(|(_, common)| *common)
+}
+
+/// The loose name's kin, if the licence is among them.
+pub fn kin_of(id: &str) -> &'static [&'static str] {
+    let mut all = FAMILIES.iter().map(|family| family.kin);
+    all.find(|kin| kin.iter().any(|start| id.starts_with(start))).unwrap_or_default()
 }

@@ -1,13 +1,14 @@
-//! Decides which of the differences from a reference change its terms.
+//! Weighs the differences from a reference, by the rules of `license-db/edits.yaml`.
 
 use std::ops::Range;
 
-use super::claim::{Change, Effect, Reading, Strength};
+use super::claim::Change;
 use super::passage::{Passage, shorten};
 use super::terms;
 use super::text::{Alignment, Gap, Words};
 use crate::db::index::{Form, Reference};
-use crate::db::lexicon::{Classes, class::*, classes_of, phrases, spelling};
+use crate::db::lexicon::{Classes, class, classes_of, phrases, spelling};
+use crate::db::rules::{Counts, EditRule, Grade};
 use crate::db::token::{Token, WordId, flag};
 
 /// Gaps with no more than this between them are one edit, so that words which only moved cancel out.
@@ -16,7 +17,20 @@ const ONE_EDIT: u32 = 3;
 const SHORTEST_SENTENCE: usize = 4;
 const SENTENCE_REACH: usize = 120;
 
-const OPERATIVE: Classes = RIGHT | TERM | NEGATION | FORBIDS | LIMITS | OBLIGES | ENDS | FIELD;
+/// A word of these classes is no name, however it is capitalised.
+const NEVER_A_NAME: Classes = class::NEGATION | class::LIMITS | class::LEGAL_FIELD;
+const OPERATIVE: Classes = class::RIGHT
+    | class::TERM
+    | class::FORBIDS
+    | class::OBLIGES
+    | class::ENDS
+    | class::FIELD
+    | NEVER_A_NAME;
+const SYNONYMS: Classes = class::SAME_CONDITION
+    | class::SAME_DUTY
+    | class::SAME_FORM
+    | class::SAME_NOTICE
+    | class::SAME_SHARING;
 
 struct Word {
     id: WordId,
@@ -25,7 +39,7 @@ struct Word {
     is_name: bool,
 }
 
-/// `others` are the places of the other licences and exceptions that stand inside this one.
+/// The edits that are not harmless. `others` are the places of the other licences and exceptions that stand inside this one.
 pub fn changes(
     passage: &Passage,
     words: &Words,
@@ -42,31 +56,25 @@ pub fn changes(
         }
     }
     let reference = alignment.reference();
-    let material =
-        edits.into_iter().filter(|edit| is_material(passage, words, alignment, edit, others));
-    altered_opening(passage, words, alignment)
-        .into_iter()
-        .chain(material)
-        .map(|edit| {
-            let own = own_tokens(passage, words, &edit, others);
-            let added = own
-                .first()
-                .zip(own.last())
-                .map_or(words.tokens(edit.added.start..edit.added.start), |(&first, &last)| {
-                    first..last + 1
-                });
-            let removed: Vec<_> = edit
-                .removed
-                .filter(|&at| !reference.is_optional(at))
-                .map(|at| spelling(reference.word(at)))
-                .collect();
-            Change {
-                at: passage.bytes(added.start..added.start + 1).start,
-                added: passage.quote(added),
-                removed: shorten(removed.join(" ")),
-            }
+    let weigh = |edit: Gap| {
+        let own = own_tokens(passage, words, &edit, others);
+        let (grade, rule) = grade(passage, words, reference, &edit, &own)?;
+        let added = match own[..] {
+            [] => words.tokens(edit.added.start..edit.added.start),
+            [first, ..] => first..own[own.len() - 1] + 1,
+        };
+        let removed = edit.removed.filter(|&at| !reference.is_optional(at));
+        let removed: Vec<_> = removed.map(|at| spelling(reference.word(at))).collect();
+        Some(Change {
+            at: passage.bytes(added.start..added.start + 1).start,
+            added: passage.quote(added),
+            removed: shorten(removed.join(" ")),
+            grade,
+            rule,
         })
-        .collect()
+    };
+    let edits = altered_opening(passage, words, alignment).into_iter().chain(edits);
+    edits.filter_map(weigh).filter(|change| change.grade > Grade::Harmless).collect()
 }
 
 /// An edit to a text's first words lies outside its alignment: "No permission is…", "Use in source and…".
@@ -79,27 +87,16 @@ fn altered_opening(passage: &Passage, words: &Words, alignment: &Alignment) -> O
     }
     let (first, removed) = (words.token(start), at - missing..at);
     if start > 0
-        && passage.is(first - 1, NEGATION)
+        && passage.is(first - 1, class::NEGATION)
         && !passage.has(first, flag::LINE | flag::STOP | flag::COLON)
     {
         return Some(Gap { added: start - 1..start, removed });
     }
     // A text that is merely cut does not start with a capital letter.
     let is_capitalised = passage.has(first, flag::CAPITAL) && !passage.has(first, flag::UPPER);
-    let loses_right = removed.clone().any(|at| classes_of(reference.word(at)) & RIGHT != 0);
-    (is_capitalised && loses_right && passage.is(first, RIGHT))
+    let loses_right = removed.clone().any(|at| classes_of(reference.word(at)) & class::RIGHT != 0);
+    (is_capitalised && loses_right && passage.is(first, class::RIGHT))
         .then_some(Gap { added: start..start, removed })
-}
-
-/// Whether the edits bring in a ban or a field of use, rather than other words for a grant.
-pub fn restricts(passage: &Passage, words: &Words, alignment: &Alignment) -> bool {
-    alignment.gaps().any(|gap| {
-        let added = passage.classes_in(words.tokens(gap.added));
-        let removed =
-            gap.removed.fold(0, |all, at| all | classes_of(alignment.reference().word(at)));
-        added & DISCLAIMER == 0
-            && added & !removed & (NEGATION | FORBIDS | LIMITS | FIELD | ENDS) != 0
-    })
 }
 
 /// The added tokens that belong to no other licence.
@@ -111,122 +108,69 @@ fn own_tokens(passage: &Passage, words: &Words, edit: &Gap, others: &[Range<usiz
     edit.added.clone().map(|word| words.token(word)).filter(is_own).collect()
 }
 
-/// A line such as "NO WARRANTY" above the disclaimer.
-fn is_heading(passage: &Passage, tokens: &[usize]) -> bool {
-    let (Some(&first), Some(&last)) = (tokens.first(), tokens.last()) else { return false };
-    let fits = |&at: &usize| {
-        passage.is(at, NEGATION | DISCLAIMER | LEGAL_HEADING | FUNCTION)
-            && !passage.is(at, LICENSE_WORD)
-    };
-    passage.has(first, flag::LINE)
-        && passage.has(last + 1, flag::LINE)
-        && tokens.iter().all(fits)
-        && passage.is(last, DISCLAIMER | LEGAL_HEADING)
-}
-
-fn is_material(
+/// The weight of an edit, and the rule that says so. `own` are its added tokens.
+fn grade(
     passage: &Passage,
     words: &Words,
-    alignment: &Alignment,
+    reference: &Reference,
     edit: &Gap,
-    others: &[Range<usize>],
-) -> bool {
-    let reference = alignment.reference();
+    own: &[usize],
+) -> Option<(Grade, &'static str)> {
     let tokens = words.tokens(edit.added.clone());
-    let own = own_tokens(passage, words, edit, others);
-    let is_own =
-        |token: usize| own.binary_search(&token).is_ok() || passage.has(token, flag::SILENT);
-    let mut added: Vec<_> = own
-        .iter()
-        .filter(|&&token| !passage.is(token, RESTATEMENT | ALTERNATIVELY))
-        .map(|&token| added_word(passage, token))
-        .collect();
-    let fills_placeholder = edit.removed.clone().any(|at| reference.is_optional(at));
-    let mut removed: Vec<_> = edit
-        .removed
-        .clone()
-        .filter(|&at| !reference.is_optional(at))
-        .map(|at| reference_word(reference.word(at)))
-        .collect();
+    let added = own.iter().filter(|&&at| !passage.is(at, class::RESTATEMENT | class::RESERVATION));
+    let mut added: Vec<_> = added.map(|&token| added_word(passage, token)).collect();
+    let removed = edit.removed.clone().filter(|&at| !reference.is_optional(at));
+    let mut removed: Vec<_> = removed.map(|at| reference_word(reference.word(at))).collect();
     cancel_equivalents(&mut added, &mut removed);
-    if removed.is_empty() && (added.is_empty() || is_heading(passage, &own)) {
-        return false;
+    if added.is_empty() && removed.is_empty() {
+        return None;
     }
+    let as_sentences = |place| {
+        let is_own = |sentence: &Range<usize>| {
+            let last = sentence.end - 1;
+            own.binary_search(&last).is_ok() || passage.has(last, flag::SILENT)
+        };
+        let is_whole = |sentence: &Range<usize>| {
+            place != Counts::BesideText
+                || [sentence.start, sentence.end].iter().all(|&at| passage.starts_sentence(at))
+        };
+        let sentences = passage.sentences(tokens.clone()).filter(is_own).filter(is_whole);
+        terms::worst(passage, sentences, place).map(|rule| (rule.grade(), rule.name))
+    };
     let is_in_appendix = reference.is_optional(edit.removed.start.saturating_sub(1))
         && reference.is_optional(edit.removed.end);
-    let is_reworded_freely = reference.form == Form::Header || is_in_appendix;
-    let stands_alone = removed.is_empty()
-        && [edit.added.start, edit.added.end]
-            .iter()
-            .all(|&word| words.starts_sentence(passage, word));
-    if is_reworded_freely || stands_alone || (fills_placeholder && removed.is_empty()) {
-        // Headers are reworded freely, and the licence that they name is what binds.
-        let needs_certainty = is_reworded_freely || !stands_alone;
-        let counts = |reading: Reading| {
-            if needs_certainty {
-                reading.limits() && reading.strength == Strength::Certain
-            } else {
-                reading.effect != Effect::Dedicates
-            }
-        };
-        return !added.is_empty()
-            && passage
-                .sentences(tokens)
-                .filter(|sentence| is_own(sentence.end - 1))
-                .filter_map(|sentence| terms::read(passage, sentence))
-                .any(counts);
-    }
-    let around = passage.classes_in(clause_around(passage, &tokens))
-        | (classes_near(reference, &edit.removed) & FORMAL_GRANT);
-    if around & ENDORSEMENT != 0 && around & NEGATION != 0 {
-        // "Neither A nor B may" and "A or B may not" say the same.
-        for side in [&mut added, &mut removed] {
-            side.retain(|word| word.classes & NEGATION == 0 || word.spelling == "without");
+    let fills_placeholder =
+        removed.is_empty() && edit.removed.clone().any(|at| reference.is_optional(at));
+    let ends = [edit.added.start, edit.added.end];
+    if removed.is_empty() && ends.iter().all(|&word| words.starts_sentence(passage, word)) {
+        let is_binding = reference.form != Form::Header && !is_in_appendix;
+        if is_binding {
+            return as_sentences(Counts::InLicenseFile);
         }
     }
-    let changed = || added.iter().chain(&removed).filter(|word| !word.is_name);
-    let any = |classes: Classes| {
-        changed().any(|word| word.classes & classes != 0 && word.classes & PARTY == 0)
-    };
-    let reads_as_terms = || {
-        added.len() >= SHORTEST_SENTENCE
-            && passage.sentences(tokens.clone()).any(|sentence| {
-                is_own(sentence.end - 1)
-                    && terms::read(passage, sentence)
-                        .is_some_and(|reading| reading.strength >= Strength::Likely)
-            })
-    };
-    if around & DISCLAIMER != 0 && around & (FORMAL_GRANT | SAME_NOTICE) == 0 {
-        let negations = |side: &[Word]| {
-            side.iter()
-                .filter(|word| word.classes & NEGATION != 0 && word.classes & PARTY == 0)
-                .count()
-        };
-        let is_short = added.len().max(removed.len()) <= ONE_EDIT as usize
-            && !changed().any(|word| word.spelling.starts_with("limit"));
-        let drops_terms = removed
-            .iter()
-            .filter(|word| word.classes & (LEGAL_RIGHT | SAME_NOTICE | BINDING) != 0)
-            .count()
-            > 1;
-        // "Even if advised" and "whether or not advised" say the same.
-        let is_concession = (tokens.start..=tokens.end)
-            .any(|at| passage.written(at).eq_ignore_ascii_case(b"advised"));
-        return (is_short && !is_concession && negations(&added) != negations(&removed))
-            || any(NONCOMMERCIAL)
-            || drops_terms
-            || reads_as_terms();
+    // Headers are reworded freely, and the licence that they name is what binds.
+    if reference.form == Form::Header || is_in_appendix || fills_placeholder {
+        return as_sentences(Counts::Anywhere).filter(|(grade, _)| *grade == Grade::Restricts);
     }
-    // In the grant, every word with a meaning of its own sets who may do what.
-    let in_grant = around & RIGHT != 0
-        && (around & FORMAL_GRANT != 0 || (around & GRANTS != 0 && around & CONSENT == 0));
-    let is_renaming = removed.iter().any(|word| word.classes & PARTY != 0)
-        && removed.iter().all(|word| word.classes & (PARTY | FUNCTION) != 0);
-    any(OPERATIVE)
-        || reads_as_terms()
-        || (in_grant
-            && !is_renaming
-            && changed().any(|word| word.classes & (PARTY | FUNCTION) == 0))
+    let within = passage.classes_in(clause_around(passage, &tokens))
+        | (classes_near(reference, &edit.removed) & class::FORMAL_GRANT)
+        | if reference.rank.is_none() { class::RARE } else { 0 };
+    let as_words = EditRule::of(within, classes_of_all(&added), classes_of_all(&removed));
+    let as_words = as_words.map(|rule| (rule.grade, rule.name));
+    let is_long = added.len() >= SHORTEST_SENTENCE;
+    as_words.max(is_long.then(|| as_sentences(Counts::BesideText)).flatten())
+}
+
+/// The classes of the words that are no names.
+fn classes_of_all(words: &[Word]) -> Classes {
+    let is_content =
+        |word: &&Word| !word.is_name && word.classes & (class::PARTY | class::FUNCTION) == 0;
+    let amount = match words.iter().filter(is_content).count() {
+        0 => 0,
+        1..SHORTEST_SENTENCE => class::CONTENT,
+        _ => class::CONTENT | class::MANY,
+    };
+    words.iter().filter(is_content).fold(amount, |all, word| all | word.classes)
 }
 
 /// The classes of the reference's phrases that an edit may have broken.
@@ -258,12 +202,14 @@ fn added_word(passage: &Passage, token: usize) -> Word {
         && (passage.has(token + 1, flag::UPPER) || passage.has(token.wrapping_sub(1), flag::UPPER));
     let is_capitalised =
         flags & flag::CAPITAL != 0 && !in_capitals && !passage.starts_sentence(token);
-    let classes = classes_of(id);
+    // Of the phrases that a word is in, only those that loosen may reach beyond the edit.
+    let loosening = passage.classes[token] & (class::WELCOME | class::ANY_FIELD);
+    let classes = if loosening == 0 { classes_of(id) } else { loosening };
     let is_markup = matches!(
         passage.text[..passage.tokens[token].start as usize].last(),
         Some(b':' | b'<' | b'\\' | b'@' | b'-' | b'_')
     );
-    let is_name = (is_capitalised && classes & (NEGATION | LIMITS | LEGAL_FIELD) == 0)
+    let is_name = (is_capitalised && classes & NEVER_A_NAME == 0)
         || flags & (flag::NUMBER | flag::DOT) != 0
         || ((in_capitals || is_markup) && classes & OPERATIVE == 0);
     Word { id, classes, spelling, is_name }
@@ -275,7 +221,7 @@ fn reference_word(id: WordId) -> Word {
         id,
         classes,
         spelling: spelling.into(),
-        is_name: (classes & PROPER_NOUN != 0 && classes & OPERATIVE == 0)
+        is_name: (classes & class::PROPER_NOUN != 0 && classes & OPERATIVE == 0)
             || spelling.starts_with(|first: char| first.is_ascii_digit()),
     }
 }
@@ -304,9 +250,8 @@ fn is_variant(added: &Word, removed: &Word) -> bool {
     // "Revocable" is near "irrevocable", and "unlimited" near "limited": a prefix is never a slip.
     let starts_alike = a.chars().next() == b.chars().next();
     let slips = if a.len().min(b.len()) >= 7 { 2 } else { usize::from(a.len().max(b.len()) >= 4) };
-    let changes_sense = added.classes & (NEGATION | FIELD | LIMITS)
-        != removed.classes & (NEGATION | FIELD | LIMITS);
-    added.classes & removed.classes & (SAME_DUTY | SAME_NOTICE | SAME_SHARING) != 0
-        || (removed.classes & PARTY != 0 && b.starts_with(a))
+    let changes_sense = (added.classes ^ removed.classes) & (class::FIELD | NEVER_A_NAME) != 0;
+    added.classes & removed.classes & SYNONYMS != 0
+        || (removed.classes & class::PARTY != 0 && b.starts_with(a))
         || (starts_alike && !changes_sense && strsim::damerau_levenshtein(a, b) <= slips)
 }

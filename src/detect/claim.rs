@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::finding::Kind;
+use super::finding::{Kind, Subject};
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::db::rules::{Grade, SentenceRule};
 
 #[derive(Clone, Debug)]
 pub struct Claim {
@@ -29,6 +30,9 @@ pub struct Claim {
     pub is_address: bool,
     /// A title, a banner or an address, with no words that apply it.
     pub is_shown: bool,
+    pub subject: Subject,
+    /// For terms in words of their own, the rule for the worst thing that they do.
+    pub rule: Option<&'static SentenceRule>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,45 +49,7 @@ pub enum Role {
     /// "Alternatively": offers the licence that follows instead of the one before.
     Alternatively,
     /// A sentence that grants or limits rights in words of its own, and those words.
-    Terms(Reading, String),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Effect {
-    Dedicates,
-    Grants,
-    /// A small licence by itself, such as "you may copy this if you keep my name on it".
-    GrantsOnCondition,
-    Limits,
-    /// Forbids a kind of use or user, or sets a price.
-    Restricts,
-    Closes,
-}
-
-/// What a sentence does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Reading {
-    pub effect: Effect,
-    pub strength: Strength,
-}
-
-impl Reading {
-    pub fn limits(self) -> bool {
-        !matches!(self.effect, Effect::Dedicates | Effect::Grants)
-    }
-}
-
-/// How surely a sentence is a term, rather than a remark about code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Strength {
-    /// It speaks of terms, and gives no order. It counts inside a text, or beside the only one in a file.
-    Topical,
-    /// It counts inside a licence text, or beside one in a licence file.
-    Possible,
-    /// It also counts beside a licence text in any file.
-    Likely,
-    /// It speaks of the work in legal words, and counts anywhere.
-    Certain,
+    Terms(&'static SentenceRule, String),
 }
 
 /// How a matched text compares with its reference.
@@ -101,9 +67,11 @@ pub struct Change {
     pub at: usize,
     pub added: String,
     pub removed: String,
+    pub grade: Grade,
+    pub rule: &'static str,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Vague {
     pub id: &'static str,
     pub kin: &'static [&'static str],
@@ -141,6 +109,8 @@ impl Claim {
             states_version: false,
             is_address: false,
             is_shown: false,
+            subject: Subject::ThisWork,
+            rule: None,
         }
     }
 

@@ -2,18 +2,20 @@
 
 use std::ops::Range;
 
-use super::claim::Claim;
+use super::claim::{Change, Claim};
 use super::finding::{Alteration, Finding, Kind};
 use super::holder::{self, Copyright};
 use super::resolve::resolve;
 use super::vendor::Block;
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::db::rules::Grade;
 
 /// Copyright lines stand this near to the licence that they go with.
 const HOLDER_REACH: usize = 1200;
 /// A text this long has a copyright line of its own, which names its author and not the work's.
 const LONG_TEXT: usize = 5000;
+const LONGEST_TITLE: usize = 30;
 
 /// Counts lines from one place to the next, so that a file is counted through about once.
 #[derive(Default)]
@@ -52,7 +54,7 @@ pub fn findings(
     for (claims, block) in
         by_block.into_iter().zip(std::iter::once(None).chain(blocks.iter().map(Some)))
     {
-        let mut claims = resolve(claims, is_license_file && blocks.is_empty());
+        let mut claims = resolve(claims, is_license_file && block.is_none());
         if let Some(block) = block.filter(|block| block.is_explicit && claims.is_empty()) {
             claims.push(Claim::new(
                 Kind::VendorBlock,
@@ -144,15 +146,19 @@ fn finding(
         (finding.score, finding.coverage, finding.truncated) =
             (Some(rounded(fit.score)), Some(rounded(fit.coverage)), fit.truncated);
     }
-    finding.alterations = claim
-        .changes
-        .into_iter()
-        .map(|change| Alteration {
-            line: lines.of(text, change.at),
-            added: change.added,
-            removed: change.removed,
-        })
-        .collect();
+    for Change { at, added, removed, grade, rule } in claim.changes {
+        let alteration = Alteration { line: lines.of(text, at), added, removed, rule };
+        match grade {
+            Grade::Restricts => finding.alterations.push(alteration),
+            Grade::Rewords => finding.rewordings.push(alteration),
+            Grade::Harmless => {}
+        }
+    }
+    finding.is_plain_copy =
+        finding.score == Some(1.0) && finding.bytes.len() + LONGEST_TITLE >= text.len();
+    finding.is_list =
+        claim.fit.is_none() && claim.kind != Kind::Tag && matches!(finding.license, Expr::And(_));
+    (finding.subject, finding.rule, finding.vague) = (claim.subject, claim.rule, claim.vague);
     finding.alternatives = claim.alternatives;
     (finding.holders, finding.copyrights) =
         copyrights.into_iter().map(|copyright| (copyright.holder, copyright.statement)).unzip();

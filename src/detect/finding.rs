@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use serde::Serialize;
 
+use super::claim::Vague;
 use crate::db::expr::Expr;
+use crate::db::rules::{Effect, SentenceRule};
 
 /// More than the longest licence. Statements that agree are joined, and could fill a file of any size.
 const LONGEST_EXCERPT: usize = 128 << 10;
@@ -34,6 +36,29 @@ impl Kind {
     }
 }
 
+/// Whose licence a statement gives, from the least surely this work's to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    /// Another work's, or a former one: "try moon-calc, which is under the GPL".
+    Elsewhere,
+    /// The name stands in a short remark, with no words that apply it: "tinyfft.h 1999 LGPL".
+    Hinted,
+    /// It names a work that may or may not be this one.
+    Unclear,
+    /// It names no work, as a field, a title or a bare "Licensed under" does.
+    Implied,
+    /// This work's, or that of a part of it. Tags, headers and texts are always so.
+    ThisWork,
+}
+
+/// The files that a statement in a manifest is about, where it is not about the whole package.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Annotated {
+    pub globs: Vec<String>,
+    /// It stands in place of what those files say themselves.
+    pub overrides: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub kind: Kind,
@@ -49,8 +74,22 @@ pub struct Finding {
     /// The share of the reference that is there.
     pub coverage: Option<f32>,
     pub truncated: bool,
-    /// Changes to the terms. The licence is modified if there is one.
+    /// Changes that take a right away or add a duty. The licence is modified if there is one.
     pub alterations: Vec<Alteration>,
+    /// Other changes that a person should read.
+    pub rewordings: Vec<Alteration>,
+    /// It is its reference word for word, and all that its file holds.
+    pub is_plain_copy: bool,
+    pub subject: Subject,
+    /// For terms in words of their own, the rule for the worst thing that they do.
+    pub rule: Option<&'static SentenceRule>,
+    /// The licences in `license` that were named without a version, or loosely.
+    pub vague: Vec<Vague>,
+    /// It lists several licences, and does not say whether all apply or one may be chosen.
+    pub is_list: bool,
+    /// It stands between REUSE's ignore markers.
+    pub is_ignored: bool,
+    pub annotated: Option<Box<Annotated>>,
     /// Licences that fit the same words equally well.
     pub alternatives: Vec<&'static str>,
     pub component: Option<String>,
@@ -82,6 +121,14 @@ impl Finding {
             coverage: None,
             truncated: false,
             alterations: Vec::new(),
+            rewordings: Vec::new(),
+            is_plain_copy: false,
+            subject: Subject::ThisWork,
+            rule: None,
+            vague: Vec::new(),
+            is_list: false,
+            is_ignored: false,
+            annotated: None,
             alternatives: Vec::new(),
             component: None,
             holders: Vec::new(),
@@ -93,22 +140,30 @@ impl Finding {
         !self.alterations.is_empty()
     }
 
+    /// Whether it is terms in words of their own that limit nothing that licit can see.
+    pub fn only_grants(&self) -> bool {
+        self.rule.is_some_and(|rule| rule.effect <= Effect::Refers)
+    }
+
     /// Moves a finding that was made in a later window of a large file to its place in the file.
     pub fn shift(&mut self, bytes: usize, lines: u32) {
         self.bytes = self.bytes.start + bytes..self.bytes.end + bytes;
-        let altered = self.alterations.iter_mut().map(|alteration| &mut alteration.line);
+        let altered = self.alterations.iter_mut().chain(&mut self.rewordings);
+        let altered = altered.map(|alteration| &mut alteration.line);
         for line in altered.chain([&mut self.start_line, &mut self.end_line]) {
             *line = line.saturating_add(lines);
         }
     }
 }
 
-/// Words that change a licence's terms. One of the two sides may be empty.
+/// Words that differ from a licence's text. One of the two sides may be empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Alteration {
     pub line: u32,
     pub added: String,
     pub removed: String,
+    /// The rule in `license-db/` that weighed it.
+    pub rule: &'static str,
 }
 
 impl fmt::Display for Alteration {

@@ -1,16 +1,20 @@
 //! What a package manifest says about its package.
 
+mod card;
 mod debian;
 mod fields;
 mod gem;
+mod jar;
 mod python;
 mod structured;
 
 use std::ops::Range;
 
-use super::{Finding, Kind, declared_license};
+use super::finding::Annotated;
+use super::{Finding, Kind, declared_license, notice};
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::role::FileRole;
 use crate::syntax::{Lines, Node};
 
 const MAX_EXCERPT: usize = 8 << 10;
@@ -38,12 +42,23 @@ struct Statement {
     lines: (u32, u32),
     /// The globs of the files that it is about, where it is not about the whole package.
     files: Vec<String>,
+    /// It stands in place of what those files say themselves.
+    overrides: bool,
+    /// It does not say how its licences combine.
+    is_list: bool,
     copyrights: Vec<String>,
 }
 
 impl Statement {
     fn new(license: Expr, lines: (u32, u32)) -> Self {
-        Self { license, lines, files: Vec::new(), copyrights: Vec::new() }
+        Self {
+            license,
+            lines,
+            files: Vec::new(),
+            overrides: false,
+            is_list: false,
+            copyrights: Vec::new(),
+        }
     }
 }
 
@@ -60,6 +75,11 @@ impl Manifest {
 
     fn state(&mut self, license: Option<Expr>, lines: (u32, u32)) {
         self.statements.extend(license.map(|license| Statement::new(license, lines)));
+    }
+
+    fn list(&mut self, licenses: impl IntoIterator<Item = Expr>, lines: (u32, u32)) {
+        let listed = Expr::all(licenses).map(|license| Statement::new(license, lines));
+        self.statements.extend(listed.map(|listed| Statement { is_list: true, ..listed }));
     }
 
     fn point_to(&mut self, file: Option<&str>, line: u32) {
@@ -117,22 +137,35 @@ pub struct Fields {
     pub echoes: Vec<Range<usize>>,
 }
 
-pub fn license_fields(path: &str, text: &[u8]) -> Fields {
-    let Some(reader) = reader(path) else { return Fields::default() };
+/// Besides manifests, a model's card and a jar's MANIFEST.MF have such a field.
+pub fn license_fields(path: &str, role: FileRole, text: &[u8]) -> Fields {
+    let reader = match role {
+        FileRole::Manifest | FileRole::Notices => reader(path),
+        FileRole::Readme if text.starts_with(b"---") => Some(card::front_matter as _),
+        _ if path.ends_with("MANIFEST.MF") => Some(jar::manifest as _),
+        _ => None,
+    };
+    let Some(reader) = reader else { return Fields::default() };
     let lines = Lines::new(text);
     let Manifest { statements, echoes, .. } = reader(&String::from_utf8_lossy(text));
-    let found =
-        statements.into_iter().map(|Statement { license, lines: at, files, copyrights }| {
-            let mut place = lines.span(at.0, at.1);
-            // A minified manifest is one line, which is no excerpt.
-            place.end = place.end.min(place.start + MAX_EXCERPT);
-            Finding {
-                component: (!files.is_empty()).then(|| files.join(" ")),
-                holders: copyrights.iter().filter_map(|line| holder(line)).collect(),
-                copyrights,
-                ..Finding::new(Kind::Manifest, license, text, place, at.0)
-            }
-        });
+    let found = statements.into_iter().map(|statement| {
+        let Statement { license, lines: at, files, overrides, is_list, copyrights } = statement;
+        let mut place = lines.span(at.0, at.1);
+        // A minified manifest is one line, which is no excerpt.
+        place.end = place.end.min(place.start + MAX_EXCERPT);
+        let finding = Finding::new(Kind::Manifest, license, text, place, at.0);
+        let mut vague = notice::vague_names(&finding.excerpt);
+        vague.retain(|vague| finding.license.names(vague.id));
+        Finding {
+            vague,
+            is_list,
+            component: (!files.is_empty()).then(|| files.join(" ")),
+            holders: copyrights.iter().filter_map(|line| holder(line)).collect(),
+            copyrights,
+            annotated: (!files.is_empty()).then(|| Annotated { globs: files, overrides }.into()),
+            ..finding
+        }
+    });
     let mut findings: Vec<_> = found.collect();
     findings.sort_by_key(|finding| finding.start_line);
     let echoes = echoes.into_iter().map(|(first, last)| lines.span(first, last)).collect();
@@ -163,11 +196,14 @@ pub fn field_license(value: &str) -> Option<Expr> {
     }
 }
 
-/// The file in npm's `SEE LICENSE IN file`.
+/// The file or address in npm's `SEE LICENSE IN file`, and in the ways that people vary it.
 fn pointed_file(value: &str) -> Option<&str> {
-    let (head, file) = value.trim().split_at_checked("SEE LICENSE IN ".len())?;
-    let is_pointer = |words: &&str| head.eq_ignore_ascii_case(words);
-    ["SEE LICENSE IN ", "SEE LICENCE IN "].iter().any(is_pointer).then_some(file)
+    let openings = ["see license in ", "see licence in ", "see license at ", "see "];
+    openings.iter().find_map(|opening| {
+        let (head, file) = value.trim().split_at_checked(opening.len())?;
+        let is_whole = opening.len() > "see ".len() || !file.contains(' ');
+        (head.eq_ignore_ascii_case(opening) && is_whole).then_some(file)
+    })
 }
 
 pub fn is_known(license: &Expr) -> bool {
@@ -188,9 +224,9 @@ pub fn named_license(name: Option<&str>, url: Option<&str>) -> Option<Expr> {
 }
 
 /// The identifiers without versions and variants: `GPL`, `BSD`, `Apache`.
-fn families(license: &Expr) -> Vec<&str> {
-    let terms = license.terms().into_iter();
-    terms.map(|term| term.id.split_once('-').map_or(&*term.id, |(family, _)| family)).collect()
+pub fn families(license: &Expr) -> Vec<&str> {
+    let ids = license.terms().into_iter().map(|term| &*term.id);
+    ids.map(|id| id.split('-').next().filter(|&it| it != "LicenseRef").unwrap_or(id)).collect()
 }
 
 /// The first and last line of a value.

@@ -5,14 +5,14 @@ use std::ops::Range;
 use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
-use super::text::{self, Alignment, Match, Words};
+use super::text::{self, Alignment, Gap, Match, Words};
 use super::{alteration, notice};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
-use crate::db::ids;
 use crate::db::index::Form;
-use crate::db::lexicon::class::*;
+use crate::db::lexicon::{self, class};
 use crate::db::token::flag;
+use crate::db::{ids, names};
 
 /// A longer insertion is left for the notice grammar to read.
 const LONGEST_SILENT_INSERTION: usize = 5;
@@ -29,15 +29,16 @@ fn is_header(alignment: &Alignment) -> bool {
 
 fn each_disclaims(passage: &Passage, tokens: Range<usize>) -> bool {
     passage.sentences(tokens).all(|sentence| {
-        sentence.len() <= LONGEST_SILENT_INSERTION || passage.classes_in(sentence) & DISCLAIMER != 0
+        sentence.len() <= LONGEST_SILENT_INSERTION
+            || passage.classes_in(sentence) & class::DISCLAIMER != 0
     })
 }
 
 fn only_disclaims(passage: &Passage, tokens: Range<usize>) -> bool {
     let classes = passage.classes_in(tokens.clone());
-    classes & DISCLAIMER != 0
-        && classes & FORMAL_GRANT == 0
-        && (classes & (GRANTS | CUE) == 0 || each_disclaims(passage, tokens))
+    classes & class::DISCLAIMER != 0
+        && classes & class::FORMAL_GRANT == 0
+        && (classes & (class::GRANTS | class::CUE) == 0 || each_disclaims(passage, tokens))
 }
 
 /// The texts and headers in a passage, each in its likeliest reading.
@@ -67,6 +68,24 @@ pub fn find(passage: &Passage, words: &Words) -> Vec<(Match, Fit)> {
     matches
 }
 
+/// Whether stock words go on with other terms, where the reference has its own or its licence's name.
+fn leads_to_other_terms(passage: &Passage, words: &Words, alignment: &Alignment) -> bool {
+    const REACH: usize = 10;
+    let (reference, tokens) = (alignment.reference(), words.tokens(alignment.input()));
+    let names_license =
+        |at: u32| lexicon::classes_of(reference.word(at)) & class::LICENSE_WORD != 0;
+    let is_replaced = |gap: Gap| {
+        gap.added.len().min(gap.removed.len()) > LONGEST_SILENT_INSERTION
+            && gap.removed.clone().any(names_license)
+    };
+    let rest = tokens.end..passage.sentence_around(tokens.clone(), REACH).end;
+    let goes_on = passage.is_prose(rest.clone())
+        && passage.classes_in(rest) & (class::LICENSE_WORD | class::AGREEMENT) != 0;
+    (is_header(alignment) || reference.rank.is_none())
+        && (goes_on || alignment.gaps().any(is_replaced))
+        && notice::count_name_words(passage, tokens) == 0
+}
+
 /// Whether a match is only words that its reference shares with many other texts.
 fn is_chance(passage: &Passage, words: &Words, alignment: &Alignment, fit: Fit) -> bool {
     let (reference, tokens) = (alignment.reference(), words.tokens(alignment.input()));
@@ -78,6 +97,11 @@ fn is_chance(passage: &Passage, words: &Words, alignment: &Alignment, fit: Fit) 
     }
     if !fit.truncated || fit.matched_words >= TELLING_PIECE {
         return false;
+    }
+    let is_stock = fit.matched_words < STOCK_PHRASE
+        && passage.classes_in(tokens.clone()) & class::BOILERPLATE != 0;
+    if is_stock || leads_to_other_terms(passage, words, alignment) {
+        return true;
     }
     // Several licences name the GNU licences, just as a notice does.
     let names = if is_header(alignment) {
@@ -131,7 +155,7 @@ pub fn claims(
         // Hundreds of rare permissive licences differ in a few words, and one more variant is one more licence.
         let is_own_license = reference.rank.is_none()
             && !changes.is_empty()
-            && (fit.score < DISTANT || !alteration::restricts(passage, words, alignment))
+            && fit.score < DISTANT
             && matches!(
                 facts::category(reference.id),
                 Some(Category::Permissive | Category::Other)
@@ -145,8 +169,11 @@ pub fn claims(
             _ if fit.truncated && only_disclaims(passage, tokens) => {
                 (Role::Disclaimer, reference.id)
             }
-            _ => (Role::Grant, reference.id),
+            _ => (Role::Grant, names::known_as(reference.id).unwrap_or(reference.id)),
         };
+        let variant = names::known_as(reference.id).map(|_| reference.id);
+        let alternatives = variant.into_iter().chain(found.alternatives.iter().copied());
+        let alternatives = alternatives.filter(|other| *other != id);
         let kind = if is_header(alignment) { Kind::Header } else { Kind::Text };
         let mut matched = alignment
             .runs
@@ -159,9 +186,9 @@ pub fn claims(
             changes,
             open_ended: reference.form == Form::Text || fit.truncated,
             states_version: matched.any(|at| {
-                passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), VERSION_WORD)
+                passage.has(at, flag::NUMBER) && passage.is(at.wrapping_sub(1), class::VERSION_WORD)
             }),
-            alternatives: found.alternatives.clone(),
+            alternatives: alternatives.collect(),
             ..Claim::new(kind, Expr::of(id), bytes)
         }
     };

@@ -8,12 +8,13 @@ use std::ops::Range;
 use mention::{Mention, Sureness};
 use usage::{Use, is_denied};
 
-use super::claim::{Claim, Effect, Role};
-use super::finding::Kind;
+use super::claim::{Claim, Role, Vague};
+use super::finding::{Kind, Subject};
 use super::passage::Passage;
 use super::terms;
 use crate::db::expr::Expr;
 use crate::db::lexicon::class::*;
+use crate::db::rules::{Counts, Effect, SentenceRule};
 use crate::db::token::flag;
 
 const SENTENCE_REACH: usize = 80;
@@ -54,7 +55,7 @@ pub fn count_name_words(passage: &Passage, tokens: Range<usize>) -> usize {
     names.filter(|name| name.sureness == Sureness::Sure).map(|name| name.tokens.len()).sum()
 }
 
-/// The notices in a passage. Their sentences are claimed, after a look for a restriction in them.
+/// The notices in a passage. Their sentences are claimed, after a look for a restriction or an exception in them.
 pub fn claims(passage: &mut Passage) -> Vec<Claim> {
     let mentions = mention::find(passage, 0..passage.tokens.len());
     let uses = usage::of(passage, &mentions);
@@ -65,11 +66,12 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
             .filter(|(mention, used)| wanted.contains(used) && mention.sureness >= Sureness::Likely)
             .count()
     };
-    let is_catalogue = count(&[Use::Shown, Use::Mentioned])
+    let is_catalogue = count(&[Use::Shown, Use::Hinted, Use::Mentioned])
         >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]))
         && !passage.claimed.contains(&true);
     let counts = |used: Use| {
-        matches!(used, Use::Applied | Use::Pointed) || (used == Use::Shown && !is_catalogue)
+        matches!(used, Use::Applied | Use::Pointed)
+            || (matches!(used, Use::Shown | Use::Hinted) && !is_catalogue)
     };
     let is_string = |mention: &Mention| passage.has(mention.tokens.start, flag::QUOTE);
     let is_table = mentions
@@ -78,6 +80,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         .filter(|(mention, used)| is_string(mention) && **used == Use::Mentioned)
         .count()
         >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]));
+    let is_listing = is_listing(passage, &mentions);
     let used: Vec<_> = mentions
         .iter()
         .zip(uses)
@@ -88,7 +91,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
     let same_sentence = |a: &(&Mention, Use), b: &(&Mention, Use)| {
         let is_apart = b.0.tokens.start - a.0.tokens.end > SENTENCE_REACH
             || (a.0.tokens.end..=b.0.tokens.start).any(|at| passage.starts_sentence(at));
-        !is_apart && (a.1 == Use::Pointed) == (b.1 == Use::Pointed)
+        !is_apart && [Use::Pointed, Use::Hinted].iter().all(|&it| (a.1 == it) == (b.1 == it))
     };
     let mut sentences = Vec::new();
     for group in used.chunk_by(same_sentence).flat_map(|group| group.chunks(MOST_NAMES)) {
@@ -104,16 +107,23 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         {
             continue;
         }
-        let sentence = own_sentence(passage, names);
+        let sentence = own_sentence(passage, names.clone());
         let licenses: Vec<_> = group
             .iter()
             .map(|(mention, _)| *mention)
             .filter(|mention| mention.exception.is_none())
             .collect();
-        let role = if group[0].1 == Use::Pointed { Role::Pointer } else { Role::Grant };
+        let is_hint = group[0].1 == Use::Hinted;
+        let role = if is_hint || group[0].1 == Use::Pointed { Role::Pointer } else { Role::Grant };
+        let subject = match subject(passage, &sentence, names.start) {
+            _ if is_listing => Subject::Elsewhere,
+            subject if is_hint => subject.min(Subject::Hinted),
+            subject => subject,
+        };
         claims.extend(statement(passage, sentence.clone(), &licenses).map(|claim| Claim {
             role,
             is_shown: group.iter().all(|(_, used)| *used == Use::Shown),
+            subject,
             ..claim
         }));
         let exceptions = group
@@ -132,15 +142,68 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         }
     }
     for sentence in sentences {
-        let is_new = sentence
-            .clone()
-            .any(|at| passage.is(at, FIELD | FORBIDS | RESTRICTION) && !passage.claimed[at]);
-        let restriction = terms::read(passage, sentence.clone())
-            .filter(|reading| is_new && reading.effect == Effect::Restricts);
-        claims.extend(restriction.map(|reading| terms::claim(passage, sentence.clone(), reading)));
+        let is_new = sentence.clone().any(|at| !passage.claimed[at]);
+        let qualifies = |rule: &&SentenceRule| {
+            let wanted = [Effect::Restricts, Effect::AllowsLinking, Effect::AllowsOutput];
+            is_new && rule.counts == Counts::Anywhere && wanted.contains(&rule.effect)
+        };
+        let rule = terms::read(passage, sentence.clone()).filter(qualifies);
+        claims.extend(rule.map(|rule| terms::claim(passage, sentence.clone(), rule)));
         passage.claimed[sentence].fill(true);
     }
     claims
+}
+
+/// Whether a program holds the names of many licences in strings, as one that checks licences does.
+fn is_listing(passage: &Passage, mentions: &[Mention]) -> bool {
+    const FEWEST_LISTED: usize = 5;
+    let is_in_string = |mention: &&Mention| {
+        let mut line = (0..=mention.tokens.start).rev().take(SENTENCE_REACH);
+        let first = line.find(|&at| passage.has(at, flag::LINE));
+        first.is_some_and(|at| passage.has(at, flag::QUOTE) && !passage.has(at, flag::COMMENT))
+    };
+    let mut listed: Vec<_> = mentions.iter().filter(is_in_string).map(|it| &it.license).collect();
+    listed.sort();
+    listed.dedup();
+    listed.len() >= FEWEST_LISTED
+}
+
+/// Whose licence a sentence gives. `name` is its first licence's first token.
+fn subject(passage: &Passage, sentence: &Range<usize>, name: usize) -> Subject {
+    let (all, before) =
+        (passage.classes_in(sentence.clone()), passage.classes_in(sentence.start..name));
+    let is_small = |at: usize| {
+        passage.is(at, CUE | WEAK_CUE | FILLER | LICENSE_WORD | CHOICE | GRANTS | RIGHT | AND | OR)
+            || passage.has(at, flag::SILENT | flag::NUMBER)
+    };
+    let line = (sentence.start..=name).rev().find(|&at| passage.has(at, flag::LINE));
+    let is_bare = (sentence.start..name).all(is_small)
+        || usage::is_field(passage, name)
+        || line.is_some_and(|line| {
+            passage.is(line, COPYRIGHT) || passage.has(line, flag::SILENT | flag::NUMBER)
+        });
+    let is_relative = before & WORK == 0
+        && (sentence.start..name)
+            .any(|at| passage.written(at) == b"which" && passage.is(at + 1, COPULA));
+    match () {
+        _ if all & INCLUSION != 0 && before & NEGATION == 0 => Subject::ThisWork,
+        _ if before & ELSEWHERE != 0 && before & WORK == 0 => Subject::Elsewhere,
+        _ if is_relative => Subject::Elsewhere,
+        _ if all & ELSEWHERE != 0 => Subject::Unclear,
+        _ if before & WORK != 0 => Subject::ThisWork,
+        _ if is_bare => Subject::Implied,
+        _ => Subject::Unclear,
+    }
+}
+
+/// The licences that a field names loosely, such as "BSD".
+pub fn vague_names(field: &str) -> Vec<Vague> {
+    let passage = Passage::new(field.as_bytes());
+    let mentions = mention::find(&passage, 0..passage.tokens.len());
+    let is_also_precise = |vague: &Vague| {
+        mentions.iter().any(|other| other.vague.is_none() && other.license.names(vague.id))
+    };
+    mentions.iter().filter_map(|it| it.vague).filter(|it| !is_also_precise(it)).collect()
 }
 
 /// The sentence around the names, short of the code or the matched text that it may run into.
@@ -174,6 +237,11 @@ fn statement(passage: &Passage, sentence: Range<usize>, mentions: &[&Mention]) -
         };
         let mut others = mentions.iter().filter(sharper).flat_map(|other| other.license.terms());
         match (mention.vague, &mention.license) {
+            // An address that has shown several variants yields to any name of its kind.
+            (Some(vague), _) if mention.sureness == Sureness::Address && !vague.kin.is_empty() => {
+                let mut names = mentions.iter().filter(|other| other.sureness != Sureness::Address);
+                names.any(|name| name.license.terms().iter().any(|term| vague.may_mean(&term.id)))
+            }
             (Some(vague), _) => others.any(|term| vague.may_mean(&term.id)),
             (None, Expr::Term(own)) if mention.open_ended => others.any(|term| {
                 term.text_id() == own.text_id()

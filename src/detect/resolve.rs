@@ -1,9 +1,10 @@
 //! Weighs the claims of one file, or of one vendor block, together: one statement, one finding.
 
+mod own_terms;
 mod riders;
 
 use super::claim::{Claim, Role, family};
-use super::finding::Kind;
+use super::finding::{Kind, Subject};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids, names};
 
@@ -29,7 +30,6 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
     let mut terms = take(|role| matches!(role, Role::Terms(..)));
     let choices = take(|role| matches!(role, Role::OpensChoice | Role::Alternatively));
 
-    terms.retain(|sentence| !riders::sums_up_notice(sentence, &claims));
     merge(&mut claims, name_boilerplate);
     merge(&mut claims, settle_doubt);
     merge(&mut claims, drop_asides);
@@ -37,7 +37,9 @@ pub fn resolve(mut claims: Vec<Claim>, is_license_file: bool) -> Vec<Claim> {
     attach_exceptions(&mut claims, exceptions);
     join_choices(&mut claims, &choices);
     merge(&mut claims, absorb_agreeing);
-    riders::attach(&mut claims, terms, is_license_file);
+    let own = is_license_file.then(|| own_terms::take(&mut claims, &mut terms)).flatten();
+    riders::attach(&mut claims, terms, is_license_file && own.is_none());
+    claims.extend(own);
     claims.sort_by_key(|claim| claim.bytes.start);
     claims
 }
@@ -162,8 +164,14 @@ fn drop_asides(grant: &mut Claim, aside: &mut Claim) -> bool {
     let is_scrap = aside.fit.is_some_and(|fit| {
         fit.truncated && fit.matched_words < STOCK_WORDING / 2 && !aside.is_named
     });
+    // Rare licences copy the header of a common one, and differ only in the name.
+    let is_stock_header = aside.kind == Kind::Header
+        && aside.is_truncated()
+        && !aside.is_named
+        && single(aside).is_some_and(|term| !ids::is_common(&term.id));
     let is_aside = aside.role == Role::Disclaimer
         || (aside.role == Role::Pointer && is_vague)
+        || (is_stock_header && grant.kind == Kind::Notice)
         || (is_scrap
             && grant
                 .fit
@@ -186,7 +194,10 @@ fn drop_asides(grant: &mut Claim, aside: &mut Claim) -> bool {
         && single(aside).is_some_and(|meant| {
             grant.license.terms().iter().any(|term| family(&term.id) == family(&meant.id))
         });
-    let is_aside = is_aside || repeats_dedication || points_to_kin;
+    let is_idle_hint = aside.subject <= Subject::Hinted
+        && aside.role == Role::Pointer
+        && (grant.kind == Kind::Text || category(aside) <= category(grant));
+    let is_aside = is_aside || repeats_dedication || points_to_kin || is_idle_hint;
     let outweighs = grant.role == Role::Grant
         || (grant.role == Role::Disclaimer && aside.role == Role::Pointer && grant.overlaps(aside));
     let is_dropped = is_aside && outweighs && grant.distance(aside) <= ONE_STATEMENT;
@@ -212,17 +223,25 @@ fn sharpen(precise: &mut Claim, loose: &mut Claim) -> bool {
     false
 }
 
-fn attach_exceptions(claims: &mut Vec<Claim>, exceptions: Vec<Claim>) {
+fn attach_exceptions(claims: &mut Vec<Claim>, mut exceptions: Vec<Claim>) {
     let mut orphans = Vec::new();
+    let is_worded = |claim: &Claim| claim.rule.is_some();
+    exceptions.sort_by_key(is_worded);
     for mut exception in exceptions {
         let Role::Exception(id) = exception.role else { continue };
         let near = neighbours(claims, &exception);
-        let has_it =
-            |claim: &Claim| {
-                claim.license.terms().iter().any(|term| {
-                    term.exception.as_deref().is_some_and(|own| family(own) == family(id))
-                })
-            };
+        // Words of its own add nothing to an exception that is known by name.
+        let is_unlisted = ids::exception(id).is_none();
+        let has_it = |claim: &Claim| {
+            let mut own =
+                claim.license.terms().into_iter().filter_map(|it| it.exception.as_deref());
+            own.any(|own| {
+                family(own) == family(id)
+                    || facts::lifted_to(own).is_some()
+                        && facts::lifted_to(own) == facts::lifted_to(id)
+                    || is_unlisted && facts::lifted_to(own).is_some()
+            })
+        };
         let rank = |claim: &Claim| {
             (
                 !has_it(claim),
@@ -239,6 +258,7 @@ fn attach_exceptions(claims: &mut Vec<Claim>, exceptions: Vec<Claim>) {
         {
             // Exceptions share most of their words, so a small part of one does not say which it is.
             Some(host) if is_scrap && !has_it(host) => host.cover(&exception.bytes),
+            Some(host) if is_unlisted && !host.license.takes_exception() => {}
             Some(host) => {
                 if !has_it(host) {
                     host.license.attach(id);
@@ -378,6 +398,7 @@ fn take_in(whole: &mut Claim, part: &mut Claim) {
         }
     }
     whole.open_ended &= part.open_ended;
+    whole.subject = whole.subject.max(part.subject);
     whole.role = Role::Grant;
     whole.cover(&part.bytes);
 }

@@ -6,7 +6,8 @@ use std::sync::{LazyLock, OnceLock};
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::db::lexicon::{NOTICES_FILES, NOTICES_STARTS, VENDOR_ENDS, VENDOR_STARTS};
+use crate::db::lexicon::{NOTICES_STARTS, VENDOR_ENDS, VENDOR_STARTS};
+use crate::role::FileRole;
 
 const LONGEST_MARKER: usize = 2000;
 const LONGEST_HEADING: usize = 120;
@@ -84,7 +85,7 @@ impl Marker {
     }
 }
 
-fn component(name: &[u8]) -> String {
+pub fn component(name: &[u8]) -> String {
     let name = String::from_utf8_lossy(name);
     let name =
         name.trim_matches(|letter: char| letter.is_whitespace() || "#*`\"':=-".contains(letter));
@@ -95,45 +96,31 @@ fn component(name: &[u8]) -> String {
     name.strip_prefix("vendor/").unwrap_or(name).to_owned()
 }
 
-fn is_notices_file(file_name: &str, lower: &[u8]) -> bool {
-    let letters = |text: &[u8]| {
-        text.iter()
-            .filter(|byte| byte.is_ascii_alphanumeric())
-            .map(u8::to_ascii_lowercase)
-            .collect::<Vec<_>>()
-    };
-    let is_document = file_name.rsplit_once('.').is_none_or(|(_, extension)| {
-        ["txt", "md", "rst", "markdown"].contains(&extension.to_ascii_lowercase().as_str())
-    });
-    if !is_document {
-        return false;
-    }
-    let title = lower
-        .split(|&byte| byte == b'\n')
-        .take(4)
-        .find(|line| line.iter().any(u8::is_ascii_alphabetic))
-        .filter(|line| line.len() < LONGEST_HEADING);
-    let names = [
-        letters(file_name.as_bytes()),
-        letters(title.filter(|title| memmem::find(title, b"part").is_some()).unwrap_or_default()),
-    ];
-    NOTICES_FILES.iter().any(|word| {
-        names.iter().any(|name| memmem::find(name, &letters(word.as_bytes())).is_some())
+/// Whether the first line is a title such as "Third-party notices".
+fn has_notices_title(text: &[u8]) -> bool {
+    let mut lines =
+        text[..text.len().min(4 * LONGEST_HEADING)].split(|&byte| byte == b'\n').take(4);
+    let title = lines.find(|line| line.iter().any(u8::is_ascii_alphabetic));
+    title.filter(|title| title.len() < LONGEST_HEADING).is_some_and(|title| {
+        let letters = title.iter().filter(|byte| byte.is_ascii_alphanumeric());
+        let letters: Vec<_> = letters.map(u8::to_ascii_lowercase).collect();
+        ["thirdparty", "3rdparty"]
+            .iter()
+            .any(|word| memmem::find(&letters, word.as_bytes()).is_some())
     })
 }
 
 /// `passages` are the parts of the file that hold legal words, and `is_quoted` tells the bytes of a licence's own text.
 pub fn blocks(
-    file_name: &str,
+    role: FileRole,
     text: &[u8],
     passages: &[Range<usize>],
     is_quoted: impl Fn(usize) -> bool,
 ) -> Vec<Block> {
     let mut boundaries: Vec<(Range<usize>, String, bool)> = Vec::new();
-    let is_notices = is_notices_file(
-        file_name,
-        &text[..text.len().min(4 * LONGEST_HEADING)].to_ascii_lowercase(),
-    );
+    let is_notices = role == FileRole::Notices
+        || ((role == FileRole::Documentation || !super::is_commented(text))
+            && has_notices_title(text));
     let whole = 0..text.len();
     for passage in if is_notices { std::slice::from_ref(&whole) } else { passages } {
         let (part, lower) = (&text[passage.clone()], text[passage.clone()].to_ascii_lowercase());

@@ -149,6 +149,9 @@ impl<'a> Assembly<'a> {
             let complaint = format!("was not audited in full: {cause}");
             self.inventory.problems.push(self.inventory.problem(Rule::NotCovered, at, &complaint));
         }
+        for cause in contents.iter().flat_map(|contents| contents.unread_tests.first()) {
+            self.inventory.excused.push(self.inventory.problem(Rule::NotCovered, at, cause));
+        }
         if entry.origin == Origin::Registry && !entry.hashes.is_empty() {
             self.claims.push(Claim::of_entry(at, lock, entry));
         }

@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::lock::{self, Request};
-use super::{LegalFile, Located, Scope, declared, tree};
-use crate::detect::Detector;
+use super::{LegalFile, Located, Scope, declared, tree, weigh};
+use crate::db::ids;
 use crate::detect::manifest::{self, Manifest};
+use crate::detect::{Detector, Kind};
 use crate::ecosystem::Ecosystem;
+use crate::role::FileRole;
 use crate::walk::{self, File, SkipReason};
 
 #[derive(Default)]
@@ -20,6 +22,8 @@ pub struct Contents {
     pub legal_files: Vec<LegalFile>,
     /// What could not be read in a cached copy, each with its cause.
     pub unread: Vec<String>,
+    /// The same among its tests.
+    pub unread_tests: Vec<String>,
 }
 
 pub fn needs_text(path: &str) -> bool {
@@ -39,18 +43,24 @@ fn is_manifest(ecosystem: Ecosystem, path: &str) -> bool {
     }
 }
 
-fn is_notice(path: &str) -> bool {
-    let name = tree::name_of(path);
-    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, "txt"));
-    let is_word =
-        |word: &str| ["notice", "notices"].iter().any(|known| word.eq_ignore_ascii_case(known));
-    stem.split(['-', '_']).any(is_word) && ["txt", "md", "rst"].contains(&extension)
+/// Whether the file goes whole into third-party notices.
+fn is_legal_file(path: &str) -> bool {
+    FileRole::of_name(path).is_legal() || path.contains(".dist-info/licenses/")
 }
 
-fn is_legal_file(path: &str) -> bool {
-    let in_texts_folder =
-        path.contains(".dist-info/licenses/") || tree::name_of(tree::folder_of(path)) == "LICENSES";
-    declared::is_license_file(path) || is_notice(path) || in_texts_folder
+/// Apache's NOTICE file and its kind, which are passed on besides the licence.
+fn is_notice(path: &str) -> bool {
+    tree::name_of(path).to_ascii_lowercase().contains("notice")
+}
+
+/// Whether the file lies where a package keeps its own licence. `top` is the manifest's folder.
+fn lies_at_top(path: &str, top: &str) -> bool {
+    let within = path.strip_prefix(top).unwrap_or(path);
+    let within = within.strip_prefix("data.tar.gz!/").unwrap_or(within);
+    let in_texts_folder = |(folder, name): (&str, &str)| {
+        folder.eq_ignore_ascii_case("licenses") && !name.contains('/')
+    };
+    within.split_once('/').is_none_or(in_texts_folder)
 }
 
 impl Contents {
@@ -70,12 +80,35 @@ impl Contents {
                 contents.crate_requests.retain(|request| request.scope != Scope::Dev);
             }
         }
-        let stated =
-            contents.manifest_path.as_deref().zip(contents.manifest.license_file.as_deref());
-        let stated = stated.map(|(manifest, file)| tree::join(tree::folder_of(manifest), file));
+        let manifest_path = contents.manifest_path.clone();
+        let pointed = manifest_path.as_deref().zip(contents.manifest.license_file.as_deref());
+        let pointed = pointed.map(|(manifest, file)| tree::join(tree::folder_of(manifest), file));
+        let root = tree::common_folder(files.iter().map(|file| file.path.as_str()));
+        let top = match (ecosystem, &manifest_path) {
+            (Ecosystem::Gem, Some(manifest)) if !manifest.contains("!/") => {
+                let others = files.iter().filter(|file| file.path != *manifest);
+                tree::common_folder(others.map(|file| file.path.as_str()))
+            }
+            (Ecosystem::Gem, _) | (_, None) => root,
+            (_, Some(manifest)) => tree::folder_of(manifest),
+        };
         for file in files {
-            contents.evidence.extend(Located::all_in(file));
-            if is_legal_file(&file.path) || Some(&file.path) == stated.as_ref() {
+            let is_pointed = pointed.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&file.path));
+            if !file.findings.is_empty() {
+                let within = file.path.strip_prefix(top).unwrap_or(&file.path[root.len()..]);
+                let role = match FileRole::in_dependency(within) {
+                    role if is_pointed && role != FileRole::Readme => FileRole::License,
+                    role => role,
+                };
+                let is_manifest = Some(&file.path) == manifest_path.as_ref();
+                let has_terms =
+                    is_pointed || role == FileRole::License && lies_at_top(&file.path, top);
+                contents.evidence.extend(Located::all_in(file, role).map(|found| Located {
+                    is_own: has_terms || is_manifest && found.finding.kind == Kind::Manifest,
+                    ..found
+                }));
+            }
+            if file.text.is_some() && is_legal_file(&file.path) || is_pointed {
                 let found = || {
                     file.findings
                         .iter()
@@ -88,6 +121,11 @@ impl Contents {
                 contents.legal_files.push(LegalFile { path: file.path.clone(), is_notice, text });
             }
         }
+        weigh::weigh(&mut contents.evidence, contents.manifest.name.as_deref(), files);
+        let manifest = files.iter().find(|file| Some(&file.path) == manifest_path.as_ref());
+        let pointer =
+            manifest.and_then(|file| declared::pointer(file, &contents.manifest, ids::PROPRIETARY));
+        weigh::close_unless_open(&mut contents.evidence, pointer);
         contents.legal_files.sort_by_key(|file| tree::depth(&file.path));
         contents
     }
@@ -106,7 +144,9 @@ impl Contents {
         let mut contents = Self::of(ecosystem, &scan.files.iter().collect::<Vec<_>>());
         for skipped in &scan.skipped {
             if let SkipReason::UnreadArchive(cause) = &skipped.reason {
-                contents.unread.push(format!("{}: {cause}", in_report(&skipped.path)));
+                let is_test = FileRole::in_dependency(&skipped.path) == FileRole::TestData;
+                let list = if is_test { &mut contents.unread_tests } else { &mut contents.unread };
+                list.push(format!("{}: {cause}", in_report(&skipped.path)));
             }
         }
         let failures = scan

@@ -6,25 +6,19 @@ use foldhash::{HashMap, HashSet};
 
 pub use project::project;
 
-use super::Located;
 use super::tree::{Tree, ancestors, folder_of, join, name_of};
+use super::{Located, weigh};
 use crate::db::expr::{Expr, Term};
 use crate::db::ids;
-use crate::detect::{Finding, Kind, manifest};
+use crate::detect::manifest::{self, Manifest};
+use crate::detect::{Finding, Kind};
 use crate::parallel;
+use crate::role::FileRole;
 use crate::syntax::Lines;
 use crate::walk::{self, File, Scan};
 
 /// The folder in which REUSE keeps the text of each licence that the files name.
 const TEXTS_FOLDER: &str = "LICENSES";
-
-const LICENSE_WORDS: [&str; 5] = ["license", "licence", "copying", "copyright", "unlicense"];
-
-/// Endings of code, of data and of side files, which may have such a word in their name too.
-const NOT_TEXTS: [&str; 25] = [
-    "c", "cc", "cjs", "cpp", "cs", "go", "h", "java", "js", "json", "license", "map", "mjs", "php",
-    "py", "pyi", "rb", "rs", "sh", "svg", "toml", "ts", "xml", "yaml", "yml",
-];
 
 pub fn needs_text(path: &str) -> bool {
     manifest::is_manifest(path)
@@ -46,13 +40,13 @@ pub fn apply(scan: &Scan, findings: &mut Vec<Located>, jobs: usize) {
 /// The paths or globs of the files that a finding speaks for. Most speak for their own file.
 pub fn subjects(located: &Located) -> Vec<String> {
     let Located { path, finding, .. } = located;
-    let Some(globs) = finding.component.as_ref().filter(|_| finding.kind == Kind::Manifest) else {
+    let Some(annotated) = &finding.annotated else {
         return vec![path.strip_suffix(".license").unwrap_or(path).into()];
     };
     let folder = folder_of(path);
     let is_below_root = matches!(name_of(folder), "debian" | ".reuse") && !path.ends_with(".toml");
     let root = if is_below_root { folder_of(folder) } else { folder };
-    globs.split(' ').map(|glob| join(root, glob)).collect()
+    annotated.globs.iter().map(|glob| join(root, glob)).collect()
 }
 
 /// A manifest that points to a file for its terms has unknown terms, unless that file states some.
@@ -68,13 +62,16 @@ fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
         // Only the manifest was named, so the file is no part of this audit.
         None => file.named && std::path::Path::new(&target).is_file(),
     };
-    let line = manifest.license_file_line;
+    pointer(file, &manifest, ids::UNKNOWN).filter(|_| !is_resolved)
+}
+
+/// A manifest's field that only says where the terms are, as a finding of the licence `id`.
+pub fn pointer(file: &File, manifest: &Manifest, id: &'static str) -> Option<Located> {
+    let is_pointer = manifest.license_file.is_some() && manifest.license.is_none();
+    let (text, line) = (file.text.as_ref().filter(|_| is_pointer)?, manifest.license_file_line);
     let place = Lines::new(text.as_bytes()).span(line, line);
-    let finding =
-        Finding::new(Kind::Manifest, Expr::of(ids::UNKNOWN), text.as_bytes(), place, line);
-    let located =
-        Located { path: file.path.clone(), finding: finding.into(), package: None, choice: None };
-    (!is_resolved && manifest.license.is_none()).then_some(located)
+    let finding = Finding::new(Kind::Manifest, Expr::of(id), text.as_bytes(), place, line);
+    Some(Located::new(&file.path, finding.into(), FileRole::Manifest))
 }
 
 /// A licence's text that stands beside a declared choice of that licence is one side of the choice.
@@ -83,14 +80,16 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
     let involved = parallel::filter_map(findings, jobs, |at, located| {
         let Located { path, finding, package, .. } = located;
         let may_be_side = || {
-            is_about_folder(path) || owner_of_texts(path).is_some() || manifest::is_manifest(path)
+            is_about_folder(located)
+                || owner_of_texts(path).is_some()
+                || manifest::is_manifest(path)
         };
         let may_be_choice = !matches!(finding.license, Expr::Term(_));
         (package.is_none() && (may_be_choice || may_be_side())).then_some((at, located))
     });
     let own = || involved.iter().copied();
     let mut texts = HashSet::default();
-    for (_, located) in own().filter(|(_, located)| is_license_file(&located.path)) {
+    for (_, located) in own().filter(|(_, located)| located.role == FileRole::License) {
         if let Expr::Term(term) = &located.finding.license {
             texts.insert((folder_of(&located.path), term.text_id()));
         }
@@ -100,13 +99,13 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
 
     // By the file or folder that a choice reaches, and the licence that it offers.
     let mut offered: HashMap<(Reach, &str), &Expr> = HashMap::default();
-    for (_, Located { path, finding, .. }) in own() {
+    for (_, located @ Located { path, finding, .. }) in own() {
         let folder = folder_of(path);
         for choice in choices(&finding.license) {
             let sides = || choice.terms().into_iter().map(Term::text_id);
             // Prose may be about a third party, so it has to be borne out by a text for each side.
             let is_of_folder = finding.kind == Kind::Manifest && finding.component.is_none()
-                || is_about_folder(path) && sides().all(|side| texts.contains(&(folder, side)));
+                || is_about_folder(located) && sides().all(|side| texts.contains(&(folder, side)));
             let above = ancestors(path).find(|folder| texts_folders.contains(folder));
             let reaches = [
                 (finding.kind == Kind::Manifest).then_some(Reach::File(path)),
@@ -129,14 +128,23 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
         }
         let reaches = [
             Some(Reach::File(path)),
-            is_about_folder(path).then(|| Reach::Folder(folder_of(path))),
+            is_about_folder(located).then(|| Reach::Folder(folder_of(path))),
             owner_of_texts(path).map(Reach::Texts),
         ];
         let mut reaches = reaches.into_iter().flatten();
         let choice = reaches.find_map(|reach| offered.get(&(reach, term.text_id())))?;
         Some((at, (*choice).clone()))
     });
-    for (at, choice) in marks.collect::<Vec<_>>() {
+    let mut offers: HashMap<&str, Vec<&Expr>> = HashMap::default();
+    for (_, located) in own().filter(|(_, located)| is_about_folder(located)) {
+        offers.entry(folder_of(&located.path)).or_default().push(&located.finding.license);
+    }
+    let lists = own().filter(|(_, it)| it.finding.is_list && it.finding.kind == Kind::Manifest);
+    let lists = lists.filter_map(|(at, Located { path, finding, .. })| {
+        let offers = offers.get(folder_of(path))?.iter().copied();
+        Some((at, weigh::choice_for(&finding.license, offers)?.clone()))
+    });
+    for (at, choice) in marks.chain(lists).collect::<Vec<_>>() {
         findings[at].choice = Some(choice);
     }
 }
@@ -165,19 +173,10 @@ fn owner_of_texts(path: &str) -> Option<&str> {
     ancestors(path).take(2).find(|folder| name_of(folder) == TEXTS_FOLDER).map(folder_of)
 }
 
-/// `LICENSE`, `COPYING.LESSER`, `MIT-LICENSE.txt` and the like, but no source file.
 pub fn is_license_file(path: &str) -> bool {
-    let name = name_of(path);
-    let extension = name.bytes().rposition(|byte| byte == b'.').map(|dot| &name[dot + 1..]);
-    let is_legal = |word: &str| {
-        let singular = word.strip_suffix(['s', 'S']).unwrap_or(word);
-        LICENSE_WORDS.iter().any(|known| known.eq_ignore_ascii_case(singular))
-    };
-    !extension.is_some_and(|extension| NOT_TEXTS.contains(&extension))
-        && name.split(['-', '.', '_']).any(is_legal)
+    FileRole::of_name(path) == FileRole::License
 }
 
-fn is_about_folder(path: &str) -> bool {
-    let start = name_of(path).get(.."readme".len());
-    is_license_file(path) || start.is_some_and(|start| start.eq_ignore_ascii_case("readme"))
+fn is_about_folder(found: &Located) -> bool {
+    matches!(found.role, FileRole::License | FileRole::Readme)
 }

@@ -276,8 +276,12 @@ fn files_elsewhere(tree: Tree, copy: &PackageCopy) -> Vec<usize> {
             let record = tree.text(&format!("{}RECORD", copy.root)).unwrap_or_default();
             let listed = record.lines().filter_map(|line| line.rsplitn(3, ',').nth(2));
             // The record is the dependency's word, so it cannot claim the project's files.
+            let is_in_environment = tree.has(&tree::join(beside, "../../../pyvenv.cfg"));
             let is_installed = |path: &&str| {
                 !path.starts_with(['.', '/']) && !path.contains("/../")
+                    || is_in_environment
+                        && path.starts_with("../../../share/")
+                        && !path[9..].contains("..")
                     || path.contains("/bin/")
                     || path.contains("/Scripts/")
             };

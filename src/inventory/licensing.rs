@@ -3,28 +3,16 @@
 use foldhash::{HashMap, HashSet};
 
 use super::contents::Contents;
-use super::{Inventory, Located, Package, Problem, declared, tree};
+use super::standing::{Standing, asks_only_for_credit};
+use super::weigh::choice_for;
+use super::{Inventory, Located, Package, Problem, tree};
 use crate::db::expr::{Expr, Term};
-use crate::db::facts::{self, Category};
+use crate::db::facts::{self, compatibility};
 use crate::db::ids;
-use crate::detect::{Finding, Kind};
+use crate::detect::Kind;
+use crate::detect::manifest::families;
+use crate::role::FileRole;
 use crate::rule::Rule;
-
-/// Folders whose files a package ships without being made of them.
-const ASIDE_FOLDERS: [&str; 12] = [
-    "test",
-    "tests",
-    "__tests__",
-    "testdata",
-    "fixtures",
-    "spec",
-    "example",
-    "examples",
-    "doc",
-    "docs",
-    "bench",
-    "benches",
-];
 
 /// Fills in a package's licence fields. `locked` is the lockfile's word, and the first copy's manifest counts.
 pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies: &[&Contents]) {
@@ -41,58 +29,100 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
     package.evidence =
         evidence.map(|located| Located { package: Some(at), ..located.clone() }).collect();
 
-    // With no manifest to say so, a licence file may state the choice among the texts beside it.
-    let stated = package.declared_license.clone().or_else(|| {
-        let top =
-            copies.first()?.evidence.iter().map(|located| tree::depth(&located.path)).min()?;
-        let at_top = package.evidence.iter().filter(|located| tree::depth(&located.path) == top);
-        at_top
-            .map(|located| &located.finding.license)
-            .find(|license| matches!(license, Expr::Or(_)))
-            .cloned()
-    });
-    let declared = stated.as_ref().map(|stated| Declared::new(stated, &package.evidence));
-    let mut further = Vec::new();
-    let binding = binding_headers(&package.evidence, stated.as_ref());
-    // A licence's text says neither "only" nor "or later", so a statement that applies it has the last word.
-    let applied = package.evidence.iter().map(|located| &located.finding);
-    let applied: HashSet<String> = applied
-        .filter(|finding| finding.kind != Kind::Text)
-        .filter_map(|finding| plain_text_id(&finding.license).map(String::from))
-        .collect();
-    let is_applied = |finding: &Finding| {
-        finding.kind == Kind::Text
-            && plain_text_id(&finding.license).is_some_and(|id| applied.contains(id))
+    let stated = stated(package, copies.first().map_or(0, |copy| copy.evidence.len()));
+    let further = beyond(stated.as_ref(), &mut package.evidence);
+    let is_new = |locked: &&Expr| {
+        let is_stated = |term| stated.as_ref().is_some_and(|stated| covers(stated, term));
+        Some(*locked) != package.declared_license.as_ref()
+            && !locked.terms().into_iter().all(is_stated)
     };
-    let offers = offered_texts(&package.evidence);
-    for ((located, is_binding), offer) in package.evidence.iter_mut().zip(binding).zip(offers) {
-        match &declared {
-            Some(declared) if declared.accounts_for(&located.finding) && !is_binding => {
-                let speaks_for_itself =
-                    located.finding.license == *declared.license || located.finding.is_modified();
-                located.choice = (!speaks_for_itself).then(|| declared.license.clone());
-            }
-            _ if is_applied(&located.finding) => {}
+    let locked = locked.filter(is_new).cloned();
+    package.license = Expr::all(stated.into_iter().chain(locked).chain(further));
+}
+
+/// The package's own word: its manifest's, as its files make it precise. The first copy has `count` findings.
+fn stated(package: &mut Package, count: usize) -> Option<Expr> {
+    let (first, is_field) =
+        (&package.evidence[..count], |it: &Located| it.is_own && it.finding.kind == Kind::Manifest);
+    let fields = first.iter().filter(|found| is_field(found));
+    let Some(fields) = Expr::all(fields.map(|found| found.judged().clone())) else {
+        // With no manifest to say so, a licence file may state the choice among the texts beside it.
+        let top = first.iter().map(|found| tree::depth(&found.path)).min();
+        let at_top = first.iter().filter(|it| it.governs() && Some(tree::depth(&it.path)) == top);
+        let choice = at_top.map(Located::judged).find(|license| matches!(license, Expr::Or(_)));
+        return package.declared_license.clone().or(choice.cloned());
+    };
+    let offers = first.iter().filter(|it| it.is_own || it.role == FileRole::Readme);
+    let has_list = first.iter().any(|found| is_field(found) && found.finding.is_list);
+    let is_classified = has_list
+        || matches!(fields, Expr::And(_)) && first.iter().filter(|it| is_field(it)).count() > 1;
+    if !is_classified {
+        return Some(fields);
+    }
+    let settled = match choice_for(&fields, offers.map(Located::judged)) {
+        Some(choice) => choice.clone(),
+        None => without_doubtful_parts(&fields, first).unwrap_or(fields),
+    };
+    for found in package.evidence.iter_mut().filter(|found| is_field(found)) {
+        found.choice = Some(settled.clone()).filter(|it| *it != found.finding.license);
+    }
+    Some(settled)
+}
+
+/// A list also names the licences of parts that are not shipped. The package's files tell which those are.
+fn without_doubtful_parts(list: &Expr, evidence: &[Located]) -> Option<Expr> {
+    let Expr::And(parts) = list else { return None };
+    let is_doubtful = |part: &Expr| {
+        let names_it = |found: &&Located| {
+            found.finding.kind != Kind::Manifest
+                && families(&found.finding.license).iter().any(|it| families(part).contains(it))
+        };
+        let mut naming = evidence.iter().filter(names_it);
+        naming.clone().any(|found| matches!(found.standing, Standing::Doubtful(_)))
+            && !naming.any(Located::governs)
+    };
+    Expr::all(parts.iter().filter(|part| !is_doubtful(part)).cloned())
+}
+
+/// The licences that govern some file, and that the stated one does not account for.
+fn beyond(stated: Option<&Expr>, evidence: &mut [Located]) -> Vec<Expr> {
+    let declared = stated.map(|stated| Declared::new(stated, evidence));
+    let binding = binding_headers(evidence, stated);
+    // A text says neither "only" nor "or later" and has no exception, so what applies it has the last word.
+    let applied = evidence.iter().filter(|found| found.governs()).filter_map(|found| {
+        let Expr::Term(term) = found.judged() else { return None };
+        let is_applied = !is_bare_text(found) && found.finding.vague.is_empty();
+        is_applied.then(|| (term.text_id().to_owned(), found.judged().clone()))
+    });
+    let applied: HashMap<String, Expr> = applied.rev().collect();
+    let offers = offered_texts(evidence);
+    let mut further = Vec::new();
+    for ((found, is_binding), offer) in evidence.iter_mut().zip(binding).zip(offers) {
+        let applying = plain_text_id(found.judged()).and_then(|id| applied.get(id));
+        let instead = match (&declared, applying) {
+            (Some(declared), _) if declared.accounts_for(found) && !is_binding => declared.license,
+            (_, Some(applying)) if is_bare_text(found) => applying,
             _ => {
-                further.push(offer.as_ref().unwrap_or(&located.finding.license).clone());
-                located.choice = offer;
+                found.choice = offer.or(found.choice.take());
+                further.extend(found.governs().then(|| found.judged().clone()));
+                continue;
             }
-        }
+        };
+        let speaks_for_itself = found.finding.license == *instead || found.finding.is_modified();
+        found.choice = (!speaks_for_itself).then(|| instead.clone());
     }
     further.sort();
     further.dedup();
-    // A choice asks nothing more where one of its sides applies anyway.
-    let certain: Vec<_> = stated.iter().chain(&further).cloned().collect();
+    // `MIT AND (MIT OR GPL-2.0-only)` simplifies to `MIT`.
+    let certain: Vec<_> = stated.into_iter().chain(&further).cloned().collect();
     further.retain(|license| {
         !matches!(license, Expr::Or(sides) if sides.iter().any(|side| certain.contains(side)))
     });
-    let locked = locked.filter(|locked| {
-        locked
-            .terms()
-            .iter()
-            .any(|term| !stated.as_ref().is_some_and(|stated| covers(stated, term)))
-    });
-    package.license = Expr::all(stated.into_iter().chain(locked.cloned()).chain(further));
+    further
+}
+
+fn is_bare_text(found: &Located) -> bool {
+    found.finding.kind == Kind::Text && plain_text_id(&found.finding.license).is_some()
 }
 
 /// The text that a single licence without an exception stands on.
@@ -107,21 +137,19 @@ fn plain_text_id(license: &Expr) -> Option<&str> {
 /// the text of every side lies in its folder. Bundled libraries come that way.
 fn offered_texts(evidence: &[Located]) -> Vec<Option<Expr>> {
     fn text_of(located: &Located) -> Option<(&str, &str)> {
-        let Located { path, finding, .. } = located;
+        let Located { path, finding, role, .. } = located;
         let is_text =
-            finding.kind == Kind::Text && !finding.is_modified() && declared::is_license_file(path);
+            finding.kind == Kind::Text && !finding.is_modified() && *role == FileRole::License;
         Some((tree::folder_of(path), plain_text_id(&finding.license).filter(|_| is_text)?))
     }
     let texts: HashSet<_> = evidence.iter().filter_map(text_of).collect();
     let mut offers = HashMap::default();
-    for Located { path, finding, .. } in
-        evidence.iter().filter(|located| matches!(located.finding.license, Expr::Or(_)))
-    {
-        let sides = finding.license.terms();
+    for offer in evidence.iter().filter(|located| matches!(located.judged(), Expr::Or(_))) {
+        let sides = offer.judged().terms();
         let has_all =
             |folder: &&str| sides.iter().all(|side| texts.contains(&(*folder, side.text_id())));
-        if let Some(folder) = tree::ancestors(path).find(has_all) {
-            offers.extend(sides.iter().map(|side| ((folder, side.text_id()), &finding.license)));
+        if let Some(folder) = tree::ancestors(&offer.path).find(has_all) {
+            offers.extend(sides.iter().map(|side| ((folder, side.text_id()), offer.judged())));
         }
     }
     evidence.iter().map(|located| offers.get(&text_of(located)?).copied().cloned()).collect()
@@ -132,12 +160,11 @@ fn offered_texts(evidence: &[Located]) -> Vec<Option<Expr>> {
 fn binding_headers(evidence: &[Located], declared: Option<&Expr>) -> Vec<bool> {
     let by_file = evidence.chunk_by(|a, b| a.path == b.path);
     let judge = |file: &[Located]| match file {
-        [Located { path, finding, .. }] => vec![
+        [Located { finding, role, .. }] => vec![
             matches!((declared, &finding.license), (Some(Expr::Or(_)), Expr::Term(_)))
                 && matches!(finding.kind, Kind::Tag | Kind::Header)
                 && !asks_only_for_credit(&finding.license)
-                && !declared::is_license_file(path)
-                && !tree::name_of(path).starts_with("README"),
+                && *role == FileRole::Source,
         ],
         several => vec![false; several.len()],
     };
@@ -147,38 +174,32 @@ fn binding_headers(evidence: &[Located], declared: Option<&Expr>) -> Vec<bool> {
 /// A declared licence, and what the files beside it let it stand for.
 struct Declared<'a> {
     license: &'a Expr,
-    /// The LGPL is a set of permissions on top of the GPL, and asks that both texts be shipped.
-    includes_gpl_text: bool,
+    /// Its terms that some file besides the manifest bears out.
+    borne_out: Vec<&'a Term>,
 }
 
 impl<'a> Declared<'a> {
     fn new(license: &'a Expr, evidence: &[Located]) -> Self {
-        let is_lesser =
-            |license: &Expr| license.terms().iter().any(|term| term.id.starts_with("LGPL-"));
-        let mut in_files = evidence
-            .iter()
-            .map(|located| &located.finding)
-            .filter(|finding| finding.kind != Kind::Manifest);
-        Self {
-            license,
-            includes_gpl_text: is_lesser(license)
-                && in_files.any(|finding| is_lesser(&finding.license)),
-        }
+        let in_files = evidence.iter().filter(|found| found.finding.kind != Kind::Manifest);
+        let found: HashSet<_> = in_files.flat_map(|it| families(&it.finding.license)).collect();
+        let terms = license.terms().into_iter().zip(families(license));
+        let borne_out = terms.filter(|(_, family)| found.contains(family)).map(|(term, _)| term);
+        Self { license, borne_out: borne_out.collect() }
     }
 
     /// Whether a finding says nothing that the declared licence does not.
-    fn accounts_for(&self, finding: &Finding) -> bool {
+    fn accounts_for(&self, found: &Located) -> bool {
+        // The LGPL is a set of permissions on top of the GPL, and asks that both texts be shipped.
+        let is_base =
+            |term: &Term| self.borne_out.iter().any(|own| compatibility::is_built_on(own, term));
         let is_covered = |term: &&Term| {
-            covers(self.license, term)
-                || self.includes_gpl_text
-                    && finding.kind == Kind::Text
-                    && term.id.starts_with("GPL-")
+            covers(self.license, term) || found.finding.kind == Kind::Text && is_base(*term)
         };
-        match &finding.license {
+        match found.judged() {
             Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
             license => {
                 license.terms().iter().all(is_covered)
-                    || finding.alternatives.iter().any(|id| self.license.names(id))
+                    || found.finding.alternatives.iter().any(|id| self.license.names(id))
             }
         }
     }
@@ -196,43 +217,25 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     else {
         return Vec::new();
     };
-    let top = package
-        .legal_files
-        .iter()
-        .find(|file| !file.is_notice)
-        .map(|file| tree::folder_of(&file.path));
-    let own_files: HashSet<&str> = package
-        .legal_files
-        .iter()
-        .filter(|file| !file.is_notice && Some(tree::folder_of(&file.path)) == top)
-        .map(|file| file.path.as_str())
-        .collect();
-    let declared = Declared::new(declared, &package.evidence);
-    let root = common_folder(&package.evidence);
-    let in_own_file = |located: &Located| {
-        own_files.contains(located.path.as_str()) && is_near_top(&located.path, root)
-    };
-    let is_confirmed = package
-        .evidence
-        .iter()
-        .any(|located| in_own_file(located) && declared.accounts_for(&located.finding));
-    let matters = |located: &&Located| {
-        let finding = &located.finding;
-        if declared.accounts_for(finding)
-            || finding.license.names(ids::UNKNOWN)
-            || located.choice.as_ref().is_some_and(asks_only_for_credit)
-        {
-            return false;
-        }
-        if is_variant(&finding.license, declared.license) {
-            return false;
-        }
-        if asks_only_for_credit(&finding.license) {
-            // Nearly every package carries a permissive snippet. It matters in place of the declared text.
-            in_own_file(located) && !is_confirmed && finding.kind != Kind::Notice
-        } else {
-            in_own_file(located) || !is_aside(&located.path[root.len()..], finding)
-        }
+    let fields =
+        package.evidence.iter().filter(|it| it.is_own && it.finding.kind == Kind::Manifest);
+    let meant = Expr::all(fields.map(|found| found.judged().clone()));
+    let declared = Declared::new(meant.as_ref().unwrap_or(declared), &package.evidence);
+    let in_own_file = |found: &Located| found.is_own && found.finding.kind != Kind::Manifest;
+    let is_confirmed =
+        package.evidence.iter().any(|found| in_own_file(found) && declared.accounts_for(found));
+    // The package's own licence file says something else than its manifest.
+    let contradicts =
+        |found: &Located| in_own_file(found) && !is_confirmed && found.finding.kind != Kind::Notice;
+    let matters = |found: &&Located| {
+        let license = found.judged();
+        found.governs()
+            && !(found.is_own && found.finding.kind == Kind::Manifest)
+            && !declared.accounts_for(found)
+            && !license.names(ids::UNKNOWN)
+            && !is_variant(license, declared.license)
+            // Nearly every package carries a permissive snippet.
+            && (!asks_only_for_credit(license) || contradicts(found))
     };
     let mut reported = HashSet::default();
     let undeclared = package.evidence.iter().filter(matters).filter(|located| {
@@ -242,29 +245,17 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
         let telling = terms.into_iter().filter(|term| has_duties(term) || !any_has_duties);
         telling.filter(|term| reported.insert(term.text_id())).count() > 0
     });
-    let problem = |Located { path, finding, .. }: &Located| {
+    let problem = |found @ Located { path, finding, .. }: &Located| {
         let (license, line) = (&finding.license, finding.start_line);
         let complaint =
             format!("declares {}, but carries {license} in {path}:{line}", declared.license);
         Problem {
             license: Some(license.clone()),
+            may_fold: !contradicts(found),
             ..inventory.problem(Rule::LicenseMismatch, at, &complaint)
         }
     };
     undeclared.map(problem).collect()
-}
-
-/// The deepest folder that holds all the evidence.
-fn common_folder(evidence: &[Located]) -> &str {
-    let first = evidence.first().map_or("", |located| &located.path);
-    let holds_all = |folder: &&str| evidence.iter().all(|located| located.path.starts_with(folder));
-    tree::ancestors(first).find(holds_all).unwrap_or_default()
-}
-
-/// Whether a licence file is the package's own, and not that of something bundled further down.
-fn is_near_top(path: &str, root: &str) -> bool {
-    let inside = path.strip_prefix(root).unwrap_or(path);
-    !inside.contains('/') || inside.contains(".dist-info/") || inside.starts_with("data.tar.gz!/")
 }
 
 /// Whether `found` is a declared licence in a narrower wording of the same kind, as BSD-2-Clause-Views is.
@@ -274,21 +265,4 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
             && facts::category(&found.id) == facts::category(&declared.id)
     };
     matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| extends(found, own)))
-}
-
-fn asks_only_for_credit(license: &Expr) -> bool {
-    match license {
-        Expr::Term(term) => {
-            matches!(facts::category(&term.id), Some(Category::Permissive | Category::PublicDomain))
-        }
-        Expr::And(parts) => parts.iter().all(asks_only_for_credit),
-        Expr::Or(parts) => parts.iter().any(asks_only_for_credit),
-    }
-}
-
-/// Whether a finding is in test data or documentation, or is a passing remark in prose.
-fn is_aside(path_in_package: &str, finding: &Finding) -> bool {
-    let is_prose = [".md", ".rst", "/METADATA"].iter().any(|end| path_in_package.ends_with(end));
-    is_prose && finding.kind == Kind::Notice
-        || tree::folder_of(path_in_package).split('/').any(|folder| ASIDE_FOLDERS.contains(&folder))
 }

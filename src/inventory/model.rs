@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::source::Fetch;
+use super::standing::Standing;
 use crate::db::expr::Expr;
 use crate::detect::Finding;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
+use crate::role::FileRole;
 use crate::rule::Rule;
 use crate::walk::File;
 
@@ -21,6 +23,8 @@ pub struct Inventory {
     pub lockfiles: Vec<Lockfile>,
     /// The faults that need no policy to be seen.
     pub problems: Vec<Problem>,
+    /// Unread archives among a dependency's tests. They raise nothing, but a waiver for one is not unused.
+    pub excused: Vec<Problem>,
     /// Where the packages come from, for the policy's list of registries.
     pub fetches: Vec<Fetch>,
 }
@@ -32,16 +36,32 @@ pub struct Located {
     pub finding: Arc<Finding>,
     /// The index of the package that the file belongs to. Such a finding is judged as that package's.
     pub package: Option<usize>,
-    /// A declared choice that this finding is one side of. The choice is judged in its place.
+    /// What is judged in its place: the choice that it is one side of, or the precise licence that it means.
     pub choice: Option<Expr>,
+    pub role: FileRole,
+    pub standing: Standing,
+    /// It is in a package's own manifest or licence file, and not in those of a bundled part.
+    pub is_own: bool,
 }
 
 impl Located {
-    /// A file's findings, before they are given to a package.
-    pub fn all_in(file: &File) -> impl Iterator<Item = Self> {
-        let locate =
-            |finding| Self { path: file.path.clone(), finding, package: None, choice: None };
-        file.findings.iter().cloned().map(locate)
+    /// A finding that governs, before it is given to a package.
+    pub fn new(path: &str, finding: Arc<Finding>, role: FileRole) -> Self {
+        let (path, standing) = (path.into(), Standing::Governs);
+        Self { path, finding, package: None, choice: None, role, standing, is_own: false }
+    }
+
+    pub fn all_in(file: &File, role: FileRole) -> impl Iterator<Item = Self> {
+        file.findings.iter().map(move |finding| Self::new(&file.path, finding.clone(), role))
+    }
+
+    pub fn governs(&self) -> bool {
+        self.standing == Standing::Governs
+    }
+
+    /// The licence that the policy decides on.
+    pub fn judged(&self) -> &Expr {
+        self.choice.as_ref().unwrap_or(&self.finding.license)
     }
 }
 
@@ -202,12 +222,15 @@ pub struct Problem {
     pub message: String,
     /// What to do, where the rule's general remedy can be bettered.
     pub remedy: Option<String>,
+    /// It only adds to any violation about the same licence of the package.
+    pub may_fold: bool,
 }
 
 impl Problem {
     pub fn at(rule: Rule, path: &str, line: u32, message: String) -> Self {
         let line = line.max(1);
-        Self { rule, path: path.into(), line, package: None, license: None, message, remedy: None }
+        let (package, license, remedy) = (None, None, None);
+        Self { rule, path: path.into(), line, package, license, message, remedy, may_fold: false }
     }
 
     pub fn with_remedy(self, remedy: String) -> Self {

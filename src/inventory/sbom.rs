@@ -17,6 +17,7 @@ use crate::db::ids;
 use crate::detect::{Alteration, Finding, Kind};
 use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::Ecosystem;
+use crate::role::FileRole;
 use crate::rule::Rule;
 use crate::syntax;
 use crate::walk::File;
@@ -216,9 +217,14 @@ impl Component<'_> {
         finding.end_line = self.line;
         if self.property("licit:modified") == Some("true") {
             let added = "terms that the SBOM does not quote".into();
-            finding.alterations.push(Alteration { line: self.line, added, removed: String::new() });
+            let (line, removed) = (self.line, String::new());
+            finding.alterations.push(Alteration { line, added, removed, rule: "the SBOM's word" });
         }
-        Some(Located { path: path.into(), finding: finding.into(), package, choice: None })
+        Some(Located {
+            package,
+            is_own: true,
+            ..Located::new(path, finding.into(), FileRole::Manifest)
+        })
     }
 
     /// Tools split a name in different ways, and only the purl surely has all of it.

@@ -76,6 +76,15 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The deepest folder that holds all of `paths`.
+pub fn common_folder<'a>(mut paths: impl Iterator<Item = &'a str>) -> &'a str {
+    let first = folder_of(paths.next().unwrap_or_default());
+    paths.fold(first, |folder, path| {
+        let mut above = std::iter::once(folder).chain(ancestors(folder));
+        above.find(|folder| path.starts_with(folder)).unwrap_or_default()
+    })
+}
+
 /// The path of a file that is given relative to `folder`.
 pub fn join(folder: &str, relative: &str) -> String {
     let mut path = join_folder(folder, relative);

@@ -130,6 +130,7 @@ impl Clarification {
                 let finding = Arc::make_mut(&mut found.finding);
                 finding.license = self.license.clone();
                 finding.alterations.clear();
+                finding.rewordings.clear();
                 finding.alternatives.clear();
             }
             tally.applied += 1;

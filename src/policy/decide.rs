@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::lists::{Listing, Lists};
 use super::{Decision, Policy, Ruling};
 use crate::db::expr::{Expr, Term};
+use crate::db::facts::Category;
 use crate::db::facts::compatibility::{self, Fit};
 use crate::db::{facts, ids};
 use crate::inventory::Scope;
@@ -98,15 +99,23 @@ impl Decider<'_> {
         setting.path_entry.map(|at| &self.policy.paths[at].licenses)
     }
 
+    /// An exception only adds rights, so a licence is never decided worse with one than without.
     fn assess_term(&self, term: &Term, setting: Setting) -> Assessment {
+        let (lifted, alone) = (facts::category_of(term), facts::category(&term.id));
+        let assessment = self.assess_as(term, lifted, setting);
+        let plain = (lifted != alone).then(|| self.assess_as(term, alone, setting));
+        plain.filter(|plain| plain.badness() < assessment.badness()).unwrap_or(assessment)
+    }
+
+    fn assess_as(&self, term: &Term, category: Option<Category>, setting: Setting) -> Assessment {
         let taken = Expr::Term(term.clone());
-        let by_path = self.path_lists(setting).and_then(|lists| lists.for_term(term));
+        let by_path = self.path_lists(setting).and_then(|lists| lists.for_term(term, category));
         if let Some(because) = self.as_own(term, setting.owner).filter(|_| by_path.is_none()) {
             return Assessment { decision: Decision::Allow, because, taken, causes: Vec::new() };
         }
-        let is_known = facts::category(&term.id).is_some() || ids::exception(&term.id).is_some();
+        let is_known = category.is_some() || ids::exception(&term.id).is_some();
         let listing = self.narrow_lists(setting).chain([&self.policy.licenses]).find_map(|lists| {
-            lists.for_term(term).or(lists.unlisted.as_ref().filter(|_| is_known))
+            lists.for_term(term, category).or(lists.unlisted.as_ref().filter(|_| is_known))
         });
         match listing {
             Some(listing) => self.assess_listed(&taken, listing, setting),
@@ -185,7 +194,9 @@ impl Decider<'_> {
             self.policy.scopes.get(&Scope::Build).filter(|_| setting.scope == Scope::Build);
         let set_apart = self.path_lists(setting).into_iter().chain(for_build).any(|lists| {
             let listing = match license {
-                Expr::Term(term) => lists.for_term(term).or(lists.unlisted.as_ref()),
+                Expr::Term(term) => {
+                    lists.for_term(term, facts::category(&term.id)).or(lists.unlisted.as_ref())
+                }
                 compound => lists.for_compound(compound),
             };
             listing.is_some_and(|listing| listing.decision == Decision::Allow)

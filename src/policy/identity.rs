@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::waiver::without_version;
 use super::{Audit, Violation};
+use crate::detect::Alteration;
 use crate::inventory::{Inventory, Problem};
 use crate::rule::Rule;
 
@@ -43,6 +44,16 @@ impl Violation {
         }
     }
 
+    /// The keys under which a baseline may have accepted it by another name. One without a detail stands for any.
+    fn alias_keys(&self, own: &Key) -> impl Iterator<Item = Key> {
+        self.aliases.iter().filter(|alias| alias.covers).map(move |alias| Key {
+            rule: alias.rule.name().into(),
+            license: Some(alias.license.to_string()),
+            detail: alias.detail.clone(),
+            ..own.clone()
+        })
+    }
+
     /// Stays the same when lines move, and however PATH was typed.
     pub fn fingerprint(&self, audit: &Audit) -> String {
         let Key { path, package, rule, license, detail } = self.key(audit);
@@ -55,6 +66,19 @@ impl Violation {
 /// A short hash of texts that ignores how they are wrapped and commented.
 pub fn words_hash<'a>(texts: impl IntoIterator<Item = &'a str>) -> String {
     hex::encode(&words_digest(texts)[..8])
+}
+
+/// Baselines store this, so its words must not follow those of the messages.
+pub fn alterations_hash(alterations: &[&Alteration]) -> String {
+    let spell = |Alteration { added, removed, .. }: &&Alteration| match (
+        removed.as_str(),
+        added.as_str(),
+    ) {
+        ("", added) => format!("adds {added}"),
+        (removed, "") => format!("removes {removed}"),
+        (removed, added) => format!("changes {removed} to {added}"),
+    };
+    words_hash(alterations.iter().map(spell).collect::<Vec<_>>().iter().map(String::as_str))
 }
 
 pub fn words_digest<'a>(texts: impl IntoIterator<Item = &'a str>) -> [u8; 32] {
@@ -134,13 +158,21 @@ pub fn set_aside(audit: &mut Audit, known: impl IntoIterator<Item = Key>) {
 
     // An upgrade that keeps its licence brings nothing new, if the old release is gone.
     let mut gone: HashMap<Key, usize> = HashMap::default();
-    for (key, count) in left.iter().filter_map(|(key, count)| Some((key.of_any_release()?, count)))
-    {
+    let unused = left.iter().filter(|(_, count)| **count > 0);
+    for (key, count) in unused.filter_map(|(key, count)| Some((key.of_any_release()?, count))) {
         *gone.entry(key).or_default() += count;
     }
+    let accepted = left.keys().chain(gone.keys());
+    let accepted: HashSet<Key> =
+        accepted.flat_map(|key| [key.clone(), Key { detail: None, ..key.clone() }]).collect();
+    let is_accepted = |alias: Key| {
+        accepted.contains(&alias) || alias.of_any_release().is_some_and(|it| accepted.contains(&it))
+    };
     let violations = std::mem::take(&mut audit.violations);
     for ((violation, key), exact) in violations.into_iter().zip(keys).zip(exact) {
-        let is_known = exact || key.of_any_release().is_some_and(|key| take(&mut gone, &key));
+        let is_known = exact
+            || key.of_any_release().is_some_and(|key| take(&mut gone, &key))
+            || violation.alias_keys(&key).any(is_accepted);
         if is_known { &mut audit.existing } else { &mut audit.violations }.push(violation);
     }
 }

@@ -6,27 +6,25 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::clarify::{self, Clarified};
-use super::decide::{Assessment, Cause, Decider, Owner, Setting};
+use super::complaint::Complaint;
+use super::decide::{Assessment, Decider, Owner, Setting};
+use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
+use super::outcome::Alias;
 use super::{Audit, Decision, Policy, Ruling, Violation, waiver};
 use crate::db::expr::Expr;
 use crate::db::ids;
-use crate::detect::{Finding, Kind};
+use crate::detect::{Finding, Kind, manifest};
 use crate::digest::Algorithm;
-use crate::inventory::{self, Located, Package, Problem, Scope};
+use crate::inventory::{self, Located, Package, Problem, Scope, Standing};
 use crate::parallel;
+use crate::role;
 use crate::rule::{Rule, Severity};
 
-/// Folders whose files the project's own licence does not speak for.
-const OTHERS_FOLDERS: &[&str] =
-    &["node_modules", "site-packages", "third-party", "third_party", "vendor"];
 /// What joins a package's evidence and its chain to a message. Reports with room break the line there.
 pub const EVIDENCE_JOINT: &str = "; stated in ";
 pub const CHAIN_JOINT: &str = "; brought in by ";
 const CHAIN_END: usize = 4;
-const MOST_TERMS_QUOTED: usize = 3;
-const QUOTE_CHARS: usize = 120;
-const QUOTED_ALTERATIONS: usize = 3;
 
 /// Fills in the rulings and the violations of an audit, and sets aside what is waived.
 pub fn judge(policy: &Policy, audit: &mut Audit) {
@@ -88,15 +86,6 @@ struct Judge<'a> {
     violations: Vec<Violation>,
 }
 
-/// What is wrong with a licence statement, before it is given a place.
-struct Complaint {
-    rule: Rule,
-    license: Expr,
-    message: String,
-    /// Tells apart complaints about the same licence.
-    detail: Option<String>,
-}
-
 impl<'a> Judge<'a> {
     fn new(policy: &'a Policy, audit: &'a Audit) -> Self {
         let decider = Decider { policy, own: audit.project.license.as_ref() };
@@ -133,9 +122,7 @@ impl<'a> Judge<'a> {
         let place = places.absolute(path);
         // A licence that was read in the working directory says nothing about files outside it.
         let within = place.below(&places.working_folder).or(policy.stated_license().map(|_| path));
-        let is_own = within.is_some_and(|path| {
-            !path.split('/').rev().skip(1).any(|part| OTHERS_FOLDERS.contains(&part))
-        });
+        let is_own = within.is_some_and(|path| !role::is_of_others(path));
         let path_entry = policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
         self.setting(
             path_entry,
@@ -163,39 +150,75 @@ impl<'a> Judge<'a> {
             let certain = stated_with_certainty(if has_doubt { file } else { &[] });
             for found in file {
                 let package = found.package.filter(|&at| !inventory.packages[at].first_party);
-                let license = found.choice.as_ref().unwrap_or(&found.finding.license);
                 let setting = match package {
                     Some(at) => package_settings[at],
-                    None => self.strictest_setting(found, license),
+                    None => self.strictest_setting(found, found.judged()),
                 };
-                let assessment = self.assess(license, setting);
+                let assessment = self.assess(found.judged(), setting);
                 if package.is_none() {
-                    let mut complaints: Vec<_> = assessment
-                        .causes
-                        .iter()
-                        .map(|cause| complain(cause, license, Some(&found.finding)))
-                        .collect();
+                    let causes = assessment.causes.iter().filter(|_| found.governs());
+                    let of_cause =
+                        |cause| Complaint::of(cause, found.judged(), Some(&found.finding));
+                    let mut complaints: Vec<_> = causes.map(of_cause).collect();
                     complaints.extend(self.doubts(found, &certain, assessment.decision, setting));
                     self.raise_for_file(range.start + rulings.len(), complaints);
                 }
-                rulings.push(assessment.ruling(license));
+                let ruling = self.ruling(&assessment, found.judged(), std::slice::from_ref(found));
+                rulings.push(match found.standing {
+                    Standing::Governs => ruling,
+                    _ => Ruling { decision: ruling.decision.min(Decision::Review), ..ruling },
+                });
             }
         }
         rulings
     }
 
+    /// What raises an error is not allowed, whatever the lists say of its licence.
+    fn ruling(&self, assessment: &Assessment, license: &Expr, evidence: &[Located]) -> Ruling {
+        let is_modified = evidence.iter().any(|it| it.finding.is_modified() && it.governs());
+        let raised = assessment.causes.iter().map(|cause| cause.rule);
+        let mut raised = raised.chain(is_modified.then_some(Rule::LicenseModified));
+        let error =
+            raised.find(|&rule| self.decider.policy.severity(rule) == Some(Severity::Error));
+        let ruling = assessment.ruling(license);
+        match error.filter(|_| ruling.decision == Decision::Allow) {
+            Some(rule) => {
+                let because = format!("the rule {}, which is an error", rule.name()).into();
+                Ruling { decision: Decision::Deny, because, ..ruling }
+            }
+            None => ruling,
+        }
+    }
+
     fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>) {
         let Located { path, finding, .. } = &self.audit.inventory.findings[index];
+        let first = self.violations.len();
         for mut complaint in complaints {
             if let Some(component) = &finding.component {
+                let of_component = |detail: &Option<String>| {
+                    Some(words_hash([component.as_str()].into_iter().chain(detail.as_deref())))
+                };
                 complaint.message = format!("{component}: {}", complaint.message);
-                complaint.detail = Some(words_hash(
-                    [component.as_str()].into_iter().chain(complaint.detail.as_deref()),
-                ));
+                complaint.detail = of_component(&complaint.detail);
+                for alias in complaint.aliases.iter_mut().filter(|alias| alias.detail.is_some()) {
+                    alias.detail = of_component(&alias.detail);
+                }
             }
             let raised = self.place(complaint, path, finding.start_line);
-            self.violations
-                .extend(raised.map(|raised| Violation { finding: Some(index), ..raised }));
+            self.add(first, raised.map(|raised| Violation { finding: Some(index), ..raised }));
+        }
+    }
+
+    /// Adds a violation, or folds it into one from `first` on that is about the same licence.
+    fn add(&mut self, first: usize, violation: Option<Violation>) {
+        let Some(violation) = violation else { return };
+        let is_same = |other: &&mut Violation| {
+            other.license == violation.license
+                && [other.rule, violation.rule].iter().all(|rule| ONE_DECISION.contains(rule))
+        };
+        match self.violations[first..].iter_mut().find(is_same) {
+            Some(other) => fold::fold(other, violation),
+            None => self.violations.push(violation),
         }
     }
 
@@ -204,19 +227,18 @@ impl<'a> Judge<'a> {
         let ruling = |(index, (package, &setting)): (usize, (&'a Package, &Setting))| {
             let license = package.license.as_ref()?;
             let assessment = self.assess(license, setting);
+            let is_clarified = clarified.packages.contains(&index);
+            let evidence = if is_clarified { &[] } else { package.evidence.as_slice() };
             if !package.first_party {
-                let evidence = if clarified.packages.contains(&index) {
-                    &[]
-                } else {
-                    package.evidence.as_slice()
-                };
+                let first = self.violations.len();
                 for (complaint, found) in
                     self.package_complaints(license, &assessment, evidence, setting)
                 {
-                    self.raise_for_package(index, complaint, found);
+                    let raised = self.place_at_package(index, complaint, found);
+                    self.add(first, raised);
                 }
             }
-            Some(assessment.ruling(license))
+            Some(self.ruling(&assessment, license, evidence))
         };
         packages.map(ruling).collect()
     }
@@ -231,25 +253,40 @@ impl<'a> Judge<'a> {
         let mut complaints = Vec::new();
         for cause in &assessment.causes {
             let terms = cause.license.terms();
-            let shows_it =
-                |found: &&Located| terms.iter().any(|term| found.finding.license.names(&term.id));
-            let found = evidence.iter().find(shows_it);
-            complaints.push((complain(cause, license, found.map(|found| &*found.finding)), found));
+            let shows_it = |found: &&Located| {
+                found.governs() && terms.iter().any(|term| found.finding.license.names(&term.id))
+            };
+            let found = evidence.iter().filter(shows_it).min_by_key(|found| !found.is_own);
+            let complaint = Complaint::of(cause, license, found.map(|found| &*found.finding));
+            complaints.push((complaint, found));
         }
         let certain = stated_with_certainty(evidence);
+        let mut doubts = Vec::new();
         for found in evidence {
-            let doubts = self.doubts(found, &certain, assessment.decision, setting);
-            complaints.extend(doubts.map(|doubt| (doubt, Some(found))));
+            let raised = self.doubts(found, &certain, assessment.decision, setting);
+            // Bundled code brings old variants of licences by the dozen, and they restrict nothing.
+            let raised = raised.into_iter().filter(|it| {
+                it.rule != Rule::LicenseReworded || found.is_own || found.finding.is_modified()
+            });
+            doubts.extend(raised.map(|doubt| (doubt, Some(found))));
         }
+        // One look at the package settles a doubt about any version of a licence.
+        let mut seen: HashSet<_> =
+            complaints.iter().map(|(it, _)| family_of(&it.license)).collect();
+        doubts.retain(|(it, _)| {
+            !matches!(it.rule, Rule::LicenseReview | Rule::LicenseUnknown)
+                || seen.insert(family_of(&it.license))
+        });
+        complaints.extend(doubts);
         complaints
     }
 
-    fn raise_for_package(
-        &mut self,
+    fn place_at_package(
+        &self,
         index: usize,
         mut complaint: Complaint,
         evidence: Option<&Located>,
-    ) {
+    ) -> Option<Violation> {
         let inventory = &self.audit.inventory;
         let package = &inventory.packages[index];
         let mut message = format!("{}: {}", package.label(), complaint.message);
@@ -261,48 +298,54 @@ impl<'a> Judge<'a> {
             message += &format!("{CHAIN_JOINT}{}", spell(&chain));
         }
         complaint.message = message;
-        let raised = self.place(complaint, &package.path, package.line);
-        self.violations.extend(raised.map(|raised| Violation { package: Some(index), ..raised }));
+        let raised = self.place(complaint, &package.path, package.line)?;
+        Some(Violation { package: Some(index), ..raised })
     }
 
     fn place(&self, complaint: Complaint, path: &str, line: u32) -> Option<Violation> {
-        let Complaint { rule, license, message, detail } = complaint;
+        let Complaint { rule, license, message, detail, aliases } = complaint;
         let violation = Violation::raise(self.decider.policy, rule, path, line, message)?;
-        Some(Violation { license: Some(license), detail, ..violation })
+        Some(Violation { license: Some(license), detail, aliases, ..violation })
     }
 
-    /// What is wrong with a finding's words, whatever its licence is decided to be.
+    /// What is wrong with a finding besides the decision on the licence of its file or package.
     fn doubts(
         &self,
         found: &Located,
         certain: &HashSet<&str>,
         decision: Decision,
         setting: Setting,
-    ) -> impl Iterator<Item = Complaint> + use<> {
-        let finding = &found.finding;
-        let license = &finding.license;
+    ) -> Vec<Complaint> {
+        let doubt = match found.standing {
+            Standing::Aside(_) => return Vec::new(),
+            Standing::Governs => self.ambiguity(found, certain, decision, setting),
+            Standing::Doubtful(reason) => {
+                let assessment = self.decider.assess(found.judged(), setting);
+                Complaint::of_doubtful(&assessment, &found.finding, reason)
+            }
+        };
+        doubt.into_iter().chain(Complaint::of_changes(&found.finding, found.governs())).collect()
+    }
+
+    fn ambiguity(
+        &self,
+        found: &Located,
+        certain: &HashSet<&str>,
+        decision: Decision,
+        setting: Setting,
+    ) -> Option<Complaint> {
+        let Finding { license, alternatives, .. } = &*found.finding;
         let is_settled = || {
             let by_alternative = |id: &&str| certain.contains(id.trim_end_matches("-only"));
             license.terms().iter().all(|term| certain.contains(term.text_id()))
-                || finding.alternatives.iter().any(by_alternative) && found.choice.is_some()
+                || alternatives.iter().any(by_alternative) && found.choice.is_some()
         };
-        let worse = finding
-            .alternatives
-            .iter()
-            .filter(|id| ids::is_common(id) && !is_settled())
-            .map(|id| (self.decider.assess(&Expr::of(*id), setting).decision, id));
-        let ambiguous = worse.filter(|(other, _)| *other > decision).max().map(|(other, id)| {
-            let fate =
-                if other == Decision::Deny { "would be denied" } else { "would need review" };
-            let message = format!("the words of {license} fit {id} just as well, which {fate}");
-            Complaint {
-                rule: Rule::LicenseAmbiguous,
-                license: license.clone(),
-                message,
-                detail: None,
-            }
-        });
-        ambiguous.into_iter().chain(modified(finding))
+        let rivals = alternatives.iter().filter(|id| ids::is_common(id) && !is_settled());
+        let rivals = rivals.map(|id| (self.decider.assess(&Expr::of(*id), setting).decision, id));
+        let (other, id) = rivals.filter(|(other, _)| *other > decision).max()?;
+        let fate = if other == Decision::Deny { "would be denied" } else { "would need review" };
+        let message = format!("the words of {license} fit {id} just as well, which {fate}");
+        Some(Complaint::new(Rule::LicenseAmbiguous, license, message))
     }
 
     fn problems(&mut self, clarified: &Clarified) {
@@ -313,21 +356,29 @@ impl<'a> Judge<'a> {
         if policy.require_files {
             further.extend(inventory::taken_on_trust(inventory));
         }
+        let mut folding = Vec::new();
         for problem in
             inventory.problems.iter().chain(&further).filter(|problem| !clarified.answers(problem))
         {
-            let Problem { rule, path, line, package, license, message, remedy } = problem.clone();
+            let Problem { rule, path, line, package, license, message, remedy, may_fold } =
+                problem.clone();
             let detail = identity::problem_detail(problem, inventory);
+            // Whoever has accepted the licence of the files has seen that the manifest is wrong.
+            let aliases = license.iter().filter(|_| rule == Rule::LicenseMismatch);
+            let aliases =
+                aliases.flat_map(|it| ONE_DECISION.map(|rule| Alias::covering(rule, it.clone())));
+            let aliases = aliases.collect();
             let raised = Violation::raise(policy, rule, &path, line, message);
-            self.violations.extend(raised.map(|raised| Violation {
-                package,
-                license,
-                remedy,
-                detail,
-                ..raised
-            }));
+            let raised =
+                raised.map(|it| Violation { package, license, remedy, detail, aliases, ..it });
+            if may_fold { &mut folding } else { &mut self.violations }.extend(raised);
         }
+        fold::fold_mismatches(&mut self.violations, folding);
     }
+}
+
+fn family_of(license: &Expr) -> String {
+    manifest::families(license).concat()
 }
 
 /// A long chain is shown by its two ends.
@@ -358,60 +409,4 @@ fn stated_with_certainty(findings: &[Located]) -> HashSet<&str> {
     let certain =
         findings.iter().filter(|found| matches!(found.finding.kind, Kind::Tag | Kind::Manifest));
     certain.flat_map(|found| found.finding.license.terms()).map(|term| term.text_id()).collect()
-}
-
-fn complain(cause: &Cause, whole: &Expr, finding: Option<&Finding>) -> Complaint {
-    let Cause { rule, license, predicate } = cause;
-    let is_unknown = *rule == Rule::LicenseUnknown && license.names(ids::UNKNOWN);
-    let excerpt = finding.filter(|_| is_unknown).map(|finding| &*finding.excerpt);
-    // These names stand for a kind of terms, so only the words say what is wrong.
-    let is_kind = license.names(ids::RESTRICTED) || license.names(ids::PROPRIETARY);
-    let words = finding.filter(|finding| is_kind && finding.kind == Kind::Notice);
-    let predicate = match words {
-        Some(finding) => &format!("{predicate}; it reads \"{}\"", opening(&finding.excerpt)),
-        None => predicate,
-    };
-    let message = match excerpt {
-        Some(excerpt) => format!("no known licence fits \"{}\"", opening(excerpt)),
-        None if is_unknown => "no known licence fits its terms".into(),
-        None if license == whole || whole.terms().len() > MOST_TERMS_QUOTED => {
-            format!("{license} {predicate}")
-        }
-        None => format!("{license} (in {whole}) {predicate}"),
-    };
-    Complaint {
-        rule: *rule,
-        license: license.clone(),
-        message,
-        detail: excerpt.map(|excerpt| words_hash([excerpt])),
-    }
-}
-
-fn modified(finding: &Finding) -> Option<Complaint> {
-    let changes: Vec<_> = finding.alterations.iter().map(ToString::to_string).collect();
-    let mut quoted = changes.chunks(QUOTED_ALTERATIONS).next()?.join(", and ");
-    if changes.len() > QUOTED_ALTERATIONS {
-        quoted += &format!(", and {} more", changes.len() - QUOTED_ALTERATIONS);
-    }
-    Some(Complaint {
-        rule: Rule::LicenseModified,
-        license: finding.license.clone(),
-        message: format!("this is not plain {}: it {quoted}", finding.license),
-        detail: Some(words_hash(changes.iter().map(String::as_str))),
-    })
-}
-
-/// The first words of an excerpt on one line, without comment marks and without addresses' credentials.
-fn opening(excerpt: &str) -> String {
-    let mut quote = String::new();
-    for word in excerpt.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)) {
-        let word =
-            if word.contains("://") { inventory::without_credentials(word) } else { word.into() };
-        if quote.chars().count() + word.chars().count() > QUOTE_CHARS {
-            quote.push('…');
-            break;
-        }
-        quote.extend([&word, " "]);
-    }
-    quote.trim_end().to_owned()
 }

@@ -70,8 +70,9 @@ impl Lists {
         Ok(())
     }
 
-    pub fn for_term(&self, term: &Term) -> Option<&Listing> {
-        self.best(|pattern| pattern.rank(term))
+    /// `category` is the one that the term is taken to have.
+    pub fn for_term(&self, term: &Term, category: Option<Category>) -> Option<&Listing> {
+        self.best(|pattern| pattern.rank(term, category))
     }
 
     pub fn for_compound(&self, license: &Expr) -> Option<&Listing> {
@@ -91,7 +92,7 @@ impl Lists {
 }
 
 impl Pattern {
-    fn rank(&self, term: &Term) -> Option<Rank> {
+    fn rank(&self, term: &Term, category: Option<Category>) -> Option<Rank> {
         match self {
             Self::Exact(listed) if listed.id != term.id || listed.or_later && !term.or_later => {
                 None
@@ -108,9 +109,7 @@ impl Pattern {
                 glob.is_match(term.to_string()).then_some(Rank::GlobWithException)
             }
             Self::Glob(glob) => glob.is_match(&*term.id).then_some(Rank::Glob),
-            Self::Category(listed) => {
-                (facts::category(&term.id) == Some(*listed)).then_some(Rank::Category)
-            }
+            Self::Category(listed) => (category == Some(*listed)).then_some(Rank::Category),
             Self::Compound(_) => None,
         }
     }

@@ -145,6 +145,25 @@ pub struct Violation {
     pub(super) detail: Option<String>,
     /// How many violations before it have the same key.
     pub(super) occurrence: u32,
+    pub(super) aliases: Vec<Alias>,
+}
+
+/// Another name for a violation: a rule that was folded into it, or a sterner one for the same cause.
+/// Waivers and baselines of any release may use it.
+#[derive(Clone, Debug)]
+pub(super) struct Alias {
+    pub rule: Rule,
+    pub license: Expr,
+    /// `None` stands for any.
+    pub detail: Option<String>,
+    /// False if it was milder: a waiver for it is then in use, but does not accept the violation.
+    pub covers: bool,
+}
+
+impl Alias {
+    pub fn covering(rule: Rule, license: Expr) -> Self {
+        Self { rule, license, detail: None, covers: true }
+    }
 }
 
 impl Violation {
@@ -168,6 +187,7 @@ impl Violation {
             remedy: None,
             detail: None,
             occurrence: 0,
+            aliases: Vec::new(),
         })
     }
 }

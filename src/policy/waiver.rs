@@ -5,13 +5,15 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 use percent_encoding::percent_decode_str;
 
+use super::fold::ONE_DECISION;
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
 use super::yaml::scalar;
 use super::{Audit, Origin, Policy, Violation, Waived};
 use crate::db::expr::{Expr, Term};
+use crate::db::{facts, ids};
 use crate::ecosystem::Ecosystem;
-use crate::inventory::{Inventory, Package};
+use crate::inventory::{self, Inventory, Located, Package, Standing};
 use crate::rule::Rule;
 
 pub struct Waiver {
@@ -134,6 +136,55 @@ impl Waiver {
         license.is_some_and(|license| is_met(license, &waived.terms()))
     }
 
+    /// `None` if it is about something else. Otherwise, whether it accepts the violation.
+    fn answers(&self, violation: &Violation) -> Option<bool> {
+        if self.rule == violation.rule && self.covers_license(violation.license.as_ref()) {
+            return Some(true);
+        }
+        let aliases = violation.aliases.iter().filter(|alias| alias.rule == self.rule);
+        aliases.filter(|it| self.covers_license(Some(&it.license))).map(|it| it.covers).max()
+    }
+
+    /// Whether what it names is still there, and only weighs too little to raise its rule.
+    fn is_dormant(&self, audit: &Audit) -> bool {
+        let Inventory { findings, packages, excused, .. } = &audit.inventory;
+        let is_target = |package: Option<usize>, path: &str| {
+            let package = package.map(|at| &packages[at]);
+            let name = package.and_then(|it| it.purl.as_deref()).map(PackageName::of);
+            let paths = [path].into_iter().chain(package.map(|it| it.path.as_str()));
+            let places: Vec<_> = paths.map(|it| audit.places.absolute(it)).collect();
+            self.target.covers(name.as_ref(), |glob| places.iter().any(|it| glob.matches(it)))
+        };
+        let weighs_less = |found: &&Located| {
+            let (license, terms) = (&found.finding.license, found.finding.license.terms());
+            let is_named = self
+                .license
+                .as_ref()
+                .is_none_or(|waived| terms.iter().any(|term| waived.names(&term.id)));
+            let is_lifted =
+                || terms.iter().any(|it| facts::category_of(it) != facts::category(&it.id));
+            is_named
+                && match self.rule {
+                    Rule::LicenseModified => {
+                        found.finding.score.is_some() && !found.finding.is_plain_copy
+                            || found.finding.is_modified()
+                    }
+                    Rule::LicenseUnknown => license.names(ids::UNKNOWN),
+                    rule => {
+                        ONE_DECISION.contains(&rule)
+                            && terms.iter().any(|term| {
+                                !inventory::asks_only_for_credit(&Expr::of(term.id.clone()))
+                            })
+                            && (!found.governs() || found.choice.is_some() || is_lifted())
+                    }
+                }
+        };
+        let own = findings.iter().filter(|found| found.package.is_none());
+        let mut found = own.chain(packages.iter().flat_map(|it| &it.evidence)).filter(weighs_less);
+        found.any(|found| is_target(found.package, &found.path))
+            || excused.iter().any(|it| it.rule == self.rule && is_target(it.package, &it.path))
+    }
+
     fn complaint(&self, policy: &Policy, rule: Rule, what: &str) -> Option<Violation> {
         let message =
             format!("the waiver of {} for {} {what}", self.rule.name(), self.target.label());
@@ -187,14 +238,13 @@ pub fn apply(
         };
         let mut reason = None;
         for (waiver, used) in policy.waivers.iter().zip(&mut used) {
-            if waiver.rule == violation.rule
-                && expired(waiver).is_none()
+            let Some(covers) = waiver.answers(&violation) else { continue };
+            if expired(waiver).is_none()
                 && waiver.target.covers(name.as_ref(), at_path)
-                && waiver.covers_license(violation.license.as_ref())
                 && (!waiver.only_conditional || package.is_some_and(|found| found.is_conditional))
             {
                 *used = true;
-                reason = reason.or(Some(&waiver.reason));
+                reason = reason.or(covers.then_some(&waiver.reason));
             }
         }
         match reason {
@@ -216,7 +266,11 @@ pub fn apply(
                 Rule::WaiverExpired,
                 &format!("ended on {last_day}"),
             ));
-        } else if !used && waiver.target.is_within(audit) && !is_out_of_reach(&waiver.target) {
+        } else if !used
+            && waiver.target.is_within(audit)
+            && !is_out_of_reach(&waiver.target)
+            && !waiver.is_dormant(audit)
+        {
             standing.extend(waiver.complaint(policy, Rule::WaiverUnused, "matches nothing"));
         }
     }
@@ -236,7 +290,9 @@ fn unavailable_packages(audit: &Audit) -> Vec<PackageName> {
 fn evidence_places(package: &Package, violation: &Violation, audit: &Audit) -> Vec<Place> {
     let terms = violation.license.as_ref().map(Expr::terms).unwrap_or_default();
     let states_it = |license: &Expr| terms.iter().any(|term| license.names(&term.id));
-    let evidence = package.evidence.iter().filter(|found| states_it(&found.finding.license));
+    let evidence = package.evidence.iter().filter(|found| {
+        !matches!(found.standing, Standing::Aside(_)) && states_it(&found.finding.license)
+    });
     evidence.map(|found| audit.places.absolute(&found.path)).collect()
 }
 

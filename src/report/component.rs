@@ -111,7 +111,7 @@ pub fn gaps(audit: &Audit) -> impl Iterator<Item = &Problem> {
 
 /// The strictest category among a licence's terms. It starts with `true` if a term has none, which is worse.
 pub fn strictest_category(license: &Expr) -> (bool, Option<Category>) {
-    let categories = license.terms().into_iter().map(|term| facts::category(&term.id));
+    let categories = license.terms().into_iter().map(facts::category_of);
     categories.map(|known| (known.is_none(), known)).max().unwrap_or((true, None))
 }
 
@@ -214,7 +214,7 @@ impl<'a> Component<'a> {
 
     /// Whether the terms of any of its licences were altered.
     pub fn is_modified(&self) -> bool {
-        self.evidence().iter().any(|located| located.finding.is_modified())
+        self.evidence().iter().any(|located| located.finding.is_modified() && located.governs())
     }
 
     pub fn legal_files(&self) -> impl Iterator<Item = &'a LegalFile> {

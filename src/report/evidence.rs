@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use super::text::{
     clipped, counted, number, printable, remedy, sentence, some_of, span, without_secrets,
 };
+use crate::db::expr::Expr;
+use crate::db::ids;
 use crate::detect::{self, Contender, DiffPiece, Finding, Kind};
 use crate::policy::Audit;
 
@@ -153,16 +155,21 @@ impl Page<'_> {
             runs.iter_mut().for_each(|(_, words)| *words = without_secrets(words));
             self.paragraph(&runs)?;
             if !finding.is_modified() {
-                self.say("None of these differences alters the terms.")?;
+                self.say("None of these differences restricts anything.")?;
             }
         } else if !pieces.is_empty() {
             self.heading("Against the reference")?;
             self.say("The words are the same.")?;
         }
-        if finding.is_modified() {
-            self.heading("Altered terms")?;
-            for alteration in &finding.alterations {
-                self.say(format!("Line {} {alteration}", alteration.line))?;
+        for (heading, changes) in [
+            ("Altered terms", &finding.alterations),
+            ("Other changes to read", &finding.rewordings),
+        ] {
+            if !changes.is_empty() {
+                self.heading(heading)?;
+            }
+            for change in changes {
+                self.say(format!("Line {} {change} (rule: {})", change.line, change.rule))?;
             }
         }
         Ok(())
@@ -175,6 +182,9 @@ impl Page<'_> {
             (contenders.first(), finding.score, finding.coverage)
         else {
             self.say(basis(finding))?;
+            if let Some(rule) = finding.rule {
+                self.say(format!("(rule: {})", rule.name))?;
+            }
             return self.doubt(finding);
         };
         let form = if winner.is_header { "standard header" } else { "text" };
@@ -215,8 +225,16 @@ impl Page<'_> {
     fn decision(&mut self, audit: &Audit, at: usize) -> io::Result<()> {
         let ruling = &audit.finding_rulings[at];
         self.heading(&format!("Decision: {}", ruling.decision.name()))?;
-        if let Some(choice) = &audit.inventory.findings[at].choice {
-            self.say(format!("It is one side of the declared choice {choice}."))?;
+        let located = &audit.inventory.findings[at];
+        if let Some(remark) = located.standing.remark() {
+            self.say(format!("It is {remark}."))?;
+        }
+        match &located.choice {
+            Some(choice @ Expr::Or(_)) => {
+                self.say(format!("It is one side of the declared choice {choice}."))?;
+            }
+            Some(meant) => self.say(format!("Other statements in the package make it {meant}."))?,
+            None => {}
         }
         if let Some(chosen) = &ruling.chosen {
             self.say(format!("Chosen: {chosen}."))?;
@@ -243,8 +261,9 @@ fn abridged(same: &[DiffPiece]) -> String {
 }
 
 fn basis(finding: &Finding) -> &'static str {
-    let is_unlisted =
-        finding.license.terms().iter().all(|term| term.id.starts_with("LicenseRef-licit-"));
+    let is_unlisted = finding.license.terms().iter().all(|term| {
+        term.id.starts_with("LicenseRef-licit-") && ids::unlisted_name(&term.id).is_none()
+    });
     match finding.kind {
         _ if is_unlisted => "These words state terms, and no listed licence fits them.",
         Kind::Tag => "An SPDX tag states it.",

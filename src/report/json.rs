@@ -7,9 +7,10 @@ use serde::Serialize;
 use super::stream::Object;
 use super::text::remedy;
 use crate::db::expr::Expr;
-use crate::detect::Kind;
+use crate::detect::{Alteration, Kind};
 use crate::inventory::{Integrity, Located, Package, Scope};
 use crate::policy::{Audit, Decision, Ruling, Violation};
+use crate::role::FileRole;
 use crate::rule::{Rule, Severity};
 use crate::walk::{SkipReason, Skipped};
 
@@ -81,6 +82,10 @@ struct FindingRow<'a> {
     package: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     alterations: Vec<AlterationRow<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rewordings: Vec<AlterationRow<'a>>,
+    role: FileRole,
+    standing: &'static str,
 }
 
 #[derive(Serialize)]
@@ -93,11 +98,14 @@ struct AlterationRow<'a> {
 impl<'a> FindingRow<'a> {
     fn new(audit: &'a Audit, located: &'a Located, ruling: &'a Ruling) -> Self {
         let finding = &located.finding;
-        let alterations = finding.alterations.iter().map(|alteration| AlterationRow {
-            line: alteration.line,
-            added: &alteration.added,
-            removed: &alteration.removed,
-        });
+        let rows = |changes: &'a [Alteration]| {
+            let row = |Alteration { line, added, removed, .. }: &'a Alteration| AlterationRow {
+                line: *line,
+                added,
+                removed,
+            };
+            changes.iter().map(row).collect()
+        };
         Self {
             path: &located.path,
             start_line: finding.start_line,
@@ -114,7 +122,10 @@ impl<'a> FindingRow<'a> {
             decision: ruling.decision,
             chosen: ruling.chosen.as_ref(),
             package: purl(audit, located.package),
-            alterations: alterations.collect(),
+            alterations: rows(&finding.alterations),
+            rewordings: rows(&finding.rewordings),
+            role: located.role,
+            standing: located.standing.name(),
         }
     }
 }
@@ -158,18 +169,25 @@ struct EvidenceRow<'a> {
     kind: Kind,
     license: &'a Expr,
     modified: bool,
+    role: FileRole,
+    standing: &'static str,
 }
 
 impl<'a> PackageRow<'a> {
     fn new(package: &'a Package, ruling: Option<&'a Ruling>) -> Self {
-        let evidence = package.evidence.iter().map(|Located { path, finding, .. }| EvidenceRow {
-            path,
-            start_line: finding.start_line,
-            end_line: finding.end_line,
-            kind: finding.kind,
-            license: &finding.license,
-            modified: finding.is_modified(),
-        });
+        let evidence =
+            package.evidence.iter().map(|Located { path, finding, role, standing, .. }| {
+                EvidenceRow {
+                    path,
+                    start_line: finding.start_line,
+                    end_line: finding.end_line,
+                    kind: finding.kind,
+                    license: &finding.license,
+                    modified: finding.is_modified(),
+                    role: *role,
+                    standing: standing.name(),
+                }
+            });
         Self {
             ecosystem: package.ecosystem.name(),
             name: package.name.as_deref(),

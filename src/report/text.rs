@@ -112,6 +112,10 @@ pub fn caveats(finding: &Finding) -> Vec<String> {
         let changes = finding.alterations.iter().map(ToString::to_string);
         caveats.push(format!("modified: {}", some_of(changes, 2)));
     }
+    if !finding.rewordings.is_empty() {
+        let changes = finding.rewordings.iter().map(ToString::to_string);
+        caveats.push(format!("reworded: {}", some_of(changes, 2)));
+    }
     if !finding.alternatives.is_empty() {
         caveats.push(format!("could also be {}", some_of(finding.alternatives.iter(), 4)));
     }

@@ -1,6 +1,6 @@
 //! Whether code under one licence can be released as part of a project under another.
 
-use super::{Category, category};
+use super::{Category, category, lifted_to};
 use crate::db::expr::{Expr, Term};
 
 include!(concat!(env!("OUT_DIR"), "/compatibility.rs"));
@@ -54,10 +54,15 @@ pub fn is_usable_as(code: &Term, project: &Term) -> bool {
 
 /// Whether a project under `project` has cause to ship the full text of `text`.
 pub fn is_text_of(text: &Term, project: &Term) -> bool {
-    let is_needed = |version: &&str| {
-        *version == text.id || BUILT_ON.iter().any(|&(id, base)| id == *version && base == text.id)
-    };
-    text.text_id() == project.text_id() || versions(project).iter().any(is_needed)
+    text.text_id() == project.text_id()
+        || versions(project).contains(&&*text.id)
+        || is_built_on(project, text)
+}
+
+/// Whether `license` only adds permissions to `base`, so that both texts are shipped.
+pub fn is_built_on(license: &Term, base: &Term) -> bool {
+    let versions = versions(license);
+    BUILT_ON.iter().any(|(id, below)| *below == base.id && versions.contains(id))
 }
 
 pub fn fit(code: &Term, project: &Expr) -> Fit {
@@ -77,7 +82,7 @@ pub fn fit(code: &Term, project: &Expr) -> Fit {
 }
 
 fn fit_term(code: &Term, project: &Term) -> Fit {
-    if code.exception.as_deref().is_some_and(|name| LINKING_EXCEPTIONS.contains(&name)) {
+    if code.exception.as_deref().and_then(lifted_to).is_some() {
         return Fit::Fits;
     }
     let targets = versions(project);

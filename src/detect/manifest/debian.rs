@@ -23,8 +23,6 @@ pub fn copyright(text: &str) -> Manifest {
         let field = paragraph.get("License")?;
         let lines = |key| paragraph.all(key).flat_map(|field| &field.value);
         Some(Statement {
-            license: expression(field.first_line(), &with_text)?,
-            lines: (field.lines.0, field.lines.0),
             files: lines("Files")
                 .flat_map(|line| line.split_whitespace())
                 .map(Into::into)
@@ -33,6 +31,10 @@ pub fn copyright(text: &str) -> Manifest {
                 .filter(|it| !it.is_empty())
                 .map(|&it| it.into())
                 .collect(),
+            ..Statement::new(
+                expression(field.first_line(), &with_text)?,
+                (field.lines.0, field.lines.0),
+            )
         })
     });
     let statements = statements.collect();
@@ -56,11 +58,8 @@ fn expression(written: &str, with_text: &HashSet<&str>) -> Option<Expr> {
     Expr::all(written.split(", and ").filter_map(any))
 }
 
-/// Debian leaves out a version's `.0`, and calls Perl's pair of licences `Perl`.
+/// Debian leaves out a version's `.0`.
 fn short_name(name: &str) -> Option<Expr> {
-    if name.eq_ignore_ascii_case("Perl") {
-        return Expr::parse("Artistic-1.0-Perl OR GPL-1.0-or-later").ok();
-    }
     let (license, exception) = name.split_at(name.find(" with ").unwrap_or(name.len()));
     let (bare, plus) = license.split_at(license.trim_end_matches('+').len());
     let spelt = [license.to_owned(), format!("{bare}.0{plus}")];

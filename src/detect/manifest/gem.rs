@@ -2,7 +2,6 @@
 
 use super::structured::first_person;
 use super::{Manifest, extent, field_license};
-use crate::db::expr::Expr;
 use crate::syntax;
 
 /// No list of licences or authors runs over more lines.
@@ -12,17 +11,13 @@ pub fn specification(text: &str) -> Manifest {
     if text.starts_with("--- !ruby/object") { packed(text) } else { ruby(text) }
 }
 
-/// RubyGems leaves open how several licences combine, so all are taken to apply.
-fn combined<'a>(names: impl Iterator<Item = &'a str>) -> Option<Expr> {
-    Expr::all(names.filter_map(field_license))
-}
-
 fn packed(text: &str) -> Manifest {
     let documents = syntax::yaml(text).unwrap_or_else(|error| vec![error.partial]);
     let Some(root) = documents.first() else { return Manifest::default() };
     let (version, author) = (root.get("version").get("version"), first_person(root.get("authors")));
     let mut manifest = Manifest::of(root.get("name").str(), version.str(), author);
-    manifest.state(combined(root.get("licenses").strings()), extent(root.get("licenses")));
+    let licenses = root.get("licenses");
+    manifest.list(licenses.strings().filter_map(field_license), extent(licenses));
     manifest
 }
 
@@ -40,7 +35,7 @@ fn ruby(text: &str) -> Manifest {
     let mut manifest =
         Manifest::of(first(&["name"]), first(&["version"]), first(&["authors", "author"]));
     if let Some((names, lines)) = assigned(&["license", "licenses"]) {
-        manifest.state(combined(names.into_iter()), lines);
+        manifest.list(names.into_iter().filter_map(field_license), lines);
     }
     manifest
 }

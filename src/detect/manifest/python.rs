@@ -80,14 +80,17 @@ fn state<'a>(
     let (further, places): (Vec<Expr>, Vec<(u32, u32)>) = further.unzip();
 
     let (text, lines) = field.unwrap_or_default();
-    // Classifiers cannot say how they combine, so all apply unless the field speaks of a choice.
+    // Classifiers cannot say how they combine, but the field may speak of a choice.
     let is_choice = is_vague && text.to_lowercase().contains("dual");
     if !(is_vague && has_known_classifier) {
         manifest.state(stated, lines);
     }
     if let (Some(first), Some(last)) = (places.first(), places.last()) {
-        let license = if is_choice { Expr::any(further) } else { Expr::all(further) };
-        manifest.state(license, (first.0, last.1));
+        if is_choice {
+            manifest.state(Expr::any(further), (first.0, last.1));
+        } else {
+            manifest.list(further, (first.0, last.1));
+        }
     }
 }
 

@@ -114,6 +114,7 @@ pub fn reuse(text: &str) -> Manifest {
         let owned = |key| annotation.get(key).strings().map(String::from).collect();
         Some(Statement {
             files: owned("path"),
+            overrides: annotation.get("precedence").str() == Some("override"),
             copyrights: owned("SPDX-FileCopyrightText"),
             ..Statement::new(Expr::all(field.strings().filter_map(field_license))?, extent(field))
         })

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use memchr::memmem;
+
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::db::lexicon::class::*;
@@ -65,9 +67,13 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
         return None;
     }
     match names::address(std::str::from_utf8(passage.written(at)).ok()?)? {
-        Address::License(id) => {
-            let vague = (family(id) != id && !passage.written(at).iter().any(u8::is_ascii_digit))
-                .then_some(Vague { id, kin: &[] });
+        address @ (Address::License(id) | Address::Loose(id)) => {
+            let is_unversioned =
+                family(id) != id && !passage.written(at).iter().any(u8::is_ascii_digit);
+            let vague = match address {
+                Address::Loose(_) => Some(Vague { id, kin: names::kin_of(id) }),
+                _ => is_unversioned.then_some(Vague { id, kin: &[] }),
+            };
             Some(Mention {
                 tokens,
                 license: Expr::of(id),
@@ -96,12 +102,20 @@ fn name_at(passage: &Passage, at: usize) -> Option<(&'static Name, usize)> {
     if !names::may_start(token.id) || token.has(flag::IDENTIFIER) || passage.is(at, VERSION_WORD) {
         return None;
     }
+    // Fortran starts each comment line with a C.
+    let is_comment_mark =
+        |next: usize| passage.has(next, flag::LINE) && passage.written(next) == b"C";
     let goes_on = |&next: &usize| {
-        next == at || !passage.has(next, flag::PARAGRAPH | flag::STOP | flag::IDENTIFIER)
+        let is_next_string = passage.has(next, flag::QUOTE) && passage.has(next, flag::COMMA);
+        let is_value = passage.is(at, LICENSE_WORD) && passage.has(next, flag::COLON);
+        next == at
+            || !(is_next_string
+                || is_value
+                || passage.has(next, flag::PARAGRAPH | flag::STOP | flag::IDENTIFIER))
     };
     let words = (at..passage.tokens.len())
         .take_while(goes_on)
-        .filter(|&next| !passage.is(next, VERSION_WORD));
+        .filter(|&next| !passage.is(next, VERSION_WORD) && (next == at || !is_comment_mark(next)));
     let (name, last) = names::longest(words.map(|next| (next, passage.tokens[next].id)))?;
     let is_inside_word = at > 0
         && passage.tokens[at - 1].end == token.start
@@ -220,7 +234,15 @@ fn member(passage: &Passage, family: &Family, at: usize) -> Option<(&'static str
             .rfind(|(known, _)| known.trim_end_matches(char::is_alphabetic).as_bytes() == number)
             .map(|member| member.1)
     };
-    lettered.or_else(|| find(number).or_else(revised).map(|id| (id, at + 1)))
+    // "MPL11" and "lgpl21" leave out the dot.
+    let undotted = || {
+        if let ([major, minor], false) = (number, passage.has(at, flag::SPACE | flag::QUOTE)) {
+            find(plain_version(&[*major, b'.', *minor]))
+        } else {
+            None
+        }
+    };
+    lettered.or_else(|| find(number).or_else(revised).or_else(undotted).map(|id| (id, at + 1)))
 }
 
 fn is_other_name(passage: &Passage, family: &Family, at: usize) -> bool {
@@ -298,7 +320,8 @@ fn version_before(
     let earliest = free_from.max(tokens.start.saturating_sub(LATER_REACH)).max(1);
     let number = (earliest..tokens.start).rev().find(|&at| {
         passage.starts_sentence(at + 1)
-            || !passage.is(at, FILLER | LATER | LIMITS | VERSION_WORD | CHOICE)
+            || !passage
+                .is(at, FILLER | LATER | LIMITS | VERSION_WORD | CHOICE | AND | NEGATION | PARTY)
     })?;
     let (id, _) = member(passage, family, number)
         .filter(|_| passage.is(number - 1, VERSION_WORD) && !passage.starts_sentence(number + 1))?;
@@ -308,12 +331,16 @@ fn version_before(
 
 fn says_later(passage: &Passage, family: &Family, tokens: &mut Range<usize>) -> bool {
     let is_later = |at: usize| passage.is(at, LATER) || passage.has(at, flag::PLUS);
-    let within = tokens.clone().any(is_later);
+    let written = &passage.text[passage.bytes(tokens.clone())];
+    let is_at_least =
+        [">=", "≥", "&gt;="].iter().any(|sign| memmem::find(written, sign.as_bytes()).is_some());
+    let within = is_at_least || tokens.clone().any(is_later);
     let end = passage.tokens.len().min(tokens.end + LATER_REACH);
     let mut ahead = (tokens.end..end)
         .take_while(|&at| !passage.starts_sentence(at) && !is_other_name(passage, family, at));
     let Some(first) = ahead.find(|&at| passage.is(at, LATER)) else { return within };
-    let is_refused = (tokens.end..first).any(|at| passage.is(at, NEGATION));
+    let is_refused = (tokens.end..first).any(|at| passage.is(at, NEGATION))
+        || (first..first + 6).any(|at| passage.is(at, NO_LATER));
     if !is_refused {
         tokens.end = (first..passage.tokens.len())
             .find(|&at| !passage.is(at, LATER))

@@ -8,17 +8,22 @@ use std::ops::Range;
 
 use super::SENTENCE_REACH;
 use super::mention::{Mention, Sureness};
+use crate::db::facts::{self, Category};
 use crate::db::lexicon::class::*;
 use crate::db::token::flag;
 use crate::detect::passage::Passage;
 
 /// How many words may stand between a cue and a name that is surely a licence's.
 const CUE_REACH: usize = 14;
+/// A longer sentence that only has a licence's name in it is about something else.
+const LONGEST_HINT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
     Denied,
     Mentioned,
+    /// A sure name in a few words of prose, with nothing that applies or denies it.
+    Hinted,
     Pointed,
     /// A title, a banner or an address, with no cue.
     Shown,
@@ -30,14 +35,23 @@ pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
     let mut uses: Vec<Use> = Vec::new();
     for (number, mention) in mentions.iter().enumerate() {
         let previous = number.checked_sub(1).map(|previous| (&mentions[previous], uses[previous]));
-        uses.push(use_of(passage, mention, previous));
+        // The items of a list share the denial at its head.
+        let goes_on_denying = previous.is_some_and(|(previous, used)| {
+            let line = (previous.tokens.end..=mention.tokens.start)
+                .find(|&at| passage.has(at, flag::LINE));
+            used == Use::Denied
+                && line == Some(mention.tokens.start)
+                && passage.has(mention.tokens.start, flag::BAR)
+                && !passage.starts_sentence(mention.tokens.start)
+        });
+        uses.push(if goes_on_denying { Use::Denied } else { use_of(passage, mention, previous) });
     }
     // A banner may end in "MIT/GPL".
     for (pair, used) in mentions.windows(2).zip(uses.iter_mut().skip(1)) {
         let is_pair = pair[0].tokens.end == pair[1].tokens.start
             && passage.has(pair[1].tokens.start, flag::SLASH);
         let says_license = passage.is(pair[1].tokens.end, LICENSE_WORD);
-        if *used == Use::Mentioned
+        if matches!(used, Use::Mentioned | Use::Hinted)
             && is_pair
             && stands_alone(
                 passage,
@@ -52,7 +66,8 @@ pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
     // "MIT/GPL licensed" applies both.
     for number in (1..mentions.len()).rev() {
         let (earlier, later) = (&mentions[number - 1], &mentions[number]);
-        if uses[number - 1] == Use::Mentioned
+        if matches!(uses[number - 1], Use::Mentioned | Use::Hinted)
+            && uses[number] != Use::Mentioned
             && earlier.sureness >= Sureness::Likely
             && later.sureness != Sureness::Address
             && are_listed(passage, earlier, later)
@@ -66,7 +81,9 @@ pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
 pub fn is_denied(passage: &Passage, sentence_start: usize, name: usize) -> bool {
     let clause_break = flag::COMMA | flag::SEMICOLON | flag::OPEN | flag::COLON | flag::BAR;
     let starts_clause = |&at: &usize| {
-        passage.has(at, clause_break) && at < name
+        passage.has(at, clause_break)
+            && at < name
+            && !passage.written(at).eq_ignore_ascii_case(b"including")
             || passage.is(at, CONTRAST)
             || (passage.has(at, flag::LINE)
                 && passage.has(at, flag::CAPITAL)
@@ -98,17 +115,26 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         .find(|&at| !is_small(at) || passage.has(at, flag::COMMA | flag::SEMICOLON));
     let is_after = |classes| {
         after.is_some_and(|at| {
-            passage.is(at, classes) && !passage.has(at, flag::COMMA | flag::SEMICOLON | flag::COLON)
+            let apart = flag::COMMA | flag::SEMICOLON | flag::COLON | flag::IDENTIFIER;
+            passage.is(at, classes) && !passage.has(at, apart)
         })
     };
     let says_license = is_after(LICENSE_WORD) || passage.classes_in(start..end) & LICENSE_WORD != 0;
 
-    if sureness >= Sureness::Possible && is_field(passage, start) && !is_after(MENTION_AFTER) {
+    let is_whole_string = passage.has(start, flag::QUOTE)
+        && passage
+            .text
+            .get(passage.bytes(start..end).end)
+            .is_some_and(|next| b"'\"".contains(next));
+    if (sureness >= Sureness::Possible || is_whole_string)
+        && is_field(passage, start)
+        && !is_after(MENTION_AFTER)
+    {
         return Use::Applied;
     }
     let previous = previous.filter(|(previous, _)| previous.tokens.end > sentence.start);
     if let Some((previous, used)) = previous.filter(|(previous, used)| {
-        *used != Use::Mentioned && are_listed(passage, previous, mention)
+        !matches!(used, Use::Mentioned | Use::Hinted) && are_listed(passage, previous, mention)
     }) {
         let is_sure = sureness >= Sureness::Likely
             || (sureness == Sureness::Possible
@@ -178,8 +204,71 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     } else if stands_alone(passage, start..end, sureness, says_license) {
         Use::Shown
     } else {
+        without_cue(passage, mention, &sentence, says_license)
+    }
+}
+
+/// "X is LGPLv2.1" and "copied from X (GPLv2)" apply a licence, and a few words around a sure name hint at one.
+fn without_cue(
+    passage: &Passage,
+    mention: &Mention,
+    sentence: &Range<usize>,
+    says_license: bool,
+) -> Use {
+    let Range { start, end } = mention.tokens;
+    const CLAUSE_ENDS: u32 = flag::COMMA
+        | flag::SEMICOLON
+        | flag::CLOSE
+        | flag::OPEN
+        | flag::BAR
+        | flag::LINE
+        | flag::SLASH;
+    let is_last = |at: usize| at >= sentence.end || passage.has(at, CLAUSE_ENDS);
+    // "MIT" and "BSD" are also a place and a system, and "GPL" may start a name such as GPL Ghostscript.
+    let is_copyleft = mention
+        .license
+        .terms()
+        .iter()
+        .any(|term| facts::category(&term.id) > Some(Category::Permissive));
+    let goes_on_as_name = !is_last(end) && passage.has(end, flag::CAPITAL | flag::NUMBER);
+    let is_sure = says_license
+        || mention.sureness == Sureness::Sure
+            && (passage.has(start, flag::CAPITAL) || is_last(end))
+        || is_copyleft && passage.has(start, flag::CAPITAL) && !goes_on_as_name;
+    let line = line_around(passage, sentence, &mention.tokens);
+    let is_code = !passage.is_prose(line.clone())
+        || passage.has(start, flag::QUOTE | flag::DOT | flag::CODE)
+        || !passage.has(start, flag::CAPITAL)
+            && (start + 1..end).any(|at| !passage.has(at, flag::SPACE | flag::NUMBER));
+    if is_code {
+        return Use::Mentioned;
+    }
+    let lead = (sentence.start..start)
+        .rev()
+        .find(|&at| passage.is(at, COPULA) || !passage.is(at, FILLER | CHOICE));
+    let is_predicate = lead.is_some_and(|at| passage.is(at, COPULA)) && (is_sure || is_last(end));
+    let classes = passage.classes_in(sentence.clone());
+    if is_predicate || is_sure && classes & INCLUSION != 0 {
+        Use::Applied
+    } else if is_sure
+        && (is_last(end)
+            || mention.vague.is_none()
+            || classes & LICENSE_WORD != 0
+            || passage.is(end, COPULA | RELEASE | SCOPE))
+        && (sentence.len() - mention.tokens.len()).min(2 * line.len()) <= LONGEST_HINT
+        && classes & COMMENTARY == 0
+    {
+        Use::Hinted
+    } else {
         Use::Mentioned
     }
+}
+
+/// The part of the sentence that stands on the name's lines.
+fn line_around(passage: &Passage, sentence: &Range<usize>, name: &Range<usize>) -> Range<usize> {
+    let starts_line = |&at: &usize| passage.has(at, flag::LINE);
+    let start = (sentence.start..=name.start).rev().find(starts_line).unwrap_or(sentence.start);
+    start..(name.end..sentence.end).find(starts_line).unwrap_or(sentence.end)
 }
 
 /// Whether an address is a string that code assigns, with no word about a licence before it.
@@ -192,7 +281,7 @@ fn is_constant(passage: &Passage, address: usize) -> bool {
 }
 
 /// `License: X`, `license = "X"`, `@license X`, `<license>X`, `MODULE_LICENSE("X")`, or X under a heading.
-fn is_field(passage: &Passage, name: usize) -> bool {
+pub fn is_field(passage: &Passage, name: usize) -> bool {
     let is_small = |at: usize| {
         (passage.is(at, FILLER | CHOICE) || passage.has(at, flag::SILENT))
             && !passage.is(at, LICENSE_WORD)
@@ -205,8 +294,9 @@ fn is_field(passage: &Passage, name: usize) -> bool {
         return false;
     };
     let between = (key + 1..=name).fold(0, |flags, at| flags | passage.tokens[at].flags);
-    let is_call =
-        between & flag::OPEN != 0 && between & flag::QUOTE != 0 && passage.has(key, flag::UPPER);
+    let is_call = between & flag::QUOTE != 0
+        && (passage.has(key, flag::UPPER)
+            || between & flag::OPEN != 0 && passage.has(key, flag::OPEN | flag::CODE));
     let is_element = passage.text.get(passage.tokens[key].end as usize) == Some(&b'>')
         && !passage.has(key, flag::SLASH);
     let is_heading =

@@ -12,9 +12,6 @@ use crate::walk;
 /// Where a folder has several manifests, these are asked first, in this order.
 const FIRST_MANIFESTS: [&str; 4] = ["Cargo.toml", "pyproject.toml", "package.json", "go.mod"];
 
-/// Words in a licence file's name which show that it is about other people's code.
-const OF_OTHERS: [&str; 7] = ["third", "3rd", "vendor", "depend", "deps", "bundle", "binary"];
-
 /// Reads the manifests and licence files that stand directly in `folder`.
 pub fn project(folder: &Path) -> Project {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
@@ -63,14 +60,8 @@ fn of_license_files(folder: &Path, names: &[String]) -> Option<(Expr, String)> {
             ["license", "licence", "copying", "unlicense", "lesser", "lib", "md", "txt", "rst"];
         name.split('.').all(|word| usual.contains(&word))
     };
-    // LICENSE-MIT or MIT-LICENSE.txt, but no document that has the word somewhere in its name.
-    let is_own = |name: &str| {
-        let mut stem = name.split('.').next().unwrap_or(name).split(['-', '_']);
-        let mut ends = stem.next().into_iter().chain(stem.next_back());
-        ends.any(is_license_file) && !OF_OTHERS.iter().any(|word| name.contains(word))
-    };
     // Beside a plain LICENSE, one with a longer name may well be a third party's.
-    [&is_plain as &dyn Fn(&str) -> bool, &is_own].into_iter().find_map(|is_wanted| {
+    [&is_plain as &dyn Fn(&str) -> bool, &|_| true].into_iter().find_map(|is_wanted| {
         let files =
             names.iter().filter(|name| is_license_file(name) && is_wanted(&name.to_lowercase()));
         let stated = files.filter_map(|name| Some((first_license(folder, name)?, name.as_str())));

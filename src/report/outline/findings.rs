@@ -1,6 +1,7 @@
 //! The licence findings: each one, or grouped by licence and folder.
 
 use super::{Row, SHORT_LIST, Section, groups};
+use crate::db::expr::Expr;
 use crate::inventory::Located;
 use crate::policy::{Audit, Ruling};
 use crate::report::text::{caveats, counted, number, some_of, span};
@@ -35,7 +36,11 @@ fn listed<'a>(findings: impl IntoIterator<Item = (&'a Located, &'a Ruling)>) -> 
 fn row(located: &Located, ruling: &Ruling) -> Row {
     let finding = &located.finding;
     let mut facts = caveats(finding);
-    facts.extend(located.choice.as_ref().map(|choice| format!("one side of {choice}")));
+    facts.extend(located.standing.remark());
+    facts.extend(located.choice.as_ref().map(|choice| match choice {
+        Expr::Or(_) => format!("one side of {choice}"),
+        _ => format!("judged as {choice}"),
+    }));
     facts.extend(ruling.chosen.as_ref().map(|chosen| format!("chose {chosen}")));
     let mut owners = Vec::from_iter(finding.component.as_ref().map(|name| format!("for {name}")));
     if !finding.holders.is_empty() {

@@ -1,0 +1,46 @@
+# What a file's name and folder say about its role. Case does not matter.
+
+# The words of a name, which are parted by `-`, `_`, `.` and spaces.
+words:
+  # First or last in the name.
+  license: [license, licence, copying, copyright, unlicense, eula, legal, terms, lizenz]
+  # Anywhere in the name of a document that would otherwise be a licence file.
+  about_licenses: [rules, faq, policy, check, checker, checks, template, templates, key, keys, guide, howto, exclusions, api]
+  # Anywhere in the name, also inside a longer word.
+  notices:
+    [notice, thirdparty, third, 3rd, attribution, bundled, licenses, licences, licensing, dependencies, vendored, patents,
+     acknowledg, credits]
+  readme: [readme, description, modelcard]
+  changelog: [changelog, changes, history, news, releases, release, releasenotes, relnotes, whatsnew, fontlog, upgrading, migration]
+  credits: [authors, contributors, contributing, maintainers, thanks, dco, cla, conduct, governance, humans, citation]
+  api_description: [openapi, swagger, asyncapi]
+  # A whole name, without its extension.
+  tooling: [makefile, gnumakefile, configure, cmakelists, dockerfile, jenkinsfile, meson, ltmain, depcomp, compile, missing, ylwrap]
+
+extensions:
+  # A name with no extension, or one that is not in lower case, may be a document too.
+  document: [txt, md, markdown, mdx, rst, adoc, rdoc, pod, org, textile, html, htm, rtf, text]
+  # These are documentation whatever the file is called.
+  documentation: [md, markdown, mdx, rst, adoc, rdoc, textile, ipynb]
+  table: [csv, tsv]
+  data: [json, jsonl, ndjson, geojson, csv, tsv, db, sqlite, po, pot, map]
+  # A file with one of these is no licence file or changelog, whatever its name.
+  code:
+    [c, cc, cjs, cpp, cs, css, cts, dart, ex, go, h, hpp, java, js, jsx, kt, license, lua, mjs, mts, php, pl, pm, proto, ps1,
+     py, pyi, rb, rs, scala, scss, sh, sql, svg, swift, toml, ts, tsx, vue, xml, yaml, yml]
+  tooling: [m4, am, ac, cmake, mk, guess, sub, bazel, bzl, gradle]
+
+folders:
+  # Each holds the texts of licences.
+  licenses: [licenses, licences]
+  # What lies below these is not the project's own.
+  others: [node_modules, site-packages, third-party, third_party, vendor]
+  test_data:
+    [testdata, test_data, test-data, testfiles, test_files, test-files, testcases, test_cases, test-cases, fixture, fixtures,
+     __fixtures__, test-fixtures, test_fixtures, __snapshots__, test-resources, test_resources, test_vectors, test-vectors]
+  # The rest count in a dependency only, which is used without them. A project ships all of its own.
+  tests:
+    [test, tests, __tests__, __test__, __mocks__, testsuite, unittests, spec, e2e, t, fuzz, example, examples, sample, samples,
+     demo, demos, bench, benches, benchmark, benchmarks]
+  documentation: [doc, docs, documentation, man]
+  tooling: [build-aux, build_aux, build_tools, build-tools, m4, cmake, meson, packaging, .github, .circleci, ci]

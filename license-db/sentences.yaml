@@ -1,0 +1,222 @@
+# What a sentence does, when no licence text or notice accounts for it. The first rule that fits decides.
+#
+# Every test under `when` must hold, and none under `unless`. A test names classes of terms.yaml or notices.yaml:
+#   a|b      a word of either class        a&b      a word of both        a-b      a word of a that is not of b
+#   a >6 b   b follows a within 6 words    a ~6 b   in either order
+# The reader adds these classes: first, last (of the sentence), after_break, capital, name (a capitalised word that is
+# no legal one), code (a part of an identifier) and quoted_value. Every word of a sentence of up to six is short, and
+# every word of one that reads as code is code_like. The classifier of weights.tsv gives all words of a sentence the
+# classes granting, and may_limit, limiting and surely_limiting, each of which includes those before it.
+#
+# `does` is one of these, from the mildest: nothing, introduces (the terms of bundled parts), dedicates, allows-linking,
+# allows-output, remarks (is worth reading), grants, refers (to terms elsewhere), obliges, bans, restricts, closes.
+# `counts` says where: anywhere (the default), beside-text (a licence's), or in-license-file.
+# A test runs each `example` through the binary, which must cite its rule.
+
+# Closed work.
+- rule: labels-as-proprietary
+  when: [license_word >1 closed_label&quoted_value, closed_label&last]
+  does: closes
+  example: MODULE_LICENSE("Proprietary");
+- rule: is-code
+  when: [code_like]
+  does: nothing
+- rule: is-one-word
+  when: [first&last]
+  unless: [closed_label|public_domain|restriction]
+  does: nothing
+- rule: offers-other-terms
+  when: [alternatively|offer]
+  unless: [surely_limiting|restriction]
+  does: nothing
+- rule: is-about-contributions
+  when: [contribution]
+  unless: [legal_field|proprietary|ends]
+  does: nothing
+- rule: declares-it-closed
+  when: [proprietary]
+  unless: [mention-no_denial >5 proprietary]
+  does: closes
+  example: Copyright 2024 Example Corp. Proprietary and confidential.
+- rule: declares-its-contents-secret
+  when: [work >8 secret, may_limit]
+  does: closes
+  example: This software contains trade secrets of Example Corp.
+- rule: is-marked-confidential
+  when: [after_break&capital >3 closed_label&capital, closed_label&last, copyright|name]
+  unless: [right|license_word]
+  does: closes
+  example: "Copyright 2024 Example Corp\nEXAMPLE CONFIDENTIAL"
+- rule: ties-it-to-a-contract
+  when: [bound_by >9 agreement, work|license_word|assent|limiting, may_limit]
+  does: closes
+  example: Use of this file is governed by your subscription agreement with Example Corp.
+- rule: speaks-of-a-contract
+  when: [agreement|paid_license, limiting, work|right|license_word|legal_noun|surely_limiting]
+  unless: [technical ~3 agreement|paid_license]
+  does: closes
+  example: You need a paid license to run this library.
+
+# Exceptions to a copyleft.
+- rule: lets-output-go-free
+  when: [exception_word ~40 output, own_terms|freely|unbound|granting]
+  does: allows-output
+  example: Under the GPL. As a special exception, you may distribute the output of this tool under terms of your choice.
+- rule: names-an-output-exception
+  when: [output_exception]
+  unless: [negation >3 output_exception]
+  does: allows-output
+  example: Licensed under the GNU GPL with the usual Autoconf exception.
+- rule: names-a-linking-exception
+  when: [linking_exception]
+  unless: [negation >3 linking_exception, one_library]
+  does: allows-linking
+  example: Distributed under the GNU GPL v2 with a linking exception.
+- rule: lets-any-program-link
+  when: [linking, own_terms|unbound, exception_word|grants|unbound]
+  unless: [one_library, forbids-unbound ~3 linking, binding]
+  does: allows-linking
+  example: Under the GPL. As a special exception, you may link this library into programs under any license.
+
+# Limits that can only be about the work.
+- rule: names-a-restriction
+  when: [restriction]
+  unless: [mention-no_denial >5 restriction, welcome|any_field]
+  does: restricts
+  example: Licensed with the Commons Clause.
+- rule: dedicates
+  when: [public_domain]
+  unless: [mention-no_denial >5 public_domain|public_domain_name]
+  does: dedicates
+  example: This file is placed in the public domain.
+- rule: is-labelled-public-domain
+  when: [public_domain_name&after_break, public_domain_name&capital]
+  does: dedicates
+  example: "Written in 2020.\nPublic domain."
+- rule: explains-or-repeats
+  when: [restatement|commentary]
+  unless: [legal_field|price|prohibited]
+  does: nothing
+- rule: protects-a-name
+  when: [endorsement]
+  unless: [legal_field|price, surely_limiting&display]
+  does: nothing
+- rule: disclaims
+  when: [disclaimer]
+  unless: [legal_field&may_limit, indemnity, forbids >2 legal_right]
+  does: nothing
+- rule: marks-it-internal
+  when: [visibility, may_limit]
+  unless: [legal_field|legal_right|grant_word|license_word|price|formal_grant]
+  does: bans
+  counts: in-license-file
+  example: For internal use only.
+- rule: is-a-label-for-one-field
+  when: [short, legal_field ~2 limits]
+  does: restricts
+  example: Evaluation only.
+- rule: limits-the-field-of-use
+  when: [forbids|limits|obliges ~9 legal_field, legal_work|grant_word|legal_right|supplied|purpose, may_limit]
+  unless: [advice|intent]
+  does: restricts
+  example: Commercial use is forbidden.
+- rule: is-for-one-field
+  when: [legal_field, right|grants|purpose|supplied|license_word, limiting]
+  unless: [technical|intent]
+  does: restricts
+  example: The recordings are released for academic research only.
+- rule: singles-out-a-field
+  when: [field|price, work|license_word|grant_word|legal_right, surely_limiting]
+  unless: [technical-work, intent]
+  does: restricts
+  example: This software may not be used for surveillance.
+- rule: bans-a-right
+  when: [forbids >6 legal_right, work|grant_word, may_limit]
+  does: bans
+  example: You may not sell this software.
+- rule: is-a-bare-ban
+  when: [forbids|legal_right&first, short, legal_right|prohibited&last, forbids]
+  does: bans
+  example: Do not distribute.
+- rule: limits-the-work
+  when: [work|grant_word, right|legal_noun, consent|prohibited|legal_right|license_word|grant_word, limiting]
+  unless: [technical-work, keeps_notice|assent|cue|intent]
+  does: bans
+  example: Use of this library needs our written consent.
+
+# Grants in the author's own words.
+- rule: names-an-unlisted-license
+  when: [applies >5 name, name >2 license_word-applies]
+  unless: [mention-no_denial >6 applies, location, same_terms, pointer >4 license_word]
+  does: refers
+  example: This code is licensed under the Example Source License.
+- rule: grants-with-a-limit
+  when: [formal_grant, right, work|legal_right, limiting]
+  does: bans
+  example: Permission is granted to copy this file until the trial ends, and never to resell it.
+- rule: grants-formally
+  when: [formal_grant, right, work|legal_right]
+  does: grants
+  example: Permission is granted to copy this file for any purpose.
+- rule: grants-plainly
+  when: [grants ~8 legal_right, work|freely, granting]
+  does: grants
+  example: You may freely copy and redistribute this file as long as my name stays on it.
+- rule: grants-casually
+  when: [legal_work, freely ~2 right, granting]
+  does: grants
+  example: This software can be freely used.
+
+# Beside a licence, what reads like a limit is one.
+- rule: introduces-bundled-parts
+  when: [third_party]
+  unless: [limiting]
+  does: introduces
+- rule: is-about-the-code
+  when: [technical|code]
+  unless: [legal_work|grant_word|legal_field|legal_right|legal_noun|price|surely_limiting]
+  does: nothing
+- rule: repeats-a-common-condition
+  when: [keeps_notice|assent]
+  unless: [field|price|display|ends|asking|surely_limiting]
+  does: nothing
+- rule: welcomes
+  when: [welcome|any_field]
+  unless: [surely_limiting, forbids|prohibited|limits|ends|price]
+  does: nothing
+- rule: reads-like-a-limit
+  when: [limiting, legal_field|field|price|prohibited|ends|asking|consent|display|grant_word|legal_noun|legal_right|surely_limiting]
+  unless: [choice ~6 license_word, location >3 license_word]
+  does: bans
+  counts: beside-text
+  example: Not for companies of more than fifty employees.
+- rule: bans-a-legal-right
+  when: [may_limit, forbids|prohibited ~6 legal_right|field]
+  does: bans
+  counts: beside-text
+  example: Do not sell it to anybody.
+- rule: orders-or-limits
+  when: [limiting, forbids|limits|obliges|needs|negation|narrowing|right|addressee]
+  unless: [otherwise_noted|choice]
+  does: obliges
+  counts: in-license-file
+  example: Anyone who runs this must plant a tree.
+- rule: gives-an-order
+  when: [may_limit, binding|prohibited|ends|price]
+  unless: [otherwise_noted|choice]
+  does: obliges
+  counts: in-license-file
+  example: The hat must stay on.
+
+# What is left in a licence file is worth reading, unless it is plain framing.
+- rule: grants-more
+  when: [granting]
+  does: grants
+  counts: in-license-file
+  example: Take it and do whatever you like with it.
+- rule: may-be-a-term
+  when: [may_limit|binding|prohibited]
+  unless: [short|cue|choice|location|pointer|copyright]
+  does: remarks
+  counts: in-license-file
+  example: The heirs of Ada Example get a say in what becomes of it.

@@ -1,0 +1,21 @@
+//! The sentence classifier's weights, from `license-db/weights.tsv`.
+
+use super::layout::FEATURE_BITS;
+use super::table::{self, table};
+
+// The classes of words that are features, in the order of their names.
+include!(concat!(env!("OUT_DIR"), "/weights.rs"));
+
+static FEATURES: &[[u8; 8]] = table!("features.bin");
+static WEIGHTS: &[[u8; 4]] = table!("weights.bin");
+
+/// The sums of the features' weights for limiting and for granting.
+pub fn sum(features: &[u64]) -> [i32; 2] {
+    let rows = features.iter().filter_map(|&key| table::find(FEATURES, FEATURE_BITS, key));
+    rows.map(|row| WEIGHTS[usize::from(row)]).fold([0, 0], |[limits, grants], [a, b, c, d]| {
+        [
+            limits + i32::from(i16::from_le_bytes([a, b])),
+            grants + i32::from(i16::from_le_bytes([c, d])),
+        ]
+    })
+}

@@ -1,0 +1,227 @@
+//! Weighs the findings of one copy of a dependency against each other.
+
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
+use foldhash::HashSet;
+use regex::Regex;
+
+use super::standing::{self, Standing, asks_only_for_credit, is_remark};
+use super::{Located, tree};
+use crate::db::expr::{Expr, Term};
+use crate::db::ids;
+use crate::detect::manifest::{families, is_known};
+use crate::detect::{Finding, Kind, Subject};
+use crate::role::FileRole;
+use crate::walk::File;
+
+/// A package that holds the texts of this many licences with duties is about licences.
+/// The real packages that bundle the most have five.
+const SMALLEST_CATALOGUE: usize = 7;
+/// A sentence is about the package if its name is among this many of the first words.
+const SUBJECT_WORDS: usize = 3;
+/// A list of files stands this many bytes above the sentence that gives their licence, at most.
+const NAMES_ABOVE: usize = 100;
+
+/// `evidence` has its roles, and `is_own` marks the statements of the package's manifest and own licence files.
+pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
+    for found in evidence.iter_mut() {
+        found.standing =
+            if found.is_own && found.role != FileRole::Readme && !is_remark(&found.finding) {
+                Standing::Governs
+            } else {
+                let is_named = name.is_some_and(|name| starts_with_name(&found.finding, name));
+                standing::in_dependency(found.role, &found.finding, is_named)
+            };
+    }
+    doubt_remarks(evidence, files);
+    if !evidence.iter().any(|found| found.is_own && found.governs()) {
+        adopt_best_statement(evidence);
+    }
+    set_catalogue_aside(evidence);
+    sharpen(evidence);
+    settle_lists(evidence);
+    doubt_unapplied(evidence);
+}
+
+fn starts_with_name(finding: &Finding, name: &str) -> bool {
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let name = letters(tree::name_of(name));
+    let words: Vec<_> = finding.excerpt.split_whitespace().take(SUBJECT_WORDS).collect();
+    // "Grid Pro is commercial" is not about the package `grid`.
+    let is_subject = |count: usize| {
+        letters(&words[..count].concat()) == name
+            && words.get(count).is_none_or(|next| next.starts_with(char::is_lowercase))
+    };
+    finding.subject == Subject::Unclear && (1..=words.len()).any(is_subject)
+}
+
+/// A remark yields to a tag in its file, and says little if the files that it names are not there.
+fn doubt_remarks(evidence: &mut [Located], files: &[&File]) {
+    for in_file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
+        let is_tagged = in_file.iter().any(|found| found.finding.kind == Kind::Tag);
+        for found in in_file.iter_mut().skip(1).filter(|found| found.governs()) {
+            let finding = &found.finding;
+            if finding.kind != Kind::Notice || asks_only_for_credit(&finding.license) {
+                continue;
+            }
+            if found.role == FileRole::Source && is_tagged && finding.subject < Subject::ThisWork {
+                found.standing = Standing::Doubtful("in a remark beside the file's own tag");
+            } else if found.role.is_legal() && names_only_absent_files(found, files) {
+                found.standing =
+                    Standing::Doubtful("beside the names of files that are not shipped");
+            }
+        }
+    }
+}
+
+fn names_only_absent_files(found: &Located, files: &[&File]) -> bool {
+    static SOURCE_FILE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"(?m)(?:^|[\s`*])((?:[\w-]+/)+[\w-]+\.[a-z]{1,3}|COPYING\.\w+)\b")
+            .expect("the pattern is valid")
+    });
+    let at = files.partition_point(|file| file.path < found.path);
+    let Range { start, end } = found.finding.bytes;
+    let text = files.get(at).and_then(|file| file.text.as_deref()).unwrap_or_default();
+    let around = text.get(text.floor_char_boundary(start.saturating_sub(NAMES_ABOVE))..end);
+    let mut named = SOURCE_FILE.captures_iter(around.unwrap_or_default()).peekable();
+    named.peek().is_some() && named.all(|it| !files.iter().any(|file| file.path.ends_with(&it[1])))
+}
+
+/// With no licence in the manifest or a licence file, what the README says is the package's licence.
+fn adopt_best_statement(evidence: &mut [Located]) {
+    let is_stated = evidence.iter().any(Located::governs);
+    for found in evidence.iter_mut().filter(|found| found.finding.subject > Subject::Elsewhere) {
+        let may_speak = match found.role {
+            FileRole::License => found.is_own,
+            FileRole::Readme | FileRole::Manifest => true,
+            FileRole::TestData | FileRole::Changelog | FileRole::Credits => false,
+            _ => !is_stated && found.finding.subject > Subject::Unclear,
+        };
+        if may_speak {
+            found.standing = Standing::Governs;
+        }
+    }
+}
+
+fn set_catalogue_aside(evidence: &mut [Located]) {
+    let is_specimen = |found: &Located| {
+        let is_whole = found.finding.coverage.is_some_and(|coverage| coverage > 0.5);
+        is_whole && found.finding.kind != Kind::Header && !found.is_own
+    };
+    let texts = evidence.iter().filter(|found| is_specimen(found)).map(|it| &it.finding.license);
+    let kinds: HashSet<_> =
+        texts.filter(|it| !asks_only_for_credit(it)).map(|it| it.terms()[0].text_id()).collect();
+    if kinds.len() < SMALLEST_CATALOGUE {
+        return;
+    }
+    let specimens = evidence.iter().filter(|found| is_specimen(found));
+    let folders: HashSet<String> = specimens.map(|it| tree::folder_of(&it.path).into()).collect();
+    for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
+        // A header that is all there is in its file applies to that file.
+        let is_applied = file.len() == 1 && file[0].finding.kind == Kind::Tag;
+        if !is_applied && !file[0].is_own && folders.contains(tree::folder_of(&file[0].path)) {
+            for found in file {
+                found.standing = Standing::Aside("in a collection of licence texts");
+            }
+        }
+    }
+}
+
+/// "BSD" or "the GPL" means the precise licence that the package also gives, in its own files first.
+fn sharpen(evidence: &mut [Located]) {
+    let mut precise: Vec<_> = evidence.iter().filter(|found| found.governs()).collect();
+    // A licence's text says neither "only" nor "or later".
+    precise.sort_by_key(|found| (!found.is_own, found.finding.kind == Kind::Text));
+    let mut seen = HashSet::default();
+    let terms = precise.into_iter().flat_map(|found| {
+        let is_precise = |term: &&Term| found.finding.vague.iter().all(|it| it.id != term.id);
+        found.finding.license.terms().into_iter().filter(is_precise).map(|it| (it, found.is_own))
+    });
+    let terms: Vec<_> = terms.filter(|it| seen.insert(*it)).map(|(a, b)| (a.clone(), b)).collect();
+    for found in evidence.iter_mut().filter(|found| !found.finding.vague.is_empty()) {
+        let mut license = found.finding.license.clone();
+        for vague in &found.finding.vague {
+            // Another file's exception, or a bundled part's version, says nothing about this one.
+            let fits = |(term, is_own): &&(Term, bool)| {
+                vague.may_mean(&term.id) && term.exception.is_none() && (*is_own || !found.is_own)
+            };
+            let is_given = terms.iter().filter(fits).any(|(term, _)| term.id == vague.id);
+            if let Some((term, _)) = terms.iter().find(fits).filter(|_| !is_given) {
+                license.replace(vague.id, term);
+            }
+        }
+        found.choice = (license != found.finding.license).then_some(license);
+    }
+}
+
+/// The choice that a list of licences is, if one of `offers` has all of its licences as sides.
+pub fn choice_for<'a>(list: &Expr, mut offers: impl Iterator<Item = &'a Expr>) -> Option<&'a Expr> {
+    offers.find(|offer| {
+        let sides = families(offer);
+        matches!(offer, Expr::Or(_)) && families(list).iter().all(|it| sides.contains(it))
+    })
+}
+
+/// A gem's licences, classifiers and "Licensed MIT, GPL" do not say how they combine, but other statements may.
+fn settle_lists(evidence: &mut [Located]) {
+    let offers = evidence.iter().filter(|found| {
+        matches!(found.finding.license, Expr::Or(_))
+            && (found.governs() || matches!(found.role, FileRole::Readme | FileRole::Manifest))
+    });
+    let offers: Vec<_> = offers.map(|it| (it.judged().clone(), it.role)).collect();
+    for found in evidence.iter_mut().filter(|found| found.finding.is_list) {
+        // A bundled file's choice does not speak for the package.
+        let offers = offers.iter().filter(|(_, role)| !found.is_own || *role != FileRole::Source);
+        let choice = choice_for(found.judged(), offers.map(|(offer, _)| offer)).cloned();
+        found.choice = choice.or(found.choice.take());
+    }
+}
+
+/// A bundled library ships the texts for its scripts and tools too. Where its source files state
+/// their licences, a text that none of them applies is only doubtful.
+fn doubt_unapplied(evidence: &mut [Located]) {
+    let applied: Vec<(String, Arc<Finding>)> = (evidence.iter())
+        .filter(|found| found.role == FileRole::Source && found.governs())
+        .map(|found| (found.path.clone(), found.finding.clone()))
+        .collect();
+    let folders_with_credit: HashSet<String> = (evidence.iter())
+        .filter(|found| found.role.is_legal() && asks_only_for_credit(&found.finding.license))
+        .map(|found| tree::folder_of(&found.path).into())
+        .collect();
+    for found in evidence.iter_mut().filter(|found| found.governs() && !found.is_own) {
+        let folder = tree::folder_of(&found.path);
+        if found.role != FileRole::License || !folders_with_credit.contains(folder) {
+            continue;
+        }
+        let below = &applied[applied.partition_point(|(path, _)| path.as_str() < folder)..];
+        let below = &below[..below.partition_point(|(path, _)| path.starts_with(folder))];
+        let own = families(&found.finding.license);
+        let applies = |finding: &Finding| {
+            !asks_only_for_credit(&finding.license)
+                && families(&finding.license).iter().any(|family| own.contains(family))
+        };
+        if !below.is_empty() && !below.iter().any(|(_, finding)| applies(finding)) {
+            let reason = "in a licence file whose terms no source file beside it applies";
+            found.standing = standing::doubtful(&found.finding, reason);
+        }
+    }
+}
+
+/// A package that says where its terms are, and has no open licence there, gives no rights.
+/// `pointer` is the manifest's field that names a file or an address.
+pub fn close_unless_open(evidence: &mut Vec<Located>, pointer: Option<Located>) {
+    let is_own = |found: &Located| found.is_own && found.governs();
+    let is_settled = |Located { finding, .. }: &Located| {
+        finding.kind != Kind::VendorBlock
+            && (is_known(&finding.license) || finding.rule.is_some_and(|it| it.grants()))
+    };
+    if evidence.iter().any(|found| is_own(found) && is_settled(found)) {
+        return;
+    }
+    let unknown = evidence.iter_mut().find(|found| is_own(found) && found.finding.rule.is_some());
+    match unknown {
+        Some(found) => Arc::make_mut(&mut found.finding).license = Expr::of(ids::PROPRIETARY),
+        None => evidence.extend(pointer),
+    }
+}

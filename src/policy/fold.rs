@@ -1,0 +1,51 @@
+//! One decision is one violation: those about the same licence in the same place are folded together.
+
+use foldhash::HashMap;
+
+use super::Violation;
+use super::outcome::Alias;
+use crate::db::expr::Expr;
+use crate::rule::Rule;
+
+/// The rules that can be raised by one decision. Between equal severities, the first stays.
+pub const ONE_DECISION: [Rule; 4] =
+    [Rule::LicenseDenied, Rule::LicenseIncompatible, Rule::LicenseReview, Rule::LicenseMismatch];
+
+/// Folds `other` into `kept`, or the other way round if it is more severe.
+/// What accepted the folded one covers the result only if it was as severe.
+pub fn fold(kept: &mut Violation, mut other: Violation) {
+    let rank =
+        |it: &Violation| (it.severity, ONE_DECISION.iter().position(|rule| *rule == it.rule));
+    if rank(&other) < rank(kept) {
+        std::mem::swap(kept, &mut other);
+    }
+    let covers = other.severity == kept.severity;
+    let aliases = other.aliases.into_iter();
+    kept.aliases.extend(aliases.map(|alias| Alias { covers: covers && alias.covers, ..alias }));
+    let (rule, detail) = (other.rule, other.detail);
+    kept.aliases.extend(other.license.map(|license| Alias { rule, license, detail, covers }));
+}
+
+/// Folds each `license-mismatch` into the package's violation about that licence, if it has one.
+pub fn fold_mismatches(violations: &mut Vec<Violation>, mismatches: Vec<Violation>) {
+    let mut by_package: HashMap<usize, Vec<usize>> = HashMap::default();
+    for (at, violation) in violations.iter().enumerate() {
+        if let Some(package) = violation.package.filter(|_| ONE_DECISION.contains(&violation.rule))
+        {
+            by_package.entry(package).or_default().push(at);
+        }
+    }
+    for mismatch in mismatches {
+        let others = mismatch.package.and_then(|package| by_package.get(&package));
+        let is_same = |&&at: &&usize| share_a_text(&violations[at].license, &mismatch.license);
+        match others.into_iter().flatten().find(is_same) {
+            Some(&at) => fold(&mut violations[at], mismatch),
+            None => violations.push(mismatch),
+        }
+    }
+}
+
+fn share_a_text(a: &Option<Expr>, b: &Option<Expr>) -> bool {
+    let [a, b] = [a, b].map(|license| license.as_ref().map(Expr::terms).unwrap_or_default());
+    a.iter().any(|ours| b.iter().any(|theirs| ours.text_id() == theirs.text_id()))
+}

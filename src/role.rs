@@ -1,0 +1,143 @@
+//! What a file is for, which sets how much the licence statements in it weigh.
+//!
+//! The names and folders are in `license-db/roles.yaml`.
+
+use serde::Serialize;
+
+use crate::db::roles::{extensions, folders, words};
+use crate::detect::manifest;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FileRole {
+    /// It gives the terms of the work in its folder.
+    License,
+    /// It gives the terms of bundled parts.
+    Notices,
+    Manifest,
+    /// Code, and any file that nothing marks as something else.
+    Source,
+    /// Tables and other values that a program reads.
+    Data,
+    ApiDescription,
+    /// It builds the work, and is no part of the result.
+    Tooling,
+    Readme,
+    Documentation,
+    Changelog,
+    /// It lists contributors, or says how to become one.
+    Credits,
+    TestData,
+}
+
+impl FileRole {
+    /// The role that a file has by its name, and by a folder of licence texts right above it.
+    pub fn of_name(path: &str) -> Self {
+        let mut parts = path.rsplit('/');
+        let name = parts.next().unwrap_or(path);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        if is_in(extensions::CODE, extension) || is_in(extensions::DATA, extension) {
+            return Self::of_code_or_data(path, stem, extension);
+        }
+        let is_document = is_in(extensions::DOCUMENT, extension) || !is_lower_case_word(extension);
+        let stem = if is_in(extensions::DOCUMENT, extension) { stem } else { name };
+        let mut name_words = stem.split(['-', '_', '.', ' ']);
+        let has = |wanted| name_words.clone().any(|word| is_in(wanted, word));
+        let (is_about_licenses, is_changelog) = (has(words::ABOUT_LICENSES), has(words::CHANGELOG));
+        let (is_readme, is_credits) = (has(words::README), has(words::CREDITS));
+        let ends = [name_words.next(), name_words.next_back()];
+        let is_license = ends.into_iter().flatten().any(|word| is_in(words::LICENSE, word));
+        // A bundler puts the banners of `app.js` into `app.js.LICENSE.txt`.
+        let is_of_bundle = stem.split('.').skip(1).any(|part| is_in(extensions::CODE, part));
+        match () {
+            _ if is_in(extensions::TOOLING, extension) || is_in(words::TOOLING, stem) => {
+                Self::Tooling
+            }
+            _ if name == "copyright" => Self::Notices,
+            _ if manifest::is_manifest(path) => Self::Manifest,
+            _ if (is_document || is_license) && names_others(stem) => Self::Notices,
+            _ if is_license && is_of_bundle => Self::Notices,
+            _ if is_license && !is_about_licenses => Self::License,
+            _ if is_readme => Self::Readme,
+            _ if is_document && is_changelog => Self::Changelog,
+            _ if is_document && is_credits => Self::Credits,
+            _ if parts.next().is_some_and(|folder| is_in(folders::LICENSES, folder)) => {
+                Self::License
+            }
+            _ if is_in(extensions::DOCUMENTATION, extension) => Self::Documentation,
+            _ => Self::Source,
+        }
+    }
+
+    fn of_code_or_data(path: &str, stem: &str, extension: &str) -> Self {
+        let is_data = is_in(extensions::DATA, extension);
+        let describes_api = || {
+            matches!(extension, "json" | "yaml" | "yml")
+                && stem.split(['-', '_', '.']).any(|word| is_in(words::API_DESCRIPTION, word))
+        };
+        match () {
+            _ if manifest::is_manifest(path) => Self::Manifest,
+            _ if is_table(path) && names_others(stem) => Self::Notices,
+            _ if describes_api() => Self::ApiDescription,
+            _ if is_data => Self::Data,
+            _ => Self::Source,
+        }
+    }
+
+    /// `path` starts at the project's root.
+    pub fn in_project(path: &str) -> Self {
+        if lies_in(folders::TEST_DATA, path) { Self::TestData } else { Self::of_name(path) }
+    }
+
+    /// `path` starts at the dependency's root.
+    pub fn in_dependency(path: &str) -> Self {
+        match Self::in_project(path) {
+            _ if lies_in(folders::TESTS, path) => Self::TestData,
+            Self::TestData => Self::TestData,
+            _ if lies_in(folders::DOCUMENTATION, path) => Self::Documentation,
+            _ if lies_in(folders::TOOLING, path) => Self::Tooling,
+            role => role,
+        }
+    }
+
+    /// Whether the file is there to give terms.
+    pub fn is_legal(self) -> bool {
+        matches!(self, Self::License | Self::Notices)
+    }
+}
+
+/// Whether a path from the project's root leads into a folder for other people's code.
+pub fn is_of_others(path: &str) -> bool {
+    lies_in(folders::OTHERS, path)
+}
+
+/// Whether a path from the project's root leads to the tests of a dependency.
+pub fn is_test_data_of_others(path: &str) -> bool {
+    let mut folders = path.split('/').skip_while(|folder| !is_in(folders::OTHERS, folder));
+    // The package's own name gives no role.
+    let name = folders.nth(1).filter(|name| !name.starts_with('@')).or_else(|| folders.next());
+    let within = folders.collect::<Vec<_>>().join("/");
+    name.is_some() && FileRole::in_dependency(&within) == FileRole::TestData
+}
+
+/// Whether the file holds rows of separated values.
+pub fn is_table(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| is_in(extensions::TABLE, extension))
+}
+
+fn is_in(list: &[&str], word: &str) -> bool {
+    list.iter().any(|known| known.eq_ignore_ascii_case(word))
+}
+
+fn lies_in(list: &[&str], path: &str) -> bool {
+    path.rsplit('/').skip(1).any(|folder| is_in(list, folder))
+}
+
+fn is_lower_case_word(extension: &str) -> bool {
+    !extension.is_empty() && extension.bytes().all(|byte| byte.is_ascii_lowercase())
+}
+
+fn names_others(stem: &str) -> bool {
+    let stem = stem.to_ascii_lowercase();
+    words::NOTICES.iter().any(|word| stem.contains(word))
+}
