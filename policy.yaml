@@ -9,7 +9,7 @@ licenses:
     - category:public-domain     # CC0, Unlicense
     - category:permissive        # MIT, BSD, Apache, CC-BY, OFL
   review:                        # a warning: whether it is fine depends on how you use it
-    - category:weak-copyleft     # LGPL, MPL, EPL
+    - category:weak-copyleft     # LGPL, MPL, EPL, GPL with a linking exception
     - category:share-alike       # CC-BY-SA, GFDL, ODbL
     - category:other
   deny:                          # an error
