@@ -14,8 +14,10 @@ words:
   changelog: [changelog, changes, history, news, releases, release, releasenotes, relnotes, whatsnew, fontlog, upgrading, migration]
   credits: [authors, contributors, contributing, maintainers, thanks, dco, cla, conduct, governance, humans, citation]
   api_description: [openapi, swagger, asyncapi]
-  # A whole name, without its extension.
-  tooling: [makefile, gnumakefile, configure, cmakelists, dockerfile, jenkinsfile, meson, ltmain, depcomp, compile, missing, ylwrap]
+  # A whole name. `.in` or a document's extension may follow it.
+  tooling:
+    [makefile, gnumakefile, configure, cmakelists, dockerfile, doxyfile, jenkinsfile, meson.build, ltmain.sh, autogen.sh, libtool,
+     depcomp, compile, missing, ylwrap, test-driver, ar-lib, config.rpath]
 
 extensions:
   # A name with no extension, or one that is not in lower case, may be a document too.
@@ -40,7 +42,9 @@ folders:
      __fixtures__, test-fixtures, test_fixtures, __snapshots__, test-resources, test_resources, test_vectors, test-vectors]
   # The rest count in a dependency only, which is used without them. A project ships all of its own.
   tests:
-    [test, tests, __tests__, __test__, __mocks__, testsuite, unittests, spec, e2e, t, fuzz, example, examples, sample, samples,
+    [test, tests, __tests__, __test__, __mocks__, testsuite, unittests, spec, e2e, t, fuzz, fuzzing, ossfuzz, example, examples, sample, samples,
      demo, demos, bench, benches, benchmark, benchmarks]
   documentation: [doc, docs, documentation, man]
   tooling: [build-aux, build_aux, build_tools, build-tools, m4, cmake, meson, packaging, .github, .circleci, ci]
+  # These count below the licence file of a library that a dependency bundles.
+  side_programs: [contrib, extra, extras, programs, scripts, tools]

@@ -47,6 +47,16 @@
   unless: [right|license_word]
   does: closes
   example: "Copyright 2024 Example Corp\nEXAMPLE CONFIDENTIAL"
+- rule: puts-bundled-parts-under-a-contract
+  when: [third_party, agreement]
+  unless: [work|forbids|prohibited]
+  does: introduces
+- rule: needs-a-named-service
+  when: [needs|obliges >6 name, name >1 price, may_limit]
+  unless: [license_word|legal_field|paid_license|agreement|forbids|limits]
+  does: bans
+  counts: beside-text
+  example: You must have an Example subscription to use this package.
 - rule: ties-it-to-a-contract
   when: [bound_by >9 agreement, work|license_word|assent|limiting, may_limit]
   does: closes
@@ -96,6 +106,10 @@
 - rule: explains-or-repeats
   when: [restatement|commentary]
   unless: [legal_field|price|prohibited]
+  does: nothing
+- rule: says-what-the-license-covers
+  when: [grant_word >2 scope, work]
+  unless: [legal_field|field|price|addressee|ends|prohibited|right]
   does: nothing
 - rule: protects-a-name
   when: [endorsement]

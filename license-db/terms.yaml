@@ -266,7 +266,7 @@ restatement:
 boilerplate: [verbatim copies of this license document]
 
 # A sentence with one of these explains licences, and sets no terms.
-commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary)", contributor license agreement, cla]
+commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary|means any)", contributor license agreement, cla]
 
 # A sentence about the licence that has one of these says what it covers.
 scope:

@@ -36,6 +36,12 @@ impl FileRole {
         let mut parts = path.rsplit('/');
         let name = parts.next().unwrap_or(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let is_plain = extension == "in" || is_in(extensions::DOCUMENT, extension);
+        if is_in(extensions::TOOLING, extension)
+            || is_in(words::TOOLING, if is_plain { stem } else { name })
+        {
+            return Self::Tooling;
+        }
         if is_in(extensions::CODE, extension) || is_in(extensions::DATA, extension) {
             return Self::of_code_or_data(path, stem, extension);
         }
@@ -50,9 +56,6 @@ impl FileRole {
         // A bundler puts the banners of `app.js` into `app.js.LICENSE.txt`.
         let is_of_bundle = stem.split('.').skip(1).any(|part| is_in(extensions::CODE, part));
         match () {
-            _ if is_in(extensions::TOOLING, extension) || is_in(words::TOOLING, stem) => {
-                Self::Tooling
-            }
             _ if name == "copyright" => Self::Notices,
             _ if manifest::is_manifest(path) => Self::Manifest,
             _ if (is_document || is_license) && names_others(stem) => Self::Notices,
@@ -93,7 +96,7 @@ impl FileRole {
     pub fn in_dependency(path: &str) -> Self {
         match Self::in_project(path) {
             _ if lies_in(folders::TESTS, path) => Self::TestData,
-            Self::TestData => Self::TestData,
+            role @ (Self::TestData | Self::Credits | Self::Changelog) => role,
             _ if lies_in(folders::DOCUMENTATION, path) => Self::Documentation,
             _ if lies_in(folders::TOOLING, path) => Self::Tooling,
             role => role,
@@ -118,6 +121,11 @@ pub fn is_test_data_of_others(path: &str) -> bool {
     let name = folders.nth(1).filter(|name| !name.starts_with('@')).or_else(|| folders.next());
     let within = folders.collect::<Vec<_>>().join("/");
     name.is_some() && FileRole::in_dependency(&within) == FileRole::TestData
+}
+
+/// Whether a path from a bundled library's root leads to a program that comes with the library.
+pub fn is_side_program(path: &str) -> bool {
+    path.split_once('/').is_some_and(|(folder, _)| is_in(folders::SIDE_PROGRAMS, folder))
 }
 
 /// Whether the file holds rows of separated values.

@@ -48,7 +48,7 @@ pub fn claim(passage: &Passage, sentence: Range<usize>, rule: &'static SentenceR
         Effect::AllowsOutput => (Role::Exception(ids::OUTPUT_EXCEPTION), ids::UNKNOWN),
         effect => (Role::Terms(rule, passage.quote(sentence.clone())), name_of(effect)),
     };
-    let is_of_work = passage.classes_in(sentence.clone()) & (class::WORK | class::GRANT_WORD) != 0;
+    let is_of_work = passage.classes_in(sentence.clone()) & class::WORK != 0;
     Claim {
         role,
         rule: Some(rule),

@@ -125,6 +125,8 @@ impl Contents {
         let manifest = files.iter().find(|file| Some(&file.path) == manifest_path.as_ref());
         let pointer =
             manifest.and_then(|file| declared::pointer(file, &contents.manifest, ids::PROPRIETARY));
+        let mut at_top = files.iter().filter(|file| lies_at_top(&file.path, top));
+        let pointer = pointer.or_else(|| at_top.find_map(|file| declared::reservation(file)));
         weigh::close_unless_open(&mut contents.evidence, pointer);
         contents.legal_files.sort_by_key(|file| tree::depth(&file.path));
         contents

@@ -74,6 +74,18 @@ pub fn pointer(file: &File, manifest: &Manifest, id: &'static str) -> Option<Loc
     Some(Located::new(&file.path, finding.into(), FileRole::Manifest))
 }
 
+/// A licence file that reserves all rights and grants none, as a finding.
+pub fn reservation(file: &File) -> Option<Located> {
+    let is_bare = file.findings.is_empty() && FileRole::of_name(&file.path) == FileRole::License;
+    let text = file.text.as_ref().filter(|_| is_bare)?;
+    let reserves = |line: &str| line.to_lowercase().contains("all rights reserved");
+    let (line, _) = (1..).zip(text.lines()).find(|(_, line)| reserves(line))?;
+    let place = Lines::new(text.as_bytes()).span(line, line);
+    let license = Expr::of(ids::PROPRIETARY);
+    let finding = Finding::new(Kind::Notice, license, text.as_bytes(), place, line);
+    Some(Located::new(&file.path, finding.into(), FileRole::License))
+}
+
 /// A licence's text that stands beside a declared choice of that licence is one side of the choice.
 /// A header in a source file never is: it speaks for that file.
 fn mark_choices(findings: &mut [Located], jobs: usize) {

@@ -8,7 +8,7 @@ use super::weigh::choice_for;
 use super::{Inventory, Located, Package, Problem, tree};
 use crate::db::expr::{Expr, Term};
 use crate::db::facts::{self, compatibility};
-use crate::db::ids;
+use crate::db::{ids, names};
 use crate::detect::Kind;
 use crate::detect::manifest::families;
 use crate::role::FileRole;
@@ -239,7 +239,7 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     };
     let mut reported = HashSet::default();
     let undeclared = package.evidence.iter().filter(matters).filter(|located| {
-        let terms = located.finding.license.terms();
+        let terms = located.judged().terms();
         let has_duties = |term: &Term| !asks_only_for_credit(&Expr::Term(term.clone()));
         let any_has_duties = terms.iter().any(|term| has_duties(term));
         let telling = terms.into_iter().filter(|term| has_duties(term) || !any_has_duties);
@@ -264,5 +264,11 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
         found.id.strip_prefix(&*declared.id).is_some_and(|rest| rest.starts_with(['-', '.']))
             && facts::category(&found.id) == facts::category(&declared.id)
     };
-    matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| extends(found, own)))
+    // PSF-2.0 and Python-2.0 are names that people use for each other.
+    let stands_for =
+        |a: &Term, b: &Term| names::kin_of(&a.id).iter().any(|kin| b.id.starts_with(kin));
+    let fits = |found: &Term, own: &Term| {
+        extends(found, own) || stands_for(found, own) && stands_for(own, found)
+    };
+    matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| fits(found, own)))
 }

@@ -12,7 +12,7 @@ use crate::db::expr::{Expr, Term};
 use crate::db::ids;
 use crate::detect::manifest::{families, is_known};
 use crate::detect::{Finding, Kind, Subject};
-use crate::role::FileRole;
+use crate::role::{self, FileRole};
 use crate::walk::File;
 
 /// A package that holds the texts of this many licences with duties is about licences.
@@ -22,6 +22,7 @@ const SMALLEST_CATALOGUE: usize = 7;
 const SUBJECT_WORDS: usize = 3;
 /// A list of files stands this many bytes above the sentence that gives their licence, at most.
 const NAMES_ABOVE: usize = 100;
+const FOR_ABSENT_FILES: &str = "beside the names of files that are not shipped";
 
 /// `evidence` has its roles, and `is_own` marks the statements of the package's manifest and own licence files.
 pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
@@ -41,7 +42,9 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
+    doubt_side_programs(evidence);
     doubt_unapplied(evidence);
+    doubt_unshipped(evidence);
 }
 
 fn starts_with_name(finding: &Finding, name: &str) -> bool {
@@ -69,7 +72,7 @@ fn doubt_remarks(evidence: &mut [Located], files: &[&File]) {
                 found.standing = Standing::Doubtful("in a remark beside the file's own tag");
             } else if found.role.is_legal() && names_only_absent_files(found, files) {
                 found.standing =
-                    Standing::Doubtful("beside the names of files that are not shipped");
+                    Standing::Doubtful(FOR_ABSENT_FILES);
             }
         }
     }
@@ -144,7 +147,10 @@ fn sharpen(evidence: &mut [Located]) {
         for vague in &found.finding.vague {
             // Another file's exception, or a bundled part's version, says nothing about this one.
             let fits = |(term, is_own): &&(Term, bool)| {
-                vague.may_mean(&term.id) && term.exception.is_none() && (*is_own || !found.is_own)
+                let is_declared = *is_own && found.is_own && found.finding.kind == Kind::Manifest;
+                vague.may_mean(&term.id)
+                    && (term.exception.is_none() || is_declared)
+                    && (*is_own || !found.is_own)
             };
             let is_given = terms.iter().filter(fits).any(|(term, _)| term.id == vague.id);
             if let Some((term, _)) = terms.iter().find(fits).filter(|_| !is_given) {
@@ -178,6 +184,18 @@ fn settle_lists(evidence: &mut [Located]) {
     }
 }
 
+/// A package that bundles a library builds the library, and seldom the programs that come with it.
+fn doubt_side_programs(evidence: &mut [Located]) {
+    let nested = evidence.iter().filter(|found| found.role == FileRole::License && !found.is_own);
+    let libraries: HashSet<String> = nested.map(|it| tree::folder_of(&it.path).into()).collect();
+    for found in evidence.iter_mut().filter(|found| found.governs()) {
+        let mut splits = found.path.match_indices('/').map(|(at, _)| found.path.split_at(at + 1));
+        if splits.any(|(folder, rest)| libraries.contains(folder) && role::is_side_program(rest)) {
+            found.standing = standing::doubtful(&found.finding, "in a bundled library's programs");
+        }
+    }
+}
+
 /// A bundled library ships the texts for its scripts and tools too. Where its source files state
 /// their licences, a text that none of them applies is only doubtful.
 fn doubt_unapplied(evidence: &mut [Located]) {
@@ -208,8 +226,39 @@ fn doubt_unapplied(evidence: &mut [Located]) {
     }
 }
 
+/// If a licence is only said to cover files that are not shipped, its bare text and its place in a
+/// list of licences are there for those files.
+fn doubt_unshipped(evidence: &mut [Located]) {
+    let is_bare = |it: &Located| {
+        it.finding.is_list || it.finding.kind == Kind::Text && it.role == FileRole::License
+    };
+    let families_of = |wanted: &dyn Fn(&Located) -> bool| -> HashSet<String> {
+        let found = evidence.iter().filter(|it| wanted(it));
+        found.flat_map(|it| families(it.judged())).map(String::from).collect()
+    };
+    let excused = families_of(&|it| it.standing == Standing::Doubtful(FOR_ABSENT_FILES));
+    if excused.is_empty() {
+        return;
+    }
+    let unshipped = &excused - &families_of(&|it| it.governs() && !is_bare(it));
+    let is_unshipped = |license: &Expr| {
+        !asks_only_for_credit(license) && families(license).iter().all(|it| unshipped.contains(*it))
+    };
+    for found in evidence.iter_mut().filter(|found| found.governs() && is_bare(found)) {
+        match found.judged() {
+            Expr::And(parts) if parts.iter().any(is_unshipped) => {
+                found.choice = Expr::all(parts.iter().filter(|it| !is_unshipped(it)).cloned());
+            }
+            license if is_unshipped(license) => {
+                found.standing = Standing::Doubtful(FOR_ABSENT_FILES);
+            }
+            _ => {}
+        }
+    }
+}
+
 /// A package that says where its terms are, and has no open licence there, gives no rights.
-/// `pointer` is the manifest's field that names a file or an address.
+/// `pointer` is the manifest's field that names a file or an address, or a bare reservation of rights.
 pub fn close_unless_open(evidence: &mut Vec<Located>, pointer: Option<Located>) {
     let is_own = |found: &Located| found.is_own && found.governs();
     let is_settled = |Located { finding, .. }: &Located| {

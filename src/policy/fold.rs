@@ -11,6 +11,18 @@ use crate::rule::Rule;
 pub const ONE_DECISION: [Rule; 4] =
     [Rule::LicenseDenied, Rule::LicenseIncompatible, Rule::LicenseReview, Rule::LicenseMismatch];
 
+/// A review is of a text, so "only", "or later" and an exception do not call for another one.
+pub fn is_one_decision(a: &Violation, b: &Violation) -> bool {
+    match (&a.license, &b.license) {
+        (Some(Expr::Term(ours)), Some(Expr::Term(theirs)))
+            if a.package.is_some() && [a.rule, b.rule] == [Rule::LicenseReview; 2] =>
+        {
+            ours.text_id() == theirs.text_id()
+        }
+        (ours, theirs) => ours == theirs && [a, b].iter().all(|it| ONE_DECISION.contains(&it.rule)),
+    }
+}
+
 /// Folds `other` into `kept`, or the other way round if it is more severe.
 /// What accepted the folded one covers the result only if it was as severe.
 pub fn fold(kept: &mut Violation, mut other: Violation) {

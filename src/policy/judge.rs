@@ -18,7 +18,7 @@ use crate::detect::{Finding, Kind, manifest};
 use crate::digest::Algorithm;
 use crate::inventory::{self, Located, Package, Problem, Scope, Standing};
 use crate::parallel;
-use crate::role;
+use crate::role::{self, FileRole};
 use crate::rule::{Rule, Severity};
 
 /// What joins a package's evidence and its chain to a message. Reports with room break the line there.
@@ -212,10 +212,7 @@ impl<'a> Judge<'a> {
     /// Adds a violation, or folds it into one from `first` on that is about the same licence.
     fn add(&mut self, first: usize, violation: Option<Violation>) {
         let Some(violation) = violation else { return };
-        let is_same = |other: &&mut Violation| {
-            other.license == violation.license
-                && [other.rule, violation.rule].iter().all(|rule| ONE_DECISION.contains(rule))
-        };
+        let is_same = |other: &&mut Violation| fold::is_one_decision(other, &violation);
         match self.violations[first..].iter_mut().find(is_same) {
             Some(other) => fold::fold(other, violation),
             None => self.violations.push(violation),
@@ -265,8 +262,12 @@ impl<'a> Judge<'a> {
         for found in evidence {
             let raised = self.doubts(found, &certain, assessment.decision, setting);
             // Bundled code brings old variants of licences by the dozen, and they restrict nothing.
+            let is_bundled = || {
+                let first = evidence.iter().find(|it| it.path == found.path && it.finding.score.is_some());
+                !found.is_own || first.is_some_and(|first| first.finding.start_line < found.finding.start_line)
+            };
             let raised = raised.into_iter().filter(|it| {
-                it.rule != Rule::LicenseReworded || found.is_own || found.finding.is_modified()
+                it.rule != Rule::LicenseReworded || found.finding.is_modified() || !is_bundled()
             });
             doubts.extend(raised.map(|doubt| (doubt, Some(found))));
         }
@@ -321,7 +322,11 @@ impl<'a> Judge<'a> {
             Standing::Governs => self.ambiguity(found, certain, decision, setting),
             Standing::Doubtful(reason) => {
                 let assessment = self.decider.assess(found.judged(), setting);
-                Complaint::of_doubtful(&assessment, &found.finding, reason)
+                // A doubtful word in a dependency's README is worth a look only if it could block.
+                let is_slight = found.package.is_some()
+                    && assessment.decision < Decision::Deny
+                    && !(found.role.is_legal() || found.role == FileRole::Source);
+                Complaint::of_doubtful(&assessment, &found.finding, reason).filter(|_| !is_slight)
             }
         };
         doubt.into_iter().chain(Complaint::of_changes(&found.finding, found.governs())).collect()

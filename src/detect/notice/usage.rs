@@ -115,7 +115,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         .find(|&at| !is_small(at) || passage.has(at, flag::COMMA | flag::SEMICOLON));
     let is_after = |classes| {
         after.is_some_and(|at| {
-            let apart = flag::COMMA | flag::SEMICOLON | flag::COLON | flag::IDENTIFIER;
+            let apart = flag::COMMA | flag::SEMICOLON | flag::COLON | flag::IDENTIFIER | flag::AT;
             passage.is(at, classes) && !passage.has(at, apart)
         })
     };
@@ -163,7 +163,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if sureness == Sureness::Doubtful
         || (sureness == Sureness::Possible
             && !says_license
-            && !passage.is(start.wrapping_sub(1), LICENSE_WORD))
+            && (start == sentence.start || !passage.is(start - 1, LICENSE_WORD)))
     {
         return Use::Mentioned;
     }
