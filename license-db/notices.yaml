@@ -94,7 +94,7 @@ with: [with, plus, mit, avec, con]
 # The licences named with these are a choice.
 choice:
   - "(dual|dually|tri|triple|multi|doubly)"
-  - "(under both|any of)"
+  - "(under both|any of|at the discretion)"
   - "(either|alternatively|entweder)"
   - "(at|of) your (option|choice|discretion|choosing|election)"
   - "(choice of|your choice|choose|select|pick|whichever)"
@@ -145,10 +145,13 @@ inclusion:
 
 # With one of these, and none of `inclusion`, it is a remark about another work or about the past.
 elsewhere:
-  - "(thanks to|thank you|kindly|inspired by|see also|try|check out|have a look|alternative to|alternatives|similar|related projects|comparison|competitors|other projects|prior art)"
+  - "(thanks to|thank you|kindly|inspired by|see also|try|check out|have a look|alternative to|alternatives|similar|related projects|comparison|competitor|competitors|other projects|prior art)"
   - "(if you need|if you want|if you prefer|you may prefer|unlike|instead|replacement for|clean room|reimplementation|rewritten|rewrite)"
   - "(was|were|had been|wrote the first version) (originally|once|previously|first|) (covered|licensed|released|distributed|available|published|under|part of)"
   - "(earlier|older|previous|prior|old|early|former) (versions|releases|version|release)"
   - "(examples|for example|valid values|possible values|allowed values)"
   - "license texts are"
   - "(not vendored|not included|not distributed|not shipped|not bundled|not linked|separately installed|installed separately)"
+
+# What comes with a work, and often has a licence of its own.
+side_matter: [documentation, docs, manual, logo, logos, artwork, screenshots, website, idea, ideas, "(example|sample|test) (data|files|images)"]

@@ -28,7 +28,7 @@ extensions:
   data: [json, jsonl, ndjson, geojson, csv, tsv, db, sqlite, po, pot, map]
   # A file with one of these is no licence file or changelog, whatever its name.
   code:
-    [c, cc, cjs, cpp, cs, css, cts, dart, ex, go, h, hpp, java, js, jsx, kt, license, lua, mjs, mts, php, pl, pm, proto, ps1,
+    [c, cc, cjs, cpp, cs, css, cts, dart, ejs, erb, ex, go, h, hbs, hpp, java, jinja, js, jsx, kt, license, lua, mjs, mts, php, pl, pm, proto, ps1,
      py, pyi, rb, rs, scala, scss, sh, sql, svg, swift, toml, ts, tsx, vue, xml, yaml, yml]
   tooling: [m4, am, ac, cmake, mk, guess, sub, bazel, bzl, gradle]
 

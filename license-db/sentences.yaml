@@ -29,6 +29,10 @@
   when: [alternatively|offer]
   unless: [surely_limiting|restriction]
   does: nothing
+- rule: asks-a-favour
+  when: [favour]
+  unless: [binding|forbids|prohibited|limits|paid_license|ends|price]
+  does: nothing
 - rule: is-about-contributions
   when: [contribution]
   unless: [legal_field|proprietary|ends]
@@ -43,8 +47,8 @@
   does: closes
   example: This software contains trade secrets of Example Corp.
 - rule: is-marked-confidential
-  when: [after_break&capital >3 closed_label&capital, closed_label&last, copyright|name]
-  unless: [right|license_word]
+  when: [after_break&capital >3 closed_label&capital, closed_label&last, copyright|short]
+  unless: [right|license_word|negation]
   does: closes
   example: "Copyright 2024 Example Corp\nEXAMPLE CONFIDENTIAL"
 - rule: puts-bundled-parts-under-a-contract
@@ -76,7 +80,7 @@
   when: [output_exception]
   unless: [negation >3 output_exception]
   does: allows-output
-  example: Licensed under the GNU GPL with the usual Autoconf exception.
+  example: Licensed under the GNU GPL with an output exception.
 - rule: names-a-linking-exception
   when: [linking_exception]
   unless: [negation >3 linking_exception, one_library]
@@ -91,7 +95,7 @@
 # Limits that can only be about the work.
 - rule: names-a-restriction
   when: [restriction]
-  unless: [mention-no_denial >5 restriction, welcome|any_field]
+  unless: [mention-restriction >5 restriction, welcome|any_field]
   does: restricts
   example: Licensed with the Commons Clause.
 - rule: dedicates
@@ -134,11 +138,16 @@
   unless: [advice|intent]
   does: restricts
   example: Commercial use is forbidden.
+- rule: grants-noncommercial-use
+  when: [freely|grants >8 noncommercial, right, may_limit]
+  unless: [any_field|welcome|technical-work]
+  does: restricts
+  example: The recordings are free to use for non-commercial purposes.
 - rule: is-for-one-field
   when: [legal_field, right|grants|purpose|supplied|license_word, limiting]
   unless: [technical|intent]
   does: restricts
-  example: The recordings are released for academic research only.
+  example: Licensed for personal use.
 - rule: singles-out-a-field
   when: [field|price, work|license_word|grant_word|legal_right, surely_limiting]
   unless: [technical-work, intent]
@@ -167,7 +176,7 @@
 - rule: grants-with-a-limit
   when: [formal_grant, right, work|legal_right, limiting]
   does: bans
-  example: Permission is granted to copy this file until the trial ends, and never to resell it.
+  example: Permission is granted to copy this file, but you must first send me a postcard.
 - rule: grants-formally
   when: [formal_grant, right, work|legal_right]
   does: grants
@@ -208,19 +217,30 @@
   when: [may_limit, forbids|prohibited ~6 legal_right|field]
   does: bans
   counts: beside-text
-  example: Do not sell it to anybody.
+  example: We do not distribute or sell it any more.
 - rule: orders-or-limits
   when: [limiting, forbids|limits|obliges|needs|negation|narrowing|right|addressee]
   unless: [otherwise_noted|choice]
   does: obliges
   counts: in-license-file
   example: Anyone who runs this must plant a tree.
+- rule: forbids-in-plain-words
+  when: [forbids&first >2 right]
+  unless: [technical|work|keeps_notice|license_word|copyright]
+  does: bans
+  counts: in-license-file
+  example: Do not modify it afterwards in any way.
+- rule: narrows-the-license
+  when: [grant_word >2 narrowing|ends]
+  does: bans
+  counts: beside-text
+  example: This license is non-transferable.
 - rule: gives-an-order
   when: [may_limit, binding|prohibited|ends|price]
   unless: [otherwise_noted|choice]
   does: obliges
   counts: in-license-file
-  example: The hat must stay on.
+  example: Payment goes to the author by post.
 
 # What is left in a licence file is worth reading, unless it is plain framing.
 - rule: grants-more
@@ -234,3 +254,9 @@
   does: remarks
   counts: in-license-file
   example: The heirs of Ada Example get a say in what becomes of it.
+- rule: has-a-word-of-terms
+  when: [ends|asking|consent|price|legal_field|narrowing|prohibited]
+  unless: [cue|choice|location|pointer|welcome|any_field]
+  does: remarks
+  counts: in-license-file
+  example: The fair was withdrawn from the list of summer events.

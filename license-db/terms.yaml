@@ -20,7 +20,7 @@ legal_right:
   - "(reverse engineer|reverse engineering|decompile|derivative works|derived works|redistributing|selling|reselling|renting|repackage|rebrand|sublicensing)"
 
 # Without one of these, a licence is no longer open.
-core_right: ["(use|copy|reproduce|modify|modification|alter|distribute|redistribute|redistribution|sell|deal|source|binary)"]
+core_right: ["(use|copy|reproduce|modify|modification|alter|distribute|redistribute|redistribution|sell|deal|source|binary)", with or without modification]
 
 # What makes a grant hold for everybody, for everything and for good.
 breadth:
@@ -28,7 +28,7 @@ breadth:
   - "(restriction|limitation|perpetual|worldwide|irrevocable|nonexclusive|obtaining|with or without)"
 
 narrowing:
-  - "(nontransferable|nonsublicensable|revocable|temporary|temporarily|conditionally|provisionally|unmodified|personal to)"
+  - "(nontransferable|nonsublicensable|revocable|temporary|temporarily|conditionally|provisionally|unmodified|personal to|nonmilitary|peaceful|approves|customers)"
   - "limited (license|right|rights|nonexclusive|nontransferable|revocable|personal)"
   - "(stops short|in force|in effect|one year)"
   - "single (user|machine|computer|site)"
@@ -202,7 +202,7 @@ offer:
 restriction:
   - commons clause
   - "with (an|) (additional|added|extra|further) (restriction|restrictions)"
-  - "free for (personal|noncommercial|academic|educational|nonprofit|evaluation) (use|purposes)"
+  - "free for (personal|noncommercial|academic|educational|nonprofit|evaluation) (use|purposes|research|projects)"
   - "for commercial (use|usage|purposes) (please|) (contact|email|ask|buy|purchase)"
   - "nur für (den|) (nicht kommerzielle|nicht kommerziellen|nichtkommerzielle|nichtkommerziellen)"
   - "kommerzielle (Nutzung|Verwendung) (ist|) (verboten|untersagt|nicht gestattet|nicht erlaubt)"
@@ -248,6 +248,7 @@ public_domain_name: [public domain]
 restatement:
   - "except (in compliance|in accordance|according) (with|to) (the|this|those|that|these) (license|terms|licenses|apache|elastic)"
   - "(except in compliance|except according to)"
+  - "as (specified|required) (by|in) the"
   - "(reserves|reserve) all (other|) rights"
   - "without any additional terms"
   - "changing it is not allowed"
@@ -292,6 +293,7 @@ third_party:
 keeps_notice:
   - "(copyright|permission|license|this|these|above) (notice|notices|header|headers|statement|message|comment)"
   - "(copy|text) of (this|the) license"
+  - "(include|retain|keep) (the|both|these|) licenses"
   - "(misrepresented|misrepresent|pretend|claim that you wrote|plainly marked|clearly marked|summary of changes|summary of the changes)"
 assent:
   - "by (using|copying|installing|downloading|obtaining|accessing)"
@@ -331,6 +333,7 @@ negation: ["(not|no|never|neither|nor|none|cannot|without|nothing|non)"]
 
 # Single words that carry a licence's terms. With those of the classes above, changing one alters the licence.
 term:
+  - "(than|year|years)"
   - "(may|free|freely|charge|granted|grant|grants|permitted|permission|permit|allowed|restriction|restrictions|unlimited|unrestricted)"
   - "(perpetual|irrevocable|worldwide|nonexclusive|exclusive|temporary|temporarily|conditionally|provisionally|nontransferable|transferable|sublicensable|limited|patent|patents)"
   - "(retain|included|include|appear|preserved|removed|omitted|endorse|promote|source|binary|written|consent|approval|notify|register|days|months|years|some|advertising)"
@@ -376,12 +379,13 @@ noncommercial: [noncommercial, noncommercially, nonprofit, nonproduction]
 purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exploitation|gain|license)"]
 price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs|pays|payable|buy)", "(a|an) (annual|monthly|) charge"]
 permits: [may, can only, allowed, permitted, entitled]
-everyday: ["(use|used|uses|using|usage|copy|copied)"]
 advice: [should, ought]
 endorsement: [endorse, endorsement, publicity, trademark, trademarks, neither the name, "in advertising or"]
 reservation: ["(all|some) rights reserved"]
 term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]
-closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential, eula, pricing, subscription, evaluation, "(license|user) agreement", terms of service]
+closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential, eula, pricing, buy, purchase, subscription, evaluation, "(license|user) agreement", terms of service]
 legal_heading:
   - "(license|licenses|licensing|copyright|copyrights|notice|notices|credits|acknowledgments|attributions|third party|dependencies)"
   - "(preamble|terms|conditions|disclaimer|warranty|definitions|appendix|exhibit)"
+# A favour that the author asks for.
+favour: ["please (cite|consider|contribute|star|acknowledge|share|support)", "(questions|inquiries|enquiries) (about|regarding|concerning)", "(donate|donation|donations|sponsoring)"]

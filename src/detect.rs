@@ -139,6 +139,9 @@ impl Detector {
             reuse::mark_ignored(text, &hits.passages, &mut findings);
         }
         findings.sort_by_key(|finding| finding.bytes.start);
+        if role == FileRole::License {
+            vendor::name_bundled_parts(text, &mut findings);
+        }
 
         let (mut lock_entries, mut lines) = (Vec::new(), compose::Lines::default());
         for line in hits.lock_lines {

@@ -155,7 +155,9 @@ fn grade(
     let within = passage.classes_in(clause_around(passage, &tokens))
         | (classes_near(reference, &edit.removed) & class::FORMAL_GRANT)
         | if reference.rank.is_none() { class::RARE } else { 0 };
-    let as_words = EditRule::of(within, classes_of_all(&added), classes_of_all(&removed));
+    let lost = classes_of_all(&removed)
+        | if added.is_empty() { phrase_cut(reference, &edit.removed) } else { 0 };
+    let as_words = EditRule::of(within, classes_of_all(&added), lost);
     let as_words = as_words.map(|rule| (rule.grade, rule.name));
     let is_long = added.len() >= SHORTEST_SENTENCE;
     as_words.max(is_long.then(|| as_sentences(Counts::BesideText)).flatten())
@@ -180,6 +182,12 @@ fn classes_near(reference: &Reference, removed: &Range<u32>) -> Classes {
     starts
         .flat_map(|start| phrases((start..end).map(|at| reference.word(at))))
         .fold(0, |all, found| all | found)
+}
+
+/// Small words can carry a right: "with or" in "with or without modification".
+fn phrase_cut(reference: &Reference, removed: &Range<u32>) -> Classes {
+    let words = (removed.start..reference.length).map(|at| reference.word(at));
+    phrases(words).skip(removed.len()).fold(0, |all, found| all | found) & class::CORE_RIGHT
 }
 
 /// The sentence around the tokens, where a colon also ends one: what follows it are the conditions, not the grant.

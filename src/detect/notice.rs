@@ -22,8 +22,6 @@ const SENTENCE_REACH: usize = 80;
 const MOST_NAMES: usize = 64;
 /// This many names with no cue in one passage are a list about licences.
 const SHORTEST_CATALOGUE: usize = 8;
-/// This many bare addresses in a row are a document's link targets.
-const FEWEST_LINKS: usize = 3;
 
 /// Reads a value that is known to state a licence, so needs no cue.
 pub fn read_field(value: &str) -> Option<Expr> {
@@ -115,11 +113,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
             .map(|(mention, _)| *mention)
             .filter(|mention| mention.exception.is_none())
             .collect();
-        let is_link = |(mention, used): &(&Mention, Use)| {
-            mention.sureness == Sureness::Address && *used == Use::Shown
-        };
-        let is_hint =
-            group[0].1 == Use::Hinted || group.len() >= FEWEST_LINKS && group.iter().all(is_link);
+        let is_hint = group[0].1 == Use::Hinted;
         let role = if is_hint || group[0].1 == Use::Pointed { Role::Pointer } else { Role::Grant };
         let subject = match subject(passage, &sentence, names.start) {
             _ if is_listing => Subject::Elsewhere,
@@ -192,10 +186,11 @@ fn subject(passage: &Passage, sentence: &Range<usize>, name: usize) -> Subject {
         && (sentence.start..name)
             .any(|at| passage.written(at) == b"which" && passage.is(at + 1, COPULA));
     match () {
-        _ if all & INCLUSION != 0 && before & NEGATION == 0 => Subject::ThisWork,
+        _ if all & INCLUSION != 0 && before & (NEGATION | SIDE_MATTER) == 0 => Subject::ThisWork,
         _ if before & ELSEWHERE != 0 && before & WORK == 0 => Subject::Elsewhere,
         _ if is_relative => Subject::Elsewhere,
         _ if all & ELSEWHERE != 0 => Subject::Unclear,
+        _ if before & SIDE_MATTER != 0 && before & AND == 0 => Subject::Unclear,
         _ if before & WORK != 0 => Subject::ThisWork,
         _ if is_bare => Subject::Implied,
         _ => Subject::Unclear,

@@ -244,7 +244,7 @@ fn attach_exceptions(claims: &mut Vec<Claim>, mut exceptions: Vec<Claim>) {
         };
         let rank = |claim: &Claim| {
             (
-                !has_it(claim),
+                !has_it(claim) || claim.distance(&exception) > RIDER,
                 !claim.license.takes_exception(),
                 claim.distance(&exception)
                     + if claim.bytes.start > exception.bytes.start { RIDER } else { 0 },
@@ -316,7 +316,10 @@ fn join_choices(claims: &mut Vec<Claim>, remarks: &[Claim]) {
             } else {
                 is_open
             };
-            if !is_offered || choice.distance(second) > ONE_STATEMENT {
+            // A later notice is about something else, but a text may follow after some words.
+            let is_notice = !is_alternative && second.kind == Kind::Notice;
+            let reach = if is_notice { RIDER / 2 } else { ONE_STATEMENT };
+            if !is_offered || choice.distance(second) > reach {
                 break;
             }
             let either = Expr::any([choice.license.clone(), second.license.clone()]);

@@ -6,7 +6,9 @@ use std::sync::{LazyLock, OnceLock};
 use memchr::memmem;
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::db::lexicon::{NOTICES_STARTS, VENDOR_ENDS, VENDOR_STARTS};
+use super::finding::Finding;
+use super::passage::Passage;
+use crate::db::lexicon::{NOTICES_STARTS, VENDOR_ENDS, VENDOR_STARTS, class};
 use crate::role::FileRole;
 
 const LONGEST_MARKER: usize = 2000;
@@ -157,6 +159,23 @@ pub fn blocks(
             is_explicit,
         })
         .collect()
+}
+
+/// In a licence file, the headings below a line that introduces bundled parts name those parts.
+pub fn name_bundled_parts(text: &[u8], findings: &mut [Finding]) {
+    let [first, later @ ..] = findings else { return };
+    let Some(second) = later.first() else { return };
+    let between = first.bytes.end.min(second.bytes.start)..second.bytes.start;
+    let words = Passage::new(&text[between.clone()]);
+    if words.classes_in(0..words.tokens.len()) & class::THIRD_PARTY == 0 {
+        return;
+    }
+    let headings = headings(text);
+    for finding in later.iter_mut().filter(|finding| finding.component.is_none()) {
+        let above = &headings[..headings.partition_point(|(it, _)| it.start < finding.bytes.start)];
+        let heading = above.last().filter(|(line, _)| line.start >= between.start);
+        finding.component = heading.map(|(_, name)| name.clone());
+    }
 }
 
 /// Markdown headings, and short lines above or below a rule, unless they are the title of a licence or of the file.

@@ -12,6 +12,9 @@ use crate::ecosystem::Ecosystem;
 use crate::role::FileRole;
 use crate::walk::{self, File, SkipReason};
 
+/// A licence file of this many bytes gives terms, even if none of its words is understood.
+const SHORTEST_TERMS: usize = 200;
+
 #[derive(Default)]
 pub struct Contents {
     pub manifest: Manifest,
@@ -125,9 +128,18 @@ impl Contents {
         let manifest = files.iter().find(|file| Some(&file.path) == manifest_path.as_ref());
         let pointer =
             manifest.and_then(|file| declared::pointer(file, &contents.manifest, ids::PROPRIETARY));
-        let mut at_top = files.iter().filter(|file| lies_at_top(&file.path, top));
-        let pointer = pointer.or_else(|| at_top.find_map(|file| declared::reservation(file)));
-        weigh::close_unless_open(&mut contents.evidence, pointer);
+        let at_top = || files.iter().filter(|file| lies_at_top(&file.path, top));
+        let bare = |words, id| at_top().find_map(|it| declared::bare_license_file(it, words, id));
+        let closed = pointer.or_else(|| bare("all rights reserved", ids::PROPRIETARY));
+        let is_long =
+            |file: &&&File| file.text.as_ref().is_some_and(|it| it.len() >= SHORTEST_TERMS);
+        let unread = |file: &&File| declared::bare_license_file(file, " ", ids::PROPRIETARY);
+        let closed = closed.or_else(|| at_top().filter(is_long).find_map(unread));
+        weigh::close_unless_open(&mut contents.evidence, closed);
+        // Terms at an address were not read, whatever the manifest says.
+        if contents.evidence.iter().all(|found| found.role != FileRole::License || !found.is_own) {
+            contents.evidence.extend(bare("://", ids::UNKNOWN));
+        }
         contents.legal_files.sort_by_key(|file| tree::depth(&file.path));
         contents
     }

@@ -74,15 +74,13 @@ pub fn pointer(file: &File, manifest: &Manifest, id: &'static str) -> Option<Loc
     Some(Located::new(&file.path, finding.into(), FileRole::Manifest))
 }
 
-/// A licence file that reserves all rights and grants none, as a finding.
-pub fn reservation(file: &File) -> Option<Located> {
+/// A licence file that states no terms but has these words, as a finding of the licence `id`.
+pub fn bare_license_file(file: &File, words: &str, id: &'static str) -> Option<Located> {
     let is_bare = file.findings.is_empty() && FileRole::of_name(&file.path) == FileRole::License;
     let text = file.text.as_ref().filter(|_| is_bare)?;
-    let reserves = |line: &str| line.to_lowercase().contains("all rights reserved");
-    let (line, _) = (1..).zip(text.lines()).find(|(_, line)| reserves(line))?;
+    let (line, _) = (1..).zip(text.lines()).find(|(_, it)| it.to_lowercase().contains(words))?;
     let place = Lines::new(text.as_bytes()).span(line, line);
-    let license = Expr::of(ids::PROPRIETARY);
-    let finding = Finding::new(Kind::Notice, license, text.as_bytes(), place, line);
+    let finding = Finding::new(Kind::Notice, Expr::of(id), text.as_bytes(), place, line);
     Some(Located::new(&file.path, finding.into(), FileRole::License))
 }
 

@@ -193,7 +193,7 @@ impl<'a> Declared<'a> {
         let is_base =
             |term: &Term| self.borne_out.iter().any(|own| compatibility::is_built_on(own, term));
         let is_covered = |term: &&Term| {
-            covers(self.license, term) || found.finding.kind == Kind::Text && is_base(*term)
+            covers(self.license, term) || found.finding.kind == Kind::Text && is_base(term)
         };
         match found.judged() {
             Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
@@ -227,15 +227,18 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     // The package's own licence file says something else than its manifest.
     let contradicts =
         |found: &Located| in_own_file(found) && !is_confirmed && found.finding.kind != Kind::Notice;
+    // A name of the package's own making may stand for any permissive wording.
+    let is_listed = declared.license.terms().iter().any(|it| facts::category_of(it).is_some());
     let matters = |found: &&Located| {
         let license = found.judged();
+        let is_field = found.is_own && found.finding.kind == Kind::Manifest;
         found.governs()
-            && !(found.is_own && found.finding.kind == Kind::Manifest)
+            && !is_field
             && !declared.accounts_for(found)
             && !license.names(ids::UNKNOWN)
             && !is_variant(license, declared.license)
             // Nearly every package carries a permissive snippet.
-            && (!asks_only_for_credit(license) || contradicts(found))
+            && (!asks_only_for_credit(license) || contradicts(found) && is_listed)
     };
     let mut reported = HashSet::default();
     let undeclared = package.evidence.iter().filter(matters).filter(|located| {

@@ -8,6 +8,8 @@ use crate::role::FileRole;
 
 /// Terms in a source file are its header if they start within this many bytes.
 const HEADER_BYTES: usize = 1500;
+/// A remark that does not say what it is about speaks for its file only this near to the top.
+const BANNER_BYTES: usize = 300;
 
 /// The reasons complete a sentence such as "It stands …".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +67,7 @@ pub fn in_project(role: FileRole, finding: &Finding) -> Standing {
         (_, Subject::Hinted) => doubtful(finding, IN_A_REMARK),
         (FileRole::Data, Subject::Unclear) => Standing::Aside("in data"),
         (FileRole::Documentation, Subject::Unclear) => doubtful(finding, IN_DOCUMENTATION),
-        (FileRole::Source, Subject::Unclear) if finding.rule.is_some() && !is_header(finding) => {
+        (FileRole::Source, Subject::Unclear) if finding.rule.is_some() && is_loose(finding) => {
             doubtful(finding, IN_A_REMARK)
         }
         _ => Standing::Governs,
@@ -129,6 +131,9 @@ pub fn in_dependency(role: FileRole, finding: &Finding, is_named: bool) -> Stand
         FileRole::Source if subject < Subject::ThisWork && !is_header(finding) => {
             doubtful(finding, IN_A_REMARK)
         }
+        FileRole::Source if subject == Subject::Unclear && is_loose(finding) => {
+            doubtful(finding, IN_A_REMARK)
+        }
         _ if subject == Subject::Unclear && role.is_legal() => doubtful(finding, IN_A_REMARK),
         _ => Standing::Governs,
     }
@@ -152,6 +157,11 @@ pub fn is_remark(finding: &Finding) -> bool {
 
 fn is_open(license: &Expr) -> bool {
     !license.names(ids::PROPRIETARY) && !license.names(ids::UNKNOWN)
+}
+
+/// Whether a sentence is neither at the top of its file nor beside a copyright line.
+fn is_loose(finding: &Finding) -> bool {
+    is_remark(finding) && finding.holders.is_empty() && finding.bytes.start > BANNER_BYTES
 }
 
 fn is_header(finding: &Finding) -> bool {

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::standing::{self, Standing, asks_only_for_credit, is_remark};
 use super::{Located, tree};
 use crate::db::expr::{Expr, Term};
-use crate::db::ids;
+use crate::db::{facts, ids};
 use crate::detect::manifest::{families, is_known};
 use crate::detect::{Finding, Kind, Subject};
 use crate::role::{self, FileRole};
@@ -39,12 +39,14 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
     if !evidence.iter().any(|found| found.is_own && found.governs()) {
         adopt_best_statement(evidence);
     }
+    name_own_terms(evidence);
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
     doubt_side_programs(evidence);
     doubt_unapplied(evidence);
     doubt_unshipped(evidence);
+    doubt_changes_in_collections(evidence);
 }
 
 fn starts_with_name(finding: &Finding, name: &str) -> bool {
@@ -71,8 +73,7 @@ fn doubt_remarks(evidence: &mut [Located], files: &[&File]) {
             if found.role == FileRole::Source && is_tagged && finding.subject < Subject::ThisWork {
                 found.standing = Standing::Doubtful("in a remark beside the file's own tag");
             } else if found.role.is_legal() && names_only_absent_files(found, files) {
-                found.standing =
-                    Standing::Doubtful(FOR_ABSENT_FILES);
+                found.standing = Standing::Doubtful(FOR_ABSENT_FILES);
             }
         }
     }
@@ -104,6 +105,22 @@ fn adopt_best_statement(evidence: &mut [Located]) {
         if may_speak {
             found.standing = Standing::Governs;
         }
+    }
+}
+
+/// Unknown words in the licence file are the text of the `LicenseRef` that the manifest declares.
+fn name_own_terms(evidence: &mut [Located]) {
+    let is_named = evidence.iter().any(|Located { is_own, finding, .. }| {
+        let is_custom = |term: &Term| facts::category_of(term).is_none();
+        *is_own
+            && finding.kind == Kind::Manifest
+            && is_known(&finding.license)
+            && matches!(&finding.license, Expr::Term(term) if is_custom(term))
+    });
+    for found in
+        evidence.iter_mut().filter(|it| is_named && it.is_own && !is_known(&it.finding.license))
+    {
+        found.standing = Standing::Aside("for the licence that the manifest names");
     }
 }
 
@@ -196,32 +213,35 @@ fn doubt_side_programs(evidence: &mut [Located]) {
     }
 }
 
-/// A bundled library ships the texts for its scripts and tools too. Where its source files state
-/// their licences, a text that none of them applies is only doubtful.
+/// A bundled library ships the texts for its tools and for each side of a choice. Where its source
+/// files state their licences, they decide, and a text beside a permissive one is only doubtful.
 fn doubt_unapplied(evidence: &mut [Located]) {
-    let applied: Vec<(String, Arc<Finding>)> = (evidence.iter())
-        .filter(|found| found.role == FileRole::Source && found.governs())
-        .map(|found| (found.path.clone(), found.finding.clone()))
-        .collect();
-    let folders_with_credit: HashSet<String> = (evidence.iter())
-        .filter(|found| found.role.is_legal() && asks_only_for_credit(&found.finding.license))
-        .map(|found| tree::folder_of(&found.path).into())
-        .collect();
+    let sources = evidence.iter().filter(|found| found.role == FileRole::Source);
+    let with_sources: HashSet<String> =
+        sources.flat_map(|found| tree::ancestors(&found.path)).map(String::from).collect();
+    let offers_credit = |found: &&Located| {
+        let terms = found.finding.license.terms().into_iter();
+        found.role.is_legal()
+            && terms.map(|it| Expr::Term(it.clone())).any(|it| asks_only_for_credit(&it))
+    };
+    let with_credit = evidence.iter().filter(offers_credit).map(|it| tree::folder_of(&it.path));
+    let folders: HashSet<String> =
+        with_credit.filter(|it| with_sources.contains(*it)).map(String::from).collect();
     for found in evidence.iter_mut().filter(|found| found.governs() && !found.is_own) {
-        let folder = tree::folder_of(&found.path);
-        if found.role != FileRole::License || !folders_with_credit.contains(folder) {
-            continue;
-        }
-        let below = &applied[applied.partition_point(|(path, _)| path.as_str() < folder)..];
-        let below = &below[..below.partition_point(|(path, _)| path.starts_with(folder))];
-        let own = families(&found.finding.license);
-        let applies = |finding: &Finding| {
-            !asks_only_for_credit(&finding.license)
-                && families(&finding.license).iter().any(|family| own.contains(family))
-        };
-        if !below.is_empty() && !below.iter().any(|(_, finding)| applies(finding)) {
-            let reason = "in a licence file whose terms no source file beside it applies";
+        if found.role == FileRole::License && folders.contains(tree::folder_of(&found.path)) {
+            let reason = "among a bundled library's licences, whose source files say which applies";
             found.standing = standing::doubtful(&found.finding, reason);
+        }
+    }
+}
+
+/// In a long file of notices, words beside a known text are often those of the next part's agreement.
+fn doubt_changes_in_collections(evidence: &mut [Located]) {
+    for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
+        if file[0].role == FileRole::Notices && file.len() >= SMALLEST_CATALOGUE {
+            for found in file.iter_mut().filter(|it| it.governs() && it.finding.is_modified()) {
+                found.standing = Standing::Doubtful("among the notices of many bundled parts");
+            }
         }
     }
 }
@@ -230,7 +250,8 @@ fn doubt_unapplied(evidence: &mut [Located]) {
 /// list of licences are there for those files.
 fn doubt_unshipped(evidence: &mut [Located]) {
     let is_bare = |it: &Located| {
-        it.finding.is_list || it.finding.kind == Kind::Text && it.role == FileRole::License
+        it.is_own && it.finding.kind == Kind::Manifest
+            || it.finding.kind == Kind::Text && it.role == FileRole::License
     };
     let families_of = |wanted: &dyn Fn(&Located) -> bool| -> HashSet<String> {
         let found = evidence.iter().filter(|it| wanted(it));
@@ -268,7 +289,11 @@ pub fn close_unless_open(evidence: &mut Vec<Located>, pointer: Option<Located>) 
     if evidence.iter().any(|found| is_own(found) && is_settled(found)) {
         return;
     }
-    let unknown = evidence.iter_mut().find(|found| is_own(found) && found.finding.rule.is_some());
+    let gives_terms = |Located { finding, .. }: &Located| {
+        let is_pointer = ["://", ".txt", ".md"].iter().any(|it| finding.excerpt.contains(it));
+        finding.rule.is_some() || finding.kind == Kind::Manifest && is_pointer
+    };
+    let unknown = evidence.iter_mut().find(|found| is_own(found) && gives_terms(found));
     match unknown {
         Some(found) => Arc::make_mut(&mut found.finding).license = Expr::of(ids::PROPRIETARY),
         None => evidence.extend(pointer),

@@ -7,6 +7,7 @@ use crate::db::expr::Expr;
 use crate::db::{facts, ids};
 use crate::detect::{Alteration, Finding, Kind};
 use crate::inventory;
+use crate::inventory::Standing;
 use crate::rule::Rule;
 
 const MOST_TERMS_QUOTED: usize = 3;
@@ -77,20 +78,26 @@ impl Complaint {
         Some(complaint)
     }
 
-    /// `license-modified`, or else `license-reworded`. Only a finding that `binds` raises the first.
-    pub fn of_changes(finding: &Finding, binds: bool) -> Option<Self> {
+    /// `license-modified`, or else `license-reworded`. A restriction that is doubtful asks for a review.
+    pub fn of_changes(finding: &Finding, standing: Standing) -> Option<Self> {
         let Finding { license, alterations, rewordings, .. } = finding;
         let mut all: Vec<_> = alterations.iter().chain(rewordings).collect();
         all.sort_by_key(|change| change.line);
-        let is_modified = binds && finding.is_modified();
-        let shown = if is_modified { alterations.iter().collect() } else { all.clone() };
-        let (rule, opening) = match is_modified {
-            true => (Rule::LicenseModified, "this is not plain"),
-            false => (Rule::LicenseReworded, "this differs from"),
+        let shown = if finding.is_modified() { alterations.iter().collect() } else { all.clone() };
+        let quoted = quote(&shown)?;
+        let (rule, message) = match standing {
+            _ if !finding.is_modified() => {
+                (Rule::LicenseReworded, format!("this differs from {license}: it {quoted}"))
+            }
+            Standing::Governs => {
+                (Rule::LicenseModified, format!("this is not plain {license}: it {quoted}"))
+            }
+            Standing::Doubtful(reason) | Standing::Aside(reason) => {
+                (Rule::LicenseReview, format!("a changed {license} stands {reason}: it {quoted}"))
+            }
         };
-        let message = format!("{opening} {license}: it {}", quote(&shown)?);
-        // A rewording restricts nothing, so any accepted change to this licence covers it.
-        let detail = is_modified.then(|| alterations_hash(&all));
+        // Any accepted change to this licence covers one that does not block.
+        let detail = (rule == Rule::LicenseModified).then(|| alterations_hash(&all));
         let alias = Alias { detail, ..Alias::covering(Rule::LicenseModified, license.clone()) };
         Some(Self {
             detail: Some(alterations_hash(&shown)),

@@ -191,10 +191,12 @@ impl<'a> Judge<'a> {
     }
 
     fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>) {
-        let Located { path, finding, .. } = &self.audit.inventory.findings[index];
+        let Located { path, finding, role, .. } = &self.audit.inventory.findings[index];
+        // A heading in a licence file is no part of a violation's identity, which baselines hold.
+        let is_identified = *role != FileRole::License || finding.kind == Kind::VendorBlock;
         let first = self.violations.len();
         for mut complaint in complaints {
-            if let Some(component) = &finding.component {
+            if let Some(component) = finding.component.as_ref().filter(|_| is_identified) {
                 let of_component = |detail: &Option<String>| {
                     Some(words_hash([component.as_str()].into_iter().chain(detail.as_deref())))
                 };
@@ -253,7 +255,11 @@ impl<'a> Judge<'a> {
             let shows_it = |found: &&Located| {
                 found.governs() && terms.iter().any(|term| found.finding.license.names(&term.id))
             };
-            let found = evidence.iter().filter(shows_it).min_by_key(|found| !found.is_own);
+            let found = evidence.iter().filter(shows_it).min_by_key(|found| {
+                let is_other_choice =
+                    matches!(found.judged(), Expr::Or(_)) && found.judged() != &cause.license;
+                (is_other_choice, !found.is_own)
+            });
             let complaint = Complaint::of(cause, license, found.map(|found| &*found.finding));
             complaints.push((complaint, found));
         }
@@ -263,12 +269,14 @@ impl<'a> Judge<'a> {
             let raised = self.doubts(found, &certain, assessment.decision, setting);
             // Bundled code brings old variants of licences by the dozen, and they restrict nothing.
             let is_bundled = || {
-                let first = evidence.iter().find(|it| it.path == found.path && it.finding.score.is_some());
-                !found.is_own || first.is_some_and(|first| first.finding.start_line < found.finding.start_line)
+                let first =
+                    evidence.iter().find(|it| it.path == found.path && it.finding.score.is_some());
+                !found.is_own
+                    || first
+                        .is_some_and(|first| first.finding.start_line < found.finding.start_line)
             };
-            let raised = raised.into_iter().filter(|it| {
-                it.rule != Rule::LicenseReworded || found.finding.is_modified() || !is_bundled()
-            });
+            let raised =
+                raised.into_iter().filter(|it| it.rule != Rule::LicenseReworded || !is_bundled());
             doubts.extend(raised.map(|doubt| (doubt, Some(found))));
         }
         // One look at the package settles a doubt about any version of a licence.
@@ -322,14 +330,14 @@ impl<'a> Judge<'a> {
             Standing::Governs => self.ambiguity(found, certain, decision, setting),
             Standing::Doubtful(reason) => {
                 let assessment = self.decider.assess(found.judged(), setting);
-                // A doubtful word in a dependency's README is worth a look only if it could block.
+                // Outside a dependency's notices, a doubt is worth a look only if it could block.
                 let is_slight = found.package.is_some()
                     && assessment.decision < Decision::Deny
-                    && !(found.role.is_legal() || found.role == FileRole::Source);
+                    && found.role != FileRole::Notices;
                 Complaint::of_doubtful(&assessment, &found.finding, reason).filter(|_| !is_slight)
             }
         };
-        doubt.into_iter().chain(Complaint::of_changes(&found.finding, found.governs())).collect()
+        doubt.into_iter().chain(Complaint::of_changes(&found.finding, found.standing)).collect()
     }
 
     fn ambiguity(

@@ -4,20 +4,6 @@ use serde::Deserialize;
 
 use crate::sandbox::{Sandbox, license_text};
 
-/// The examples of these rules are not checked.
-const NOT_CITED: [&str; 8] = [
-    // `licit explain` does not say which rule found an exception.
-    "lets-output-go-free",
-    "names-an-output-exception",
-    "names-a-linking-exception",
-    "lets-any-program-link",
-    // An earlier rule fits the example first.
-    "is-for-one-field",
-    "grants-with-a-limit",
-    "bans-a-legal-right",
-    "gives-an-order",
-];
-
 #[derive(Deserialize)]
 struct Rule {
     rule: String,
@@ -44,8 +30,7 @@ fn place(example: &str, counts: Option<&str>) -> (&'static str, String) {
 #[test]
 fn an_example_cites_its_rule() {
     let mut wrong = Vec::new();
-    let rules = rules().into_iter().filter(|it| !NOT_CITED.contains(&&*it.rule));
-    for Rule { rule, does, counts, example } in rules {
+    for Rule { rule, does, counts, example } in rules() {
         let Some(example) = example else {
             // A rule that leaves no finding cannot be cited.
             assert!(matches!(&*does, "nothing" | "introduces"), "{rule} needs an example");
@@ -54,7 +39,12 @@ fn an_example_cites_its_rule() {
         let (path, text) = place(&example, counts.as_deref());
         let run = Sandbox::with(&[(path, &text)]).run(&["explain", path]);
         let mut words = run.stdout.split(|c: char| !c.is_alphanumeric() && c != '-');
-        if run.code != 0 || !words.any(|word| word == rule) {
+        // An exception shows in the licence, and cites no rule.
+        let wanted = match does.strip_prefix("allows-") {
+            Some(kind) => format!("AdditionRef-licit-{kind}-exception"),
+            None => rule.clone(),
+        };
+        if !words.any(|word| word == wanted) {
             wrong.push(format!("{rule}: {example}\n{}{}", run.stdout, run.stderr));
         }
     }

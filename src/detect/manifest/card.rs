@@ -12,7 +12,9 @@ pub fn front_matter(text: &str) -> Manifest {
     let (field, details) =
         (card.get("license"), [card.get("license_name"), card.get("license_link")]);
     // `license: other` leaves it to these two keys.
-    let detailed = || details.iter().filter_map(|it| field_license(it.str()?)).find(is_known);
+    let named = |name: &str| [field_license(name), field_license(&format!("{name} license"))];
+    let detailed =
+        || details.iter().filter_map(|it| it.str()).flat_map(named).flatten().find(is_known);
     let licenses = field.strings().filter_map(field_license);
     let licenses = licenses.map(|it| if is_known(&it) { it } else { detailed().unwrap_or(it) });
     manifest.state(Expr::all(licenses), extent(field));

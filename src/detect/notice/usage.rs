@@ -17,6 +17,8 @@ use crate::detect::passage::Passage;
 const CUE_REACH: usize = 14;
 /// A longer sentence that only has a licence's name in it is about something else.
 const LONGEST_HINT: usize = 16;
+/// In bytes.
+const LONGEST_LINK: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Use {
@@ -126,6 +128,9 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
             .text
             .get(passage.bytes(start..end).end)
             .is_some_and(|next| b"'\"".contains(next));
+    if sureness >= Sureness::Likely && is_link_target(passage, start) {
+        return Use::Hinted;
+    }
     if (sureness >= Sureness::Possible || is_whole_string)
         && is_field(passage, start)
         && !is_after(MENTION_AFTER)
@@ -159,6 +164,15 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
         let is_named =
             sureness >= Sureness::Likely || passage.classes_in(start..end) & EXCEPTION_WORD != 0;
         return if is_named { Use::Applied } else { Use::Mentioned };
+    }
+    // "Copied from libwidget (MIT)" can only mean the licence.
+    let is_source_of_copy = || {
+        passage.has(start, flag::OPEN)
+            && passage.text.get(passage.bytes(start..end).end) == Some(&b')')
+            && passage.classes_in(sentence.start..start) & INCLUSION != 0
+    };
+    if sureness >= Sureness::Possible && is_source_of_copy() && is_permissive(mention) {
+        return Use::Applied;
     }
     if sureness == Sureness::Doubtful
         || (sureness == Sureness::Possible
@@ -208,7 +222,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     }
 }
 
-/// "X is LGPLv2.1" and "copied from X (GPLv2)" apply a licence, and a few words around a sure name hint at one.
+/// "X is NAME" and "copied from X (NAME)" apply a licence. A few words around a sure name hint at one.
 fn without_cue(
     passage: &Passage,
     mention: &Mention,
@@ -225,11 +239,7 @@ fn without_cue(
         | flag::SLASH;
     let is_last = |at: usize| at >= sentence.end || passage.has(at, CLAUSE_ENDS);
     // "MIT" and "BSD" are also a place and a system, and "GPL" may start a name such as GPL Ghostscript.
-    let is_copyleft = mention
-        .license
-        .terms()
-        .iter()
-        .any(|term| facts::category(&term.id) > Some(Category::Permissive));
+    let is_copyleft = !is_permissive(mention);
     let goes_on_as_name = !is_last(end) && passage.has(end, flag::CAPITAL | flag::NUMBER);
     let is_sure = says_license
         || mention.sureness == Sureness::Sure
@@ -264,11 +274,23 @@ fn without_cue(
     }
 }
 
+fn is_permissive(mention: &Mention) -> bool {
+    let terms = mention.license.terms();
+    terms.iter().all(|term| facts::category(&term.id) <= Some(Category::Permissive))
+}
+
 /// The part of the sentence that stands on the name's lines.
 fn line_around(passage: &Passage, sentence: &Range<usize>, name: &Range<usize>) -> Range<usize> {
     let starts_line = |&at: &usize| passage.has(at, flag::LINE);
     let start = (sentence.start..=name.start).rev().find(starts_line).unwrap_or(sentence.start);
     start..(name.end..sentence.end).find(starts_line).unwrap_or(sentence.end)
+}
+
+/// Whether the line defines a link of reStructuredText, which reads like a field.
+fn is_link_target(passage: &Passage, name: usize) -> bool {
+    let start = passage.tokens[name].start as usize;
+    let before = &passage.text[start.saturating_sub(LONGEST_LINK)..start];
+    before.rsplit(|&byte| byte == b'\n').next().is_some_and(|line| line.starts_with(b".. _"))
 }
 
 /// Whether an address is a string that code assigns, with no word about a licence before it.

@@ -57,6 +57,7 @@ fn effect(sentence: &Claim) -> Option<Effect> {
 fn may_be_borrowed(claim: &Claim) -> bool {
     claim.role == Role::Disclaimer
         || claim.license.names(ids::UNKNOWN) && claim.kind != Kind::Tag
+        || claim.kind == Kind::Header && claim.is_truncated() && !claim.is_named
         || claim.kind == Kind::Text && claim.fit.is_some_and(|fit| fit.coverage < BORROWED)
 }
 

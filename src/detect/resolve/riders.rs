@@ -20,7 +20,12 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
         let is_collection = claims.len() > 2 || is_about_bundled;
         let is_sole = claims.len() == 1 && !is_about_bundled;
         let near = neighbours(claims, &sentence);
-        let hosts = claims[near].iter_mut().filter(|claim| claim.distance(&sentence) <= reach);
+        // Code and prose start right below a short notice, and are no part of it.
+        let reaches = |claim: &Claim| match is_license_file || claim.kind == Kind::Text {
+            true => claim.distance(&sentence) <= reach,
+            false => claim.distance(&sentence) <= RIDER / 3,
+        };
+        let hosts = claims[near].iter_mut().filter(|claim| reaches(claim));
         let host = hosts.min_by_key(|claim| claim.distance(&sentence));
         let place = host.as_deref().map_or(Counts::Anywhere, |host| {
             let distance = host.distance(&sentence);
@@ -37,6 +42,12 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
         });
         // Beside a licence, a grant in other words only sums it up.
         let grade = match rule.grade() {
+            _ if rule.counts < place
+                && place == Counts::BesideText
+                && rule.effect >= Effect::Obliges =>
+            {
+                Grade::Rewords
+            }
             _ if rule.counts < place => Grade::Harmless,
             // "Your use of the service is governed by its terms" is not about the licence beside it.
             _ if rule.effect == Effect::Closes

@@ -78,7 +78,7 @@ fn at_equal_rank_the_own_entry_wins_and_then_the_stricter() {
 }
 
 #[test]
-fn an_exception_is_judged_as_listed_and_else_as_its_license() {
+fn an_exception_is_judged_as_listed_and_else_by_the_category_of_the_pair() {
     let policy = "extends: default\nlicenses: {allow: [GPL-2.0-only WITH Classpath-exception-2.0]}";
     let licenses = [
         "GPL-2.0-only WITH Classpath-exception-2.0",
@@ -86,7 +86,7 @@ fn an_exception_is_judged_as_listed_and_else_as_its_license() {
         "GPL-2.0-only",
         "Apache-2.0 WITH LLVM-exception",
     ];
-    assert_eq!(decisions(policy, &licenses), "allow deny deny allow");
+    assert_eq!(decisions(policy, &licenses), "allow review deny allow");
 }
 
 #[test]
@@ -159,7 +159,7 @@ fn a_scope_applies_to_its_packages_alone() {
     let sandbox = project("extends: proprietary", &[]);
     let tool = Dependency { dev: true, ..dependency("tool", "1.0.0", "GPL-3.0-only") };
     install(&sandbox, &[tool, dependency("shipped", "1.0.0", "GPL-3.0-only")]);
-    assert_eq!(sandbox.audit(&[]).column("violations", "package"), ["pkg:npm/shipped@1.0.0"; 2]);
+    assert_eq!(sandbox.audit(&[]).column("violations", "package"), ["pkg:npm/shipped@1.0.0"]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ fn a_gpl_text_under_an_mit_manifest_fails_and_is_a_mismatch() {
 #[test]
 fn a_copyleft_header_deep_in_the_source_is_raised_once() {
     let report = with_web("MIT", &[("lib/deep/a.js", GPL_TAG), ("lib/deep/b.js", GPL_TAG)]);
-    assert_eq!(rules(&report), ["license-denied lib/deep/a.js", "license-mismatch lib/deep/a.js"]);
+    assert_eq!(rules(&report), ["license-denied lib/deep/a.js"]);
 }
 
 #[test]
@@ -186,7 +186,7 @@ fn a_bundled_text_and_the_header_that_applies_it_are_one_cause() {
     let report =
         with_web("MIT", &[("lib/COPYING", license_text("GPL-3.0-only")), ("lib/a.js", header)]);
     assert_eq!(package(&report, "web")["license"], "MIT AND GPL-3.0-or-later");
-    assert_eq!(rules(&report), ["license-denied lib/a.js", "license-mismatch lib/COPYING"]);
+    assert_eq!(rules(&report), ["license-denied lib/a.js"]);
 }
 
 #[test]
