@@ -14,6 +14,8 @@ words:
   changelog: [changelog, changes, history, news, releases, release, releasenotes, relnotes, whatsnew, fontlog, upgrading, migration]
   credits: [authors, contributors, contributing, maintainers, thanks, dco, cla, conduct, governance, humans, citation]
   api_description: [openapi, swagger, asyncapi]
+  # The whole name of a document.
+  guide: [install, packagers, todo, faq, hacking, porting, bugs, coding_style, building]
   # A whole name. `.in` or a document's extension may follow it.
   tooling:
     [makefile, gnumakefile, configure, cmakelists, dockerfile, doxyfile, jenkinsfile, meson.build, ltmain.sh, autogen.sh, libtool,

@@ -68,6 +68,7 @@ impl FileRole {
                 Self::License
             }
             _ if is_in(extensions::DOCUMENTATION, extension) => Self::Documentation,
+            _ if is_in(words::GUIDE, stem) => Self::Documentation,
             _ => Self::Source,
         }
     }

@@ -20,6 +20,7 @@ use crate::walk::File;
 const SMALLEST_CATALOGUE: usize = 7;
 /// A sentence is about the package if its name is among this many of the first words.
 const SUBJECT_WORDS: usize = 3;
+const VERBS: [&str; 9] = ["is", "are", "may", "can", "cannot", "must", "has", "uses", "requires"];
 /// A list of files stands this many bytes above the sentence that gives their licence, at most.
 const NAMES_ABOVE: usize = 100;
 const FOR_ABSENT_FILES: &str = "beside the names of files that are not shipped";
@@ -53,10 +54,10 @@ fn starts_with_name(finding: &Finding, name: &str) -> bool {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let name = letters(tree::name_of(name));
     let words: Vec<_> = finding.excerpt.split_whitespace().take(SUBJECT_WORDS).collect();
-    // "Grid Pro is commercial" is not about the package `grid`.
+    // "Grid Pro is commercial" and "Grid documentation is…" are not about the package `grid`.
     let is_subject = |count: usize| {
         letters(&words[..count].concat()) == name
-            && words.get(count).is_none_or(|next| next.starts_with(char::is_lowercase))
+            && words.get(count).is_none_or(|next| VERBS.contains(next))
     };
     finding.subject == Subject::Unclear && (1..=words.len()).any(is_subject)
 }
@@ -250,7 +251,7 @@ fn doubt_changes_in_collections(evidence: &mut [Located]) {
 /// list of licences are there for those files.
 fn doubt_unshipped(evidence: &mut [Located]) {
     let is_bare = |it: &Located| {
-        it.is_own && it.finding.kind == Kind::Manifest
+        it.finding.kind == Kind::Manifest
             || it.finding.kind == Kind::Text && it.role == FileRole::License
     };
     let families_of = |wanted: &dyn Fn(&Located) -> bool| -> HashSet<String> {
