@@ -42,8 +42,7 @@ class Project:
 
 def projects() -> list[Project]:
     applications = [
-        Project(it["name"], it["ecosystem"], it["part"], it["packages"].split())
-        for it in PLAN["applications"]
+        Project(it["name"], it["ecosystem"], it["part"], it["packages"].split()) for it in PLAN["applications"]
     ]
     restricted = [
         Project(f"restricted/{ecosystem}-{name.replace('/', '-')}", ecosystem, PARTS[number % 2], [name], True)
@@ -165,7 +164,8 @@ def score_restricted(licit: Path, root: Path, part: str, is_listed: bool) -> Non
             severities = {
                 it["severity"]
                 for it in audit(licit, root / project.name)["violations"]
-                if it["rule"].startswith("license-") and name_of(it["package"] or "").replace(".", "-") == name.replace(".", "-")
+                if it["rule"].startswith("license-")
+                and name_of(it["package"] or "").replace(".", "-") == name.replace(".", "-")
             }
             outcome = "blocked" if "error" in severities else "warned" if severities else "silent"
             outcomes[outcome] += 1

@@ -154,4 +154,4 @@ elsewhere:
   - "(not vendored|not included|not distributed|not shipped|not bundled|not linked|separately installed|installed separately)"
 
 # What comes with a work, and often has a licence of its own.
-side_matter: [documentation, docs, manual, logo, logos, artwork, screenshots, website, idea, ideas, "(example|sample|test) (data|files|images)"]
+side_matter: [documentation, docs, manual, logo, logos, artwork, screenshots, website, hardware, datasheet, idea, ideas, "(example|sample|test) (data|files|images)"]

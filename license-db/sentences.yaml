@@ -63,11 +63,12 @@
   example: You must have an Example subscription to use this package.
 - rule: ties-it-to-a-contract
   when: [bound_by >9 agreement, work|license_word|assent|limiting, may_limit]
+  unless: [commentary >12 agreement, side_matter-work >5 agreement]
   does: closes
   example: Use of this file is governed by your subscription agreement with Example Corp.
 - rule: speaks-of-a-contract
   when: [agreement|paid_license, limiting, work|right|license_word|legal_noun|surely_limiting]
-  unless: [technical ~3 agreement|paid_license]
+  unless: [technical ~3 agreement|paid_license, commentary >12 agreement, side_matter-work >5 agreement]
   does: closes
   example: You need a paid license to run this library.
 

@@ -64,19 +64,30 @@ stems:
   - subscription
   - "contract with"
   - "contract between"
-  - " eula"
+  - "the eula"
   - polyform
   - special exception
   - reuse-ignore
   - "(gpl"
-  - "/gpl"
   - gpl2
   - gpl3
-  - " mpl"
-  - cddl
-  - gfdl
-  - wtfpl
-  - lisen
+  - " mpl 1.1"
+  - " mpl-1.1"
+  - " mpl 2.0"
+  - " mpl-2.0"
+  - " mpl v2."
+  - "mozilla public"
+  - "lesser general"
+  - "by-nc-nd"
+  - "by-nc-sa"
+  - "cddl 1.0"
+  - "cddl-1.0"
+  - "cddl 1.1"
+  - "cddl-1.1"
+  - "gfdl 1.2"
+  - "gfdl-1.2"
+  - "gfdl 1.3"
+  - "gfdl-1.3"
   - "apache 2"
   - "apache-2"
   - "apache v"

@@ -267,7 +267,7 @@ restatement:
 boilerplate: [verbatim copies of this license document]
 
 # A sentence with one of these explains licences, and sets no terms.
-commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary|means any)", "be (sourced|used with source|used using source)", contributor license agreement, cla]
+commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary|means any)", "(is|are) not (an item of|subject to any|governed by any|bound by any)", "be (sourced|used with source|used using source)", contributor license agreement, cla]
 
 # A sentence about the licence that has one of these says what it covers.
 scope:

@@ -27,7 +27,7 @@ import yaml
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "bench"))
-import packages  # noqa: E402
+import packages
 
 LABELS = ("limits", "grants")
 BIAS = ""
@@ -40,16 +40,46 @@ SCALE = 100
 
 NEGATIONS = {"no", "not", "never", "nor", "withou", "cannot"}
 # These classes of license-db/terms.yaml are features too: each, and each pair in the order met.
-CLASSES = """addressee agreement asking binding consent display ends field forbids grant_word grants keeps_notice legal_field
-legal_right legal_work limits needs obliges paid_license price prohibited right technical welcome work""".split()
+CLASSES = [
+    "addressee",
+    "agreement",
+    "asking",
+    "binding",
+    "consent",
+    "display",
+    "ends",
+    "field",
+    "forbids",
+    "grant_word",
+    "grants",
+    "keeps_notice",
+    "legal_field",
+    "legal_right",
+    "legal_work",
+    "limits",
+    "needs",
+    "obliges",
+    "paid_license",
+    "price",
+    "prohibited",
+    "right",
+    "technical",
+    "welcome",
+    "work",
+]
 
 FEWEST_USES = 3
 SMALLEST_WEIGHT = 0.03
 ROUNDS, RATE, DROPOUT = 15, 0.3, 0.5
 MOST_PER_FILE = 12
 HEADER_BYTES = 2500
-LEGAL = re.compile(r"licen[sc]|permi|commerci|agree|contract|propriet|confiden|subscri|distribut|prohibit|evaluat|research|terms", re.I)
-ORDER = re.compile(r"\b(only|must|not|internal|private|never)\b.*\b(use|used|usage)\b|\b(use|used|usage)\b.*\bonly\b", re.I)
+LEGAL = re.compile(
+    r"licen[sc]|permi|commerci|agree|contract|propriet|confiden|subscri|distribut|prohibit|evaluat|research|terms",
+    re.IGNORECASE,
+)
+ORDER = re.compile(
+    r"\b(only|must|not|internal|private|never)\b.*\b(use|used|usage)\b|\b(use|used|usage)\b.*\bonly\b", re.IGNORECASE
+)
 
 
 def words(sentence: str) -> list[str]:
@@ -72,7 +102,9 @@ def phrases() -> dict[tuple[str, ...], list[str]]:
 
 def classes(all_words: list[str]) -> list[str]:
     """The classes in the order in which they are first met."""
-    spans = [(start, end) for start in range(len(all_words)) for end in range(start + 1, min(len(all_words), start + 7) + 1)]
+    spans = [
+        (start, end) for start in range(len(all_words)) for end in range(start + 1, min(len(all_words), start + 7) + 1)
+    ]
     met = sorted((start, name) for start, end in spans for name in phrases().get(tuple(all_words[start:end]), []))
     return list(dict.fromkeys(f"@{name}" for _, name in met))
 
@@ -129,7 +161,7 @@ def ordinary(root: Path) -> list[Case]:
     """What licence files say beside known texts, what READMEs say in legal words, and orders in source headers."""
     known, found = runs_of_known_texts(), set()
     for path in ordinary_files(root):
-        if re.fullmatch(r"(licen[cs]e|copying|copyright)[^.]*(\.txt|\.md|\.rst)?", path.name, re.I):
+        if re.fullmatch(r"(licen[cs]e|copying|copyright)[^.]*(\.txt|\.md|\.rst)?", path.name, re.IGNORECASE):
             text = path.read_text(errors="replace")
             # A long one holds whole agreements of bundled parts, which do set limits.
             candidates = list(sentences(text)) if len(text) < 16_000 else []

@@ -12,6 +12,8 @@ const GRAM: usize = 5;
 const STRIDE: usize = 4;
 const SHORTEST_LONG: usize = GRAM + STRIDE - 1;
 const FILTER_BITS: u32 = 15;
+/// There are more grams than a byte of the filter can count, so it counts in steps.
+const GRAMS_PER_STEP: usize = 2;
 /// So many lookups are judged together.
 const GROUP: usize = 16;
 /// How far the text must go on past the part that is searched.
@@ -24,7 +26,7 @@ pub struct Stems {
     short_numbers: Vec<usize>,
     /// Sorted by slot.
     grams: Vec<Gram>,
-    /// 0 for a slot with no gram. Else its grams are not among the first `n - 1`.
+    /// 0 for a slot with no gram. Else its grams are not among the first `n - 1` steps.
     filter: Box<[u8; 1 << u16::BITS]>,
 }
 
@@ -85,7 +87,8 @@ impl Stems {
         grams.sort_by_key(|gram| gram.slot);
         let mut filter = Box::new([0; 1 << u16::BITS]);
         for (at, gram) in grams.iter().enumerate().rev() {
-            filter[usize::from(gram.slot)] = u8::try_from(at + 1).unwrap_or(u8::MAX);
+            filter[usize::from(gram.slot)] =
+                u8::try_from(at / GRAMS_PER_STEP + 1).unwrap_or(u8::MAX);
         }
         let short = || short_numbers.iter().map(|&number| &folded[number]);
         let simd =
@@ -138,7 +141,7 @@ impl Stems {
     }
 
     fn confirm(&self, text: &[u8], at: usize, slot: u16, found: &mut Vec<(Range<usize>, usize)>) {
-        let first = usize::from(self.filter[usize::from(slot)]) - 1;
+        let first = (usize::from(self.filter[usize::from(slot)]) - 1) * GRAMS_PER_STEP;
         for gram in self.grams[first..].iter().take_while(|gram| gram.slot <= slot) {
             let Some(start) = at.checked_sub(gram.offset.into()) else { continue };
             let (rest, stem) = (&text[start..], &self.folded[gram.number as usize]);
