@@ -113,7 +113,7 @@ def install(project: Project, root: Path) -> bool:
 
 
 def audit(licit: Path, folder: Path) -> dict[str, Any]:
-    done = subprocess.run([licit, "audit", "--format", "json"], cwd=folder, capture_output=True)
+    done = subprocess.run([licit, "audit", "--format", "json"], cwd=folder, capture_output=True, check=False)
     if done.returncode not in (0, 1):
         sys.exit(f"the audit of {folder} exited {done.returncode}: {done.stderr.decode()}")
     report: dict[str, Any] = json.loads(done.stdout)
