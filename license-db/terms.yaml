@@ -249,6 +249,7 @@ restatement:
   - "except (in compliance|in accordance|according) (with|to) (the|this|those|that|these) (license|terms|licenses|apache|elastic)"
   - "(except in compliance|except according to)"
   - "as (specified|required) (by|in) the"
+  - "(is|are) (reproduced|printed|attached) (below|above|at the|in full)"
   - "(reserves|reserve) all (other|) rights"
   - "without any additional terms"
   - "changing it is not allowed"

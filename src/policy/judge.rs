@@ -268,13 +268,12 @@ impl<'a> Judge<'a> {
         for found in evidence {
             let raised = self.doubts(found, &certain, assessment.decision, setting);
             // Bundled code brings old variants of licences by the dozen, and they restrict nothing.
-            let is_bundled = || {
-                let first =
-                    evidence.iter().find(|it| it.path == found.path && it.finding.score.is_some());
-                !found.is_own
-                    || first
-                        .is_some_and(|first| first.finding.start_line < found.finding.start_line)
+            let follows_another_text = || {
+                let mut texts = evidence.iter().filter(|it| it.finding.score.is_some());
+                let first = texts.find(|it| it.path == found.path);
+                first.is_some_and(|first| first.finding.start_line < found.finding.start_line)
             };
+            let is_bundled = || !found.is_own || follows_another_text();
             let raised =
                 raised.into_iter().filter(|it| it.rule != Rule::LicenseReworded || !is_bundled());
             doubts.extend(raised.map(|doubt| (doubt, Some(found))));
