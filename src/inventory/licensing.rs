@@ -243,7 +243,7 @@ pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     let mut reported = HashSet::default();
     let undeclared = package.evidence.iter().filter(matters).filter(|located| {
         let terms = located.judged().terms();
-        let has_duties = |term: &Term| !asks_only_for_credit(&Expr::Term(term.clone()));
+        let has_duties = |term: &Term| !super::standing::is_permissive(term);
         let any_has_duties = terms.iter().any(|term| has_duties(term));
         let telling = terms.into_iter().filter(|term| has_duties(term) || !any_has_duties);
         telling.filter(|term| reported.insert(term.text_id())).count() > 0

@@ -1,6 +1,6 @@
 //! How much a finding weighs, by the role of its file and by what its words are about.
 
-use crate::db::expr::Expr;
+use crate::db::expr::{Expr, Term};
 use crate::db::facts::{self, Category};
 use crate::db::ids;
 use crate::detect::{Finding, Kind, Subject};
@@ -168,11 +168,13 @@ fn is_header(finding: &Finding) -> bool {
     finding.bytes.start < HEADER_BYTES || !finding.holders.is_empty()
 }
 
+pub fn is_permissive(term: &Term) -> bool {
+    matches!(facts::category_of(term), Some(Category::Permissive | Category::PublicDomain))
+}
+
 pub fn asks_only_for_credit(license: &Expr) -> bool {
     match license {
-        Expr::Term(term) => {
-            matches!(facts::category_of(term), Some(Category::Permissive | Category::PublicDomain))
-        }
+        Expr::Term(term) => is_permissive(term),
         Expr::And(parts) => parts.iter().all(asks_only_for_credit),
         Expr::Or(parts) => parts.iter().any(asks_only_for_credit),
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use foldhash::HashSet;
 use regex::Regex;
 
-use super::standing::{self, Standing, asks_only_for_credit, is_remark};
+use super::standing::{self, Standing, asks_only_for_credit, is_permissive, is_remark};
 use super::{Located, tree};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
@@ -18,6 +18,8 @@ use crate::walk::File;
 /// A package that holds the texts of this many licences with duties is about licences.
 /// The real packages that bundle the most have five.
 const SMALLEST_CATALOGUE: usize = 7;
+/// A file of notices with this many findings is a collection.
+const FEWEST_IN_COLLECTION: usize = 7;
 /// A sentence is about the package if its name is among this many of the first words.
 const SUBJECT_WORDS: usize = 3;
 const VERBS: [&str; 9] = ["is", "are", "may", "can", "cannot", "must", "has", "uses", "requires"];
@@ -51,6 +53,9 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
 }
 
 fn starts_with_name(finding: &Finding, name: &str) -> bool {
+    if finding.subject != Subject::Unclear {
+        return false;
+    }
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     let name = letters(tree::name_of(name));
     let words: Vec<_> = finding.excerpt.split_whitespace().take(SUBJECT_WORDS).collect();
@@ -59,7 +64,7 @@ fn starts_with_name(finding: &Finding, name: &str) -> bool {
         letters(&words[..count].concat()) == name
             && words.get(count).is_none_or(|next| VERBS.contains(next))
     };
-    finding.subject == Subject::Unclear && (1..=words.len()).any(is_subject)
+    (1..=words.len()).any(is_subject)
 }
 
 /// A remark yields to a tag in its file, and says little if the files that it names are not there.
@@ -221,9 +226,7 @@ fn doubt_unapplied(evidence: &mut [Located]) {
     let with_sources: HashSet<String> =
         sources.flat_map(|found| tree::ancestors(&found.path)).map(String::from).collect();
     let offers_credit = |found: &&Located| {
-        let terms = found.finding.license.terms().into_iter();
-        found.role.is_legal()
-            && terms.map(|it| Expr::Term(it.clone())).any(|it| asks_only_for_credit(&it))
+        found.role.is_legal() && found.finding.license.terms().into_iter().any(is_permissive)
     };
     let with_credit = evidence.iter().filter(offers_credit).map(|it| tree::folder_of(&it.path));
     let folders: HashSet<String> =
@@ -239,7 +242,7 @@ fn doubt_unapplied(evidence: &mut [Located]) {
 /// In a long file of notices, words beside a known text are often those of the next part's agreement.
 fn doubt_changes_in_collections(evidence: &mut [Located]) {
     for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
-        if file[0].role == FileRole::Notices && file.len() >= SMALLEST_CATALOGUE {
+        if file[0].role == FileRole::Notices && file.len() >= FEWEST_IN_COLLECTION {
             for found in file.iter_mut().filter(|it| it.governs() && it.finding.is_modified()) {
                 found.standing = Standing::Doubtful("among the notices of many bundled parts");
             }
