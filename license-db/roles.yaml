@@ -38,7 +38,7 @@ folders:
   # Each holds the texts of licences.
   licenses: [licenses, licences]
   # What lies below these is not the project's own.
-  others: [node_modules, site-packages, third-party, third_party, vendor]
+  others: [third-party, third_party, vendor]
   test_data:
     [testdata, test_data, test-data, testfiles, test_files, test-files, testcases, test_cases, test-cases, fixture, fixtures,
      __fixtures__, test-fixtures, test_fixtures, __snapshots__, test-resources, test_resources, test_vectors, test-vectors]

@@ -1,21 +1,27 @@
-//! The pipeline: walk, detect, inventory, policy.
+//! The pipeline: store, walk, inventory, policy.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use foldhash::HashSet;
+use foldhash::HashMap;
 
-use crate::detect::{Kind, manifest};
+use crate::detect::Kind;
+use crate::ecosystem::model::{FileKind, KnownFile, known_file};
 use crate::inventory::{self, Located, Project, Roots};
-use crate::parallel;
 use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
-use crate::walk::{self, RepositoryPaths, Revision, Scan, SkipReason};
+use crate::store::{
+    Location, LocationBuf, Omissions, RepositoryPaths, Revision, Selection, SkipReason, Store,
+};
+use crate::walk::{self, Scan, Tree};
+use crate::{ecosystem, parallel, role};
 
 pub struct Request {
     pub paths: Vec<PathBuf>,
     pub policy: Policy,
     pub no_ignore: bool,
-    pub jobs: usize,
     pub since: Option<String>,
+    /// The commit that is audited in place of the work tree.
+    pub revision: Option<String>,
     pub baseline: Option<PathBuf>,
     /// The files that this run writes, and why each is not audited.
     pub outputs: Vec<(PathBuf, SkipReason)>,
@@ -29,29 +35,35 @@ pub fn run(
     let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?;
     let places = Places::new(&request.paths);
     let own_files = request.own_files();
-    let options = walk::Options {
-        no_ignore: request.no_ignore,
-        jobs: request.jobs,
-        leave_out: &|_, path| {
-            let own = own_files.iter().find(|(place, _)| places.is(path, place));
-            let excluded =
-                || request.policy.excludes(&places, path).then_some(SkipReason::Excluded);
-            own.map(|(_, reason)| reason.clone()).or_else(excluded)
-        },
-        keep_text: inventory::needs_text,
-        progress,
+    let leave_out = |path: &Location| {
+        let own = own_files.iter().find(|(place, _)| places.is(path, place));
+        let excluded = || request.policy.excludes(&places, path).then_some(SkipReason::Excluded);
+        own.map(|(_, reason)| reason.clone()).or_else(excluded)
     };
-    let mut scan = walk::scan(&request.paths, &options);
-    let mut audit = request.survey(&scan, &places);
+    let selection = Selection {
+        no_ignore: request.no_ignore,
+        leave_out: &leave_out,
+        install_folders: ecosystem::install_folders,
+    };
+    let options = walk::Options { selection, keep_text: inventory::needs_text, progress };
+    let (mut scan, store) = match &request.revision {
+        None => (walk::scan(&request.paths, &options), Store::disk()),
+        Some(reference) => {
+            let revision = Arc::new(Revision::at(reference, &request.paths)?);
+            (walk::scan_revision(&revision, &options, None)?, Store::of(revision))
+        }
+    };
+    let mut audit = request.survey(&scan, &store, &places);
     match &request.since {
         None => policy::judge(&request.policy, &mut audit),
         Some(reference) => {
-            let revision = walk::scan_revision(reference, &request.paths, &options, &scan)?;
-            request.judge_change(&mut audit, &scan, reference, revision);
+            let revision = Arc::new(Revision::before(reference, &request.paths)?);
+            let old_scan = walk::scan_revision(&revision, &options, Some(&scan))?;
+            request.judge_change(&mut audit, &scan, old_scan, reference, revision);
         }
     }
     baseline.into_iter().for_each(|baseline| baseline.set_aside(&mut audit));
-    let notes = std::mem::take(&mut scan.notes);
+    let notes = std::mem::take(&mut scan.omissions.notes);
     // Freeing a large scan takes a while, and the report need not wait for it.
     let _ = std::thread::Builder::new().spawn(move || drop(scan));
     Ok((audit, notes))
@@ -72,24 +84,28 @@ impl Request {
 
     /// A single folder that is audited names the project. Only the working directory gives it a licence.
     fn project(&self) -> Project {
-        let here = inventory::project(Path::new("."));
+        let here = inventory::project(Location::new(""));
         let audited = match &self.paths[..] {
-            [folder] if folder != Path::new(".") => inventory::project(folder),
+            [folder] if folder != Path::new(".") => {
+                inventory::project(&LocationBuf::of_path(folder))
+            }
             _ => return here,
         };
         if audited.name.is_some() { Project { license: here.license, ..audited } } else { here }
     }
 
     /// An audit that is yet to be judged.
-    fn survey(&self, scan: &Scan, places: &Places) -> Audit {
+    fn survey(&self, scan: &Scan, store: &Store, places: &Places) -> Audit {
         let policy = &self.policy;
         let project = policy.describe(self.project());
         let taken = project.license.as_ref().filter(|_| policy.stated_license().is_none());
         let note = taken.map(|(license, from)| {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
-        let mut inventory = inventory::build(scan, &Roots::new(&self.paths), self.jobs);
-        drop_settings(&mut inventory.findings, self.jobs);
+        let (tree, Omissions { skipped, failures, .. }) =
+            (Tree { files: &scan.files, store }, &scan.omissions);
+        let mut inventory = inventory::build(tree, skipped, &Roots::new(&self.paths));
+        drop_settings(tree, &mut inventory.findings);
         Audit {
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
@@ -98,11 +114,10 @@ impl Request {
             project,
             files_read: scan.files.len(),
             inventory,
-            skipped: scan.skipped.clone(),
-            failures: scan.failures.clone(),
+            skipped: skipped.clone(),
+            failures: failures.clone(),
             repository_paths: RepositoryPaths::new(&self.paths),
             places: places.clone(),
-            jobs: self.jobs,
             ..Audit::default()
         }
     }
@@ -112,14 +127,15 @@ impl Request {
         &self,
         audit: &mut Audit,
         scan: &Scan,
+        mut old_scan: Scan,
         reference: &str,
-        mut revision: Revision,
+        revision: Arc<Revision>,
     ) {
         let differs = |path: &Path| revision.differs(path);
         // A policy that is no longer in force was read like any other file.
         let own = policy::DEFAULT_FILE;
-        let was_there =
-            self.policy.files.is_empty() && revision.scan.files.iter().any(|file| file.path == own);
+        let was_there = self.policy.files.is_empty()
+            && old_scan.files.iter().any(|file| file.path.as_str() == own);
         let mut policies = self
             .policy
             .files
@@ -132,23 +148,16 @@ impl Request {
             edited_baseline
                 .map(|file| format!("This change edits the baseline, {}.", file.display())),
         );
-        let still_skipped = audit.skipped.iter().filter(|skipped| match skipped.reason {
-            SkipReason::UnreadArchive(_) => {
-                !differs(Path::new(skipped.path.split("!/").next().unwrap_or_default()))
-            }
-            SkipReason::EmptySubmodule => !differs(Path::new(".gitmodules")),
-            _ => true,
-        });
-        let still_skipped: Vec<_> = still_skipped.cloned().collect();
-        revision.scan.skipped.extend(still_skipped);
-        revision.scan.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        // An exported tree declares its submodules in this file alone.
+        if !differs(Path::new(".gitmodules")) {
+            let empty = audit.skipped.iter().filter(|it| it.reason == SkipReason::EmptySubmodule);
+            old_scan.omissions.skipped.extend(empty.cloned());
+        }
 
-        let mut old = self.survey(&revision.scan, &audit.places);
+        let mut old = self.survey(&old_scan, &Store::of(revision.clone()), &audit.places);
         let differs = |path: &str| revision.differs(Path::new(path));
-        let asks_for_more = scan
-            .files
-            .iter()
-            .any(|file| file.on_disk && is_request(&file.path) && differs(&file.path));
+        let asks_for_more =
+            scan.files.iter().any(|file| is_request(&file.path) && differs(&file.path));
         since::strike_borrowed(&mut old.inventory, &audit.inventory, |path| {
             asks_for_more && differs(path)
         });
@@ -161,27 +170,34 @@ impl Request {
     }
 }
 
-/// A baseline or a policy that is not in force names licences without applying any. Only the names are
-/// dropped: a tag or a licence's text counts there as anywhere.
-fn drop_settings(findings: &mut Vec<Located>, jobs: usize) {
+/// The values in a baseline, or in a policy that is not in force, name licences without applying any.
+/// Its header, a tag or a licence's text counts there as anywhere.
+fn drop_settings(tree: Tree, findings: &mut Vec<Located>) {
     let is_name = |found: &Located| found.package.is_none() && found.finding.kind == Kind::Notice;
-    let is_setting = |path: &str| match path.rsplit('.').next() {
-        Some("json") => Baseline::read(Path::new(path)).is_ok(),
-        Some("yaml" | "yml") => walk::read_text(Path::new(path))
-            .is_ok_and(|text| text.lines().any(|line| line.starts_with("licit:"))),
-        _ => false,
-    };
-    let mut files =
-        parallel::filter_map(findings, jobs, |_, found| is_name(found).then_some(&found.path));
+    let mut files = parallel::filter_map(findings, |_, found| {
+        (is_name(found) && matches!(found.path.extension(), "json" | "yaml" | "yml"))
+            .then_some(&found.path)
+    });
     files.dedup();
-    let settings: HashSet<String> =
-        files.into_iter().filter(|path| is_setting(path)).cloned().collect();
-    findings.retain(|found| !(settings.contains(&found.path) && is_name(found)));
+    // A file that cannot be read again keeps its findings.
+    let texts = files.into_iter().filter_map(|path| Some((path.clone(), tree.read(path).ok()?)));
+    let settings = texts.filter(|(_, text)| Baseline::is_one(text) || Policy::is_one(text));
+    let header = |text: &str| {
+        text.lines().take_while(|it| it.is_empty() || it.starts_with(['#', '-'])).count()
+    };
+    let headers: HashMap<_, _> = settings.map(|(path, text)| (path, header(&text))).collect();
+    findings.retain(|found| {
+        let is_value = |&header: &usize| found.finding.start_line as usize > header;
+        !(is_name(found) && headers.get(&found.path).is_some_and(is_value))
+    });
 }
 
 /// Whether the file is one in which the project asks for dependencies.
-fn is_request(path: &str) -> bool {
-    let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-    (manifest::is_manifest(path) || path.contains("requirements"))
-        && !folders.any(walk::has_dependency_name)
+fn is_request(path: &Location) -> bool {
+    let asks = |(_, known): (_, &KnownFile)| match known.1 {
+        FileKind::Lockfile(format) => format.is_written_by_hand,
+        FileKind::Manifest(..) | FileKind::Requests(..) => true,
+        _ => false,
+    };
+    known_file::of(path).any(asks) && !path.is_member() && !role::is_of_others(path)
 }

@@ -58,10 +58,12 @@ type Outcome = Result<Exit, String>;
 /// Runs the `licit` command with these arguments, the first of which is the program's name.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Cli::try_parse_from(arguments) {
-        Ok(cli) => cli.command.run(),
+        Ok(Cli { command }) => {
+            input::threads(command.input()).and_then(|threads| threads.install(|| command.run()))
+        }
         Err(help) if !help.use_stderr() => output::print(|_| help.print()).map(|()| Exit::Success),
-        Err(mistake) => {
-            let _ = mistake.print();
+        Err(error) => {
+            let _ = error.print();
             Ok(Exit::Incomplete)
         }
     };
@@ -73,6 +75,16 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 impl Command {
+    fn input(&self) -> Option<&input::Input> {
+        match self {
+            Self::Audit(arguments) => Some(&arguments.input),
+            Self::Baseline(arguments) => Some(&arguments.input),
+            Self::Explain(arguments) => Some(&arguments.input),
+            Self::Why(arguments) => Some(&arguments.input),
+            Self::Init(_) | Self::Completions(_) | Self::Man(_) => None,
+        }
+    }
+
     fn run(self) -> Outcome {
         match self {
             Self::Audit(arguments) => audit::run(arguments),

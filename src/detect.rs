@@ -7,13 +7,13 @@
 mod alteration;
 mod claim;
 mod classifier;
+mod comparison;
 mod compose;
 mod contest;
 mod diff;
 mod finding;
 mod gate;
 mod holder;
-pub mod lock;
 pub mod manifest;
 mod matched;
 mod notice;
@@ -32,14 +32,15 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use claim::Claim;
-pub use contest::{Contender, contenders};
-pub use diff::word_diff;
+pub use comparison::{Comparison, Comparisons};
+pub use contest::Contender;
 pub use finding::{Alteration, DiffPiece, Finding, Kind, Subject};
 use passage::Passage;
 
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::db::lexicon::class;
+use crate::ecosystem::model::{LockFragment, fragment};
 use crate::role::{self, FileRole};
 
 /// A text that is cut this near to the edge of its passage may go on outside it.
@@ -55,7 +56,7 @@ const LONGEST_REMEMBERED: usize = 3000;
 pub struct Detection {
     /// In the order of the text.
     pub findings: Vec<Finding>,
-    pub lock_entries: Vec<lock::Entry>,
+    pub lock_fragments: Vec<LockFragment>,
 }
 
 /// The parts of a passage that were spoken for, and its claims.
@@ -143,11 +144,16 @@ impl Detector {
             vendor::name_bundled_parts(text, &mut findings);
         }
 
-        let (mut lock_entries, mut lines) = (Vec::new(), compose::Lines::default());
+        let (mut lock_fragments, mut lines) = (Vec::new(), compose::Lines::default());
         for line in hits.lock_lines {
-            lock::read_region(text, line.clone(), lines.of(text, line.start), &mut lock_entries);
+            fragment::read_region(
+                text,
+                line.clone(),
+                lines.of(text, line.start),
+                &mut lock_fragments,
+            );
         }
-        Detection { findings, lock_entries }
+        Detection { findings, lock_fragments }
     }
 
     fn read_passages(

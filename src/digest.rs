@@ -4,10 +4,12 @@ use std::fmt;
 use std::io::{self, Read};
 
 use base64::Engine;
+use foldhash::HashMap;
 
 /// In order of strength.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Algorithm {
+    Md5,
     Sha1,
     Sha256,
     Sha384,
@@ -15,10 +17,12 @@ pub enum Algorithm {
 }
 
 impl Algorithm {
+    /// Those that a policy can ask for. MD5 is only ever too weak.
     pub const ALL: [Self; 4] = [Self::Sha1, Self::Sha256, Self::Sha384, Self::Sha512];
 
     pub fn name(self) -> &'static str {
         match self {
+            Self::Md5 => "md5",
             Self::Sha1 => "sha1",
             Self::Sha256 => "sha256",
             Self::Sha384 => "sha384",
@@ -30,9 +34,15 @@ impl Algorithm {
         Self::ALL.into_iter().find(|algorithm| algorithm.name() == name)
     }
 
+    /// For the formats that also take MD5.
+    pub fn named_or_md5(name: &str) -> Option<Self> {
+        Self::named(name).or((name == Self::Md5.name()).then_some(Self::Md5))
+    }
+
     /// Hashes everything that `bytes` yields.
     pub fn hash(self, bytes: impl Read) -> io::Result<Digest> {
         let bytes = match self {
+            Self::Md5 => hash_with::<md5::Md5>(bytes),
             Self::Sha1 => hash_with::<sha1::Sha1>(bytes),
             Self::Sha256 => hash_with::<sha2::Sha256>(bytes),
             Self::Sha384 => hash_with::<sha2::Sha384>(bytes),
@@ -48,6 +58,7 @@ impl Algorithm {
 
     fn length(self) -> usize {
         match self {
+            Self::Md5 => 16,
             Self::Sha1 => 20,
             Self::Sha256 => 32,
             Self::Sha384 => 48,
@@ -106,7 +117,22 @@ fn brief(hash: &str) -> String {
     }
 }
 
-/// The well-formed digests of the strongest algorithm. Only these count, and any one of them may match.
+/// The digests of which one must match, strongest first. Only the strongest hashes of each file count.
+pub fn accepted(hashes: &[Hash]) -> Vec<&Digest> {
+    let sound = || hashes.iter().filter_map(|hash| Some((&hash.of, hash.digest.as_ref().ok()?)));
+    let mut best: HashMap<&Hashed, Algorithm> = HashMap::default();
+    for (of, digest) in sound() {
+        let known = best.entry(of).or_insert(digest.algorithm);
+        *known = digest.algorithm.max(*known);
+    }
+    let counting =
+        sound().filter(|(of, it)| **of == Hashed::File(None) || best[of] == it.algorithm);
+    let mut accepted: Vec<_> = counting.map(|(_, digest)| digest).collect();
+    accepted.sort_by_key(|digest| std::cmp::Reverse(digest.algorithm));
+    accepted
+}
+
+/// The well-formed digests of the strongest algorithm.
 pub fn strongest(hashes: &[Hash]) -> Vec<&Digest> {
     let digests = || hashes.iter().filter_map(|hash| hash.digest.as_ref().ok());
     let best = digests().map(|digest| digest.algorithm).max();
@@ -119,11 +145,36 @@ pub struct Hash {
     pub written: String,
     /// The error says how the hash is malformed.
     pub digest: Result<Digest, String>,
-    /// False where the hash is not of the published archive's bytes, as with Go's `h1:` and yarn berry's checksum.
-    pub covers_archive: bool,
+    pub of: Hashed,
+}
+
+/// What a hash is of.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Hashed {
+    /// The release's only archive, as it was published.
+    Archive,
+    /// One of the release's files, with its name where the lockfile gives it.
+    File(Option<String>),
+    /// What the archive holds, whatever its own bytes are.
+    Contents,
+    /// An archive that the package manager packed itself, with its name for the way of packing.
+    Repacked(Option<String>),
 }
 
 impl Hash {
+    pub fn of(self, of: Hashed) -> Self {
+        Self { of, ..self }
+    }
+
+    /// Whether it is of bytes that a registry serves.
+    pub fn covers_archive(&self) -> bool {
+        matches!(self.of, Hashed::Archive | Hashed::File(_))
+    }
+
+    pub fn is_repacked(&self) -> bool {
+        matches!(self.of, Hashed::Repacked(_))
+    }
+
     /// One `algorithm-base64` value of a subresource integrity string.
     pub fn sri(written: &str) -> Self {
         let (name, rest) = written.split_once('-').unwrap_or((written, ""));
@@ -149,7 +200,7 @@ impl Hash {
     /// An `algorithm:hex` or `algorithm=hex` value. `None` if it is empty.
     pub fn prefixed(written: &str) -> Option<Self> {
         let (name, encoded) = written.split_once([':', '=']).unwrap_or((written, ""));
-        (!written.is_empty()).then(|| match Algorithm::named(name) {
+        (!written.is_empty()).then(|| match Algorithm::named_or_md5(name) {
             Some(algorithm) => Self::hex(written, algorithm, encoded),
             None => Self::of_unknown_algorithm(written),
         })
@@ -176,7 +227,7 @@ impl Hash {
     }
 
     pub fn malformed(written: &str, cause: String) -> Self {
-        Self { written: written.into(), digest: Err(cause), covers_archive: true }
+        Self { written: written.into(), digest: Err(cause), of: Hashed::Archive }
     }
 
     fn checked(
@@ -196,7 +247,7 @@ impl Hash {
             }
             _ => Err(format!("it is not the {encoding} of a {name}")),
         };
-        Self { written: written.into(), digest, covers_archive: true }
+        Self { written: written.into(), digest, of: Hashed::Archive }
     }
 }
 

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::db::expr::Expr;
-use crate::detect::{self, Detector};
+use crate::detect::{Comparisons, Detector};
 use crate::policy::Policy;
 use crate::report::{self, Format, Style};
-use crate::{audit, syntax, walk};
+use crate::store::{Location, LocationBuf};
+use crate::{audit, store, syntax, walk};
 
 /// Decodes the bytes, and gives the text to each parser that needs no file name.
 pub fn parse(bytes: &[u8]) {
-    let text = walk::decode_text(bytes);
+    let text = store::decode_text(bytes);
     assert!(!text.contains('\0'));
     let _ = (syntax::json(&text), syntax::yaml(&text), syntax::toml(&text), syntax::xml(&text));
     if serde_json::from_str::<serde_json::Value>(&text).is_ok() {
@@ -23,14 +24,19 @@ pub fn parse(bytes: &[u8]) {
 
 /// Reads one file or archive, and looks into each finding as `licit explain` does.
 pub fn scan(folder: &Path) {
-    let scan = walk::scan_package(folder, |_| false, &mut Detector::default());
+    let scan = walk::scan_cached(
+        &LocationBuf::of_path(folder).as_folder(),
+        Location::new("fuzz"),
+        |_, _| false,
+        &mut Detector::default(),
+    );
     for finding in scan.files.iter().flat_map(|file| &file.findings) {
         assert_valid(&finding.license);
         assert!((1..=finding.end_line).contains(&finding.start_line), "{finding:?}");
         for share in finding.score.into_iter().chain(finding.coverage) {
             assert!((0.0..=1.0).contains(&share), "{finding:?}");
         }
-        detect::word_diff(finding);
+        Comparisons::of([&**finding].into_iter());
     }
 }
 
@@ -39,8 +45,9 @@ pub fn audit(paths: Vec<PathBuf>, baseline: Option<PathBuf>) {
     let Ok(policy) = Policy::find(None, |_| {}) else { return };
     let (since, outputs) = (None, Vec::new());
     let request =
-        audit::Request { paths, policy, no_ignore: true, jobs: 1, since, baseline, outputs };
-    let Ok((audit, _)) = audit::run(&request, &|_| {}) else { return };
+        audit::Request { paths, policy, no_ignore: true, revision: None, since, baseline, outputs };
+    let Ok((mut audit, _)) = audit::run(&request, &|_| {}) else { return };
+    audit.compare_findings();
     audit.inventory.packages.iter().flat_map(|package| &package.license).for_each(assert_valid);
     for &format in Format::value_variants() {
         let mut bytes = Vec::new();

@@ -4,10 +4,8 @@
 //! and `matching` pairs the two. `examine` then hashes and scans what the caches hold, and `assemble`
 //! makes the packages and their problems.
 
-mod address;
 mod annotations;
 mod assemble;
-mod cache;
 mod contents;
 mod coverage;
 mod declared;
@@ -17,16 +15,13 @@ mod graph;
 mod installed;
 mod integrity;
 mod licensing;
-mod lock;
 mod matching;
+mod member;
 mod model;
-mod nupkg;
-mod range;
 mod roots;
 mod sbom;
 mod source;
 mod standing;
-mod tree;
 mod vendor;
 mod verify;
 mod weigh;
@@ -34,59 +29,50 @@ mod why;
 
 use foldhash::{HashMap, HashSet};
 
-pub use self::address::without_credentials;
 use self::assemble::Assembly;
 use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
-use self::lock::{Lock, Origin};
 use self::matching::EntryId;
 pub use self::model::{
-    Integrity, Inventory, LegalFile, Located, Lockfile, Package, Problem, Project, Scope,
+    FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
 pub use self::roots::Roots;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit};
-use self::tree::Tree;
 pub use self::why::why;
+use crate::detect::{Finding, manifest};
 use crate::digest::Algorithm;
+use crate::ecosystem::model::{FileKind, Lock, PackageSource, known_file};
 use crate::parallel;
+use crate::problem::Problem;
 use crate::role::{self, FileRole};
-use crate::walk::Scan;
+use crate::store::{Location, Skipped};
+use crate::syntax::Lines;
+use crate::walk::{File, Tree};
 
-/// Whether `build` needs the text of the file at this path.
-pub fn needs_text(path: &str) -> bool {
-    let stages = [
-        contents::needs_text,
-        coverage::needs_text,
-        declared::needs_text,
-        discover::needs_text,
-        installed::needs_text,
-        source::needs_text,
-    ];
-    stages.iter().any(|needs_text| needs_text(path))
+/// Whether `build` needs the text of a file. `start` is given if the file is itself a PATH.
+pub fn needs_text(path: &Location, start: Option<&[u8]>) -> bool {
+    known_file::of(path).next().is_some()
+        || contents::is_legal_file(path)
+        || manifest::is_manifest(path)
+        || path.name() == coverage::SUBMODULES
+        || start.is_some_and(|start| sbom::may_be(path, start))
 }
 
-pub fn build(scan: &Scan, roots: &Roots, jobs: usize) -> Inventory {
-    let tree = Tree { files: &scan.files };
-    let installed = installed::find(tree, jobs);
-    let mut locks = discover::locks(tree, &installed.in_dependency, jobs);
+pub fn build(tree: Tree, skipped: &[Skipped], roots: &Roots) -> Inventory {
+    let installed = installed::find(tree);
+    let mut locks = discover::locks(tree, &installed.in_dependency);
     let listed = matching::entries_of(&installed.copies, &locks);
-    let examination = examine::examine(tree, &locks, &installed, &listed, jobs);
+    let examination = examine::examine(tree, &locks, &installed, &listed);
     let bundles = Bundles::of(&installed, &listed);
 
-    let companions: HashSet<String> =
-        locks.iter().flat_map(|lock| lock.companions.clone()).collect();
+    let companions: HashSet<_> = locks.iter().flat_map(|lock| lock.companions.clone()).collect();
     let mut inventory = Inventory::default();
-    inventory.problems.extend(coverage::unlocked(
-        tree,
-        &installed.in_dependency,
-        &locks,
-        &scan.skipped,
-        jobs,
-    ));
-    let (excused, unread): (Vec<_>, Vec<_>) = coverage::unread(&scan.skipped)
+    inventory.problems.extend(coverage::unlocked(tree, &installed, &locks, skipped));
+    let (excused, unread): (Vec<_>, Vec<_>) = (skipped.iter())
+        .filter_map(|skipped| coverage::hidden_by(&skipped.path, &skipped.reason))
         .partition(|problem| role::is_test_data_of_others(roots.within(&problem.path)));
     inventory.problems.extend(unread);
     inventory.excused = excused;
@@ -103,20 +89,20 @@ pub fn build(scan: &Scan, roots: &Roots, jobs: usize) -> Inventory {
             first_packages[lock] = next_package;
             holds_packages[at] = true;
             let contents = contents_of(lock, &examination, &installed, &bundles);
-            scope_crates(&mut locks[lock], &contents);
+            scope_edges(&mut locks[lock], &contents);
             assembly.add_lock(&locks[lock], &examination.entries[lock], &contents);
         } else if let Some(copy) = installed.owners[at] {
             if listed[bundles.outermost[copy]].is_empty() && !unlisted_packages.contains_key(&copy)
             {
                 unlisted_packages.insert(copy, next_package);
-                let copy = &installed.copies[copy];
-                assembly.add_unlisted(copy, &vendor::inspect(tree, copy, None, &[]).changes);
+                assembly.add_unlisted(&installed.copies[copy], &installed.contents[copy]);
             }
         } else if installed.in_dependency[at] {
-            holds_packages[at] = installed::is_record(&file.path);
+            holds_packages[at] =
+                known_file::of(&file.path).any(|(_, it)| matches!(it.1, FileKind::Record));
         } else if sbom::read(file, &mut assembly.inventory) {
             holds_packages[at] = true;
-        } else if !file.lock_entries.is_empty() && !companions.contains(&file.path) {
+        } else if !file.lock_fragments.is_empty() && !companions.contains(&file.path) {
             assembly.add_fragments(file, &HashSet::default());
         }
     }
@@ -130,15 +116,19 @@ pub fn build(scan: &Scan, roots: &Roots, jobs: usize) -> Inventory {
     let locate = |at: usize| {
         let package = installed.owners[at].and_then(package_of);
         let role = FileRole::in_project(roots.within(&tree.files[at].path));
-        Located::all_in(&tree.files[at], role).map(move |located| Located {
-            package,
-            standing: standing::in_project(role, &located.finding),
-            ..located
-        })
+        // A lockfile's licence fields are its packages', but its comments are its own.
+        let is_own = holds_packages[at].then(|| in_comment(&tree.files[at]));
+        let all = Located::all_in(&tree.files[at], role);
+        all.filter(move |it| is_own.as_ref().is_none_or(|is_own| is_own(&it.finding))).map(
+            move |located| Located {
+                package,
+                standing: standing::in_project(role, &located.finding),
+                ..located
+            },
+        )
     };
-    let located = parallel::stretches(tree.files.len(), jobs, |files| {
-        let states_license =
-            |&at: &usize| !holds_packages[at] && !tree.files[at].findings.is_empty();
+    let located = parallel::stretches(tree.files.len(), |files| {
+        let states_license = |&at: &usize| !tree.files[at].findings.is_empty();
         files.filter(states_license).flat_map(locate).collect()
     });
     let from_sboms = std::mem::replace(&mut inventory.findings, parallel::joined(located));
@@ -148,7 +138,7 @@ pub fn build(scan: &Scan, roots: &Roots, jobs: usize) -> Inventory {
     }
     adopt_evidence(&mut inventory);
     annotations::apply(&mut inventory.findings, roots);
-    declared::apply(scan, &mut inventory.findings, jobs);
+    declared::apply(tree, &installed.in_dependency, &mut inventory.findings);
     inventory
 }
 
@@ -186,8 +176,8 @@ struct Bundles {
 impl Bundles {
     fn of(installed: &Installed, listed: &[Vec<EntryId>]) -> Self {
         let mut bundles = Self { outermost: Vec::new(), inner: vec![Vec::new(); listed.len()] };
-        for (at, copy) in installed.copies.iter().enumerate() {
-            let holder = copy.parent.map(|parent| bundles.outermost[parent]);
+        for (at, parent) in installed.parents.iter().enumerate() {
+            let holder = parent.map(|parent| bundles.outermost[parent]);
             let holder =
                 holder.filter(|&holder| listed[at].is_empty() && !listed[holder].is_empty());
             holder.iter().for_each(|&holder| bundles.inner[holder].push(at));
@@ -210,18 +200,31 @@ fn contents_of<'a>(
             .iter()
             .chain(examined.copies.iter().flat_map(|&copy| &bundles.inner[copy]));
         let cached = examined.cached.map(|at| &examination.cached[at]);
-        copies.map(|&copy| &installed.copies[copy].contents).chain(cached).collect()
+        copies.map(|&copy| &installed.contents[copy]).chain(cached).collect()
     };
     examination.entries[lock].iter().map(of_entry).collect()
 }
 
-/// Only a crate's own manifest says which of its dependencies serve its build script.
-fn scope_crates(lock: &mut Lock, contents: &[Vec<&Contents>]) {
+/// A package's own manifest may say more about its edges than the lockfile does.
+fn scope_edges(lock: &mut Lock, contents: &[Vec<&Contents>]) {
+    let Some(scope_edges) = lock.ecosystem.conventions().scope_edges else { return };
     for (at, contents) in contents.iter().enumerate() {
-        let requests = contents.first().map_or(&[][..], |contents| &contents.crate_requests);
-        if !requests.is_empty() && !matches!(lock.entries[at].origin, Origin::Folder(Some(_))) {
-            lock::cargo::scope_edges(lock, at, requests);
+        let is_member = matches!(lock.entries[at].source, PackageSource::Folder(Some(_)));
+        if let Some(text) =
+            contents.first().and_then(|it| it.manifest_text.as_ref()).filter(|_| !is_member)
+        {
+            scope_edges(lock, at, text);
         }
+    }
+}
+
+/// Tells the findings of a file that start on a line which is a comment as a whole.
+fn in_comment(file: &File) -> impl Fn(&Finding) -> bool {
+    let text = file.text.as_deref().unwrap_or_default();
+    let lines = Lines::new(text.as_bytes());
+    move |finding| {
+        let line = text[lines.span(finding.start_line, finding.start_line)].trim_start();
+        line.starts_with('#') || line.starts_with("//")
     }
 }
 

@@ -1,7 +1,7 @@
 //! An offline licence and provenance auditor.
 //!
-//! Data flows one way: `walk` reads text and hands it to `detect`, `inventory` turns the result into
-//! packages, `policy` judges them and `report` prints the outcome.
+//! Data flows one way: `store` gives bytes, `walk` hands their text to `detect`, `inventory` makes packages
+//! with the help of each `ecosystem`, `policy` judges them and `report` prints the outcome.
 //!
 //! The stable interfaces are the command line and its JSON. [`run`] is the whole public library.
 
@@ -16,9 +16,12 @@ pub mod fuzzing;
 mod inventory;
 mod parallel;
 mod policy;
+mod problem;
 mod report;
 mod role;
 mod rule;
+mod scope;
+mod store;
 mod syntax;
 mod walk;
 

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use baseline::Baseline;
 pub use clarify::evidence_hash;
-pub use judge::{CHAIN_JOINT, EVIDENCE_JOINT, judge, rule_on};
+pub use judge::{judge, rule_on};
 pub use load::{DEFAULT_FILE, PRESETS};
 pub use outcome::{
     Audit, Changes, Decision, PackageChange, Release, Ruling, Verdict, Violation, Waived,
@@ -35,8 +35,9 @@ pub use yaml::scalar;
 
 use crate::db::expr::Expr;
 use crate::digest::Algorithm;
-use crate::inventory::{Project, Scope};
+use crate::inventory::Project;
 use crate::rule::{Rule, Severity};
+use crate::scope::Scope;
 use lists::Lists;
 use place::PathGlob;
 
@@ -68,7 +69,7 @@ struct ProjectKeys {
     version: Option<String>,
     supplier: Option<String>,
     author: Option<String>,
-    license: Option<(Expr, Origin)>,
+    license: Option<(Expr, PolicyLine)>,
 }
 
 struct PathEntry {
@@ -79,14 +80,14 @@ struct PathEntry {
 
 /// Where in which policy something is written.
 #[derive(Clone)]
-struct Origin {
+struct PolicyLine {
     /// A file's path or a preset's name.
     source: Arc<str>,
     line: u32,
     is_preset: bool,
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for PolicyLine {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         if self.is_preset {
             write!(out, "the {} preset", self.source)

@@ -24,7 +24,7 @@ use crate::policy::Audit;
 
 pub use defuse::{Syntax, defused};
 pub use evidence::write as write_evidence;
-pub use text::{counted, printable};
+pub use text::{counted, message, printable};
 
 const TOOL: &str = env!("CARGO_PKG_NAME");
 const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");

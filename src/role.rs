@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::db::roles::{extensions, folders, words};
 use crate::detect::manifest;
+use crate::ecosystem;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -112,12 +113,12 @@ impl FileRole {
 
 /// Whether a path from the project's root leads into a folder for other people's code.
 pub fn is_of_others(path: &str) -> bool {
-    lies_in(folders::OTHERS, path)
+    lies_in(folders::OTHERS, path) || ecosystem::is_installers(path)
 }
 
 /// Whether a path from the project's root leads to the tests of a dependency.
 pub fn is_test_data_of_others(path: &str) -> bool {
-    let mut folders = path.split('/').skip_while(|folder| !is_in(folders::OTHERS, folder));
+    let mut folders = path.split('/').skip_while(|folder| !is_of_others(&format!("{folder}/")));
     // The package's own name gives no role.
     let name = folders.nth(1).filter(|name| !name.starts_with('@')).or_else(|| folders.next());
     let within = folders.collect::<Vec<_>>().join("/");

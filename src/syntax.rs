@@ -43,13 +43,13 @@ enum Value {
 
 #[derive(Clone, Debug)]
 struct Map {
-    entries: Vec<Entry>,
-    /// Positions in `entries`, sorted by key.
+    fields: Vec<Field>,
+    /// Positions in `fields`, sorted by key.
     index: OnceLock<Vec<usize>>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Entry {
+pub struct Field {
     pub key: String,
     /// Where the key stands.
     pub line: u32,
@@ -69,6 +69,11 @@ pub fn readable(parsed: Result<Node, Error>) -> Node {
     parsed.unwrap_or_else(|error| error.partial)
 }
 
+/// The documents of a YAML text, or what the broken one says in spite of its fault.
+pub fn readable_yaml(text: &str) -> Vec<Node> {
+    yaml(text).unwrap_or_else(|error| vec![error.partial])
+}
+
 static ABSENT: Node = Node { line: 0, value: Value::Null };
 
 impl Node {
@@ -85,44 +90,49 @@ impl Node {
         Self { line, value: Value::List(items) }
     }
 
-    fn map(line: u32, mut entries: Vec<Entry>) -> Self {
-        entries.shrink_to_fit();
-        Self { line, value: Value::Map(Box::new(Map { entries, index: OnceLock::new() })) }
+    fn map(line: u32, mut fields: Vec<Field>) -> Self {
+        fields.shrink_to_fit();
+        Self { line, value: Value::Map(Box::new(Map { fields, index: OnceLock::new() })) }
     }
 
-    /// The entry with this key. Of a repeated key it is the last, as package managers read it.
-    pub fn entry(&self, key: &str) -> Option<&Entry> {
+    /// The field with this key. Of a repeated key it is the last, as package managers read it.
+    pub fn field(&self, key: &str) -> Option<&Field> {
         let Value::Map(map) = &self.value else { return None };
-        let entries = &map.entries;
-        if entries.len() <= SMALL_MAP {
-            return entries.iter().rfind(|entry| entry.key == key);
+        let fields = &map.fields;
+        if fields.len() <= SMALL_MAP {
+            return fields.iter().rfind(|field| field.key == key);
         }
         let index = map.index.get_or_init(|| {
-            let mut index: Vec<usize> = (0..entries.len()).collect();
-            index.sort_by_key(|&at| &entries[at].key);
+            let mut index: Vec<usize> = (0..fields.len()).collect();
+            index.sort_by_key(|&at| &fields[at].key);
             index
         });
-        let last = index.partition_point(|&at| entries[at].key.as_str() <= key).checked_sub(1)?;
-        Some(&entries[index[last]]).filter(|entry| entry.key == key)
+        let last = index.partition_point(|&at| fields[at].key.as_str() <= key).checked_sub(1)?;
+        Some(&fields[index[last]]).filter(|field| field.key == key)
     }
 
     /// The value of a key, or null.
     pub fn get(&self, key: &str) -> &Node {
-        self.entry(key).map_or(&ABSENT, |entry| &entry.value)
+        self.field(key).map_or(&ABSENT, |field| &field.value)
     }
 
     /// The values of a key that repeats, as XML elements do.
     pub fn all<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a Node> {
-        self.entries().iter().filter(move |entry| entry.key == key).map(|entry| &entry.value)
+        self.fields().iter().filter(move |field| field.key == key).map(|field| &field.value)
     }
 
-    /// A map's entries, in the order of the text.
-    pub fn entries(&self) -> &[Entry] {
-        if let Value::Map(map) = &self.value { &map.entries } else { &[] }
+    /// A map's fields, in the order of the text.
+    pub fn fields(&self) -> &[Field] {
+        if let Value::Map(map) = &self.value { &map.fields } else { &[] }
     }
 
     pub fn items(&self) -> &[Node] {
         if let Value::List(items) = &self.value { items } else { &[] }
+    }
+
+    /// A list's items, or a map's values.
+    pub fn children(&self) -> impl Iterator<Item = &Node> {
+        self.items().iter().chain(self.fields().iter().map(|field| &field.value))
     }
 
     /// A list's items, or the value alone where a format allows one in place of a list.
@@ -138,7 +148,7 @@ impl Node {
     pub fn str(&self) -> Option<&str> {
         match &self.value {
             Value::Scalar(text) => Some(text),
-            Value::Map(_) => self.entry(ELEMENT_TEXT)?.value.str(),
+            Value::Map(_) => self.field(ELEMENT_TEXT)?.value.str(),
             _ => None,
         }
     }
@@ -149,7 +159,7 @@ impl Node {
     }
 
     pub fn is_true(&self) -> bool {
-        self.str() == Some("true")
+        self.str().is_some_and(|text| text.eq_ignore_ascii_case("true"))
     }
 
     /// True for a value that is absent, too.

@@ -10,7 +10,7 @@ use crate::audit::Request;
 use crate::policy::{Audit, Place};
 use crate::report::{self, Format, Style};
 use crate::rule::Severity;
-use crate::walk::SkipReason;
+use crate::store::SkipReason;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +31,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 
     /// The least severity that makes the exit code 1
     #[arg(long, value_name = "SEVERITY", default_value = "error", help_heading = "Gate")]
@@ -40,6 +40,10 @@ pub struct Arguments {
     /// Fail only on what changed since the merge base of this ref and HEAD
     #[arg(long, value_name = "GIT_REF", help_heading = "Gate")]
     since: Option<String>,
+
+    /// Audit the files of this commit, branch or tag, and not those of the work tree
+    #[arg(long, value_name = "GIT_REF", conflicts_with = "since")]
+    revision: Option<String>,
 
     /// Fail only on what this file, written by `licit baseline`, does not record
     #[arg(long, value_name = "FILE", help_heading = "Gate")]
@@ -129,6 +133,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 
     let mut request = arguments.input.request(arguments.paths)?;
     request.since = arguments.since;
+    request.revision = arguments.revision;
     request.baseline = arguments.baseline;
     request.outputs =
         destinations.iter().filter_map(|to| Some((to.file.clone()?, SkipReason::Report))).collect();
@@ -136,6 +141,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let mut audit = super::input::audit(&request)?;
     arguments.identity.apply(&mut audit);
 
+    if destinations.iter().any(|destination| destination.format == Format::Html) {
+        audit.compare_findings();
+    }
     let mut exit = arguments.fail_on.exit(&audit);
     let plain = Style { all: arguments.all, waivers: arguments.waivers, ..Style::default() };
     for Destination { format, file } in destinations {

@@ -6,7 +6,7 @@ use super::input::{self, Input};
 use super::{Exit, Outcome, output};
 use crate::policy::Baseline;
 use crate::report::counted;
-use crate::walk::{self, SkipReason};
+use crate::store::{self, SkipReason};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,7 +25,7 @@ pub struct Arguments {
     paths: Vec<PathBuf>,
 
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
@@ -60,5 +60,5 @@ fn is_another_file(file: &Path) -> bool {
     file.is_dir()
         || file.is_file()
             && !output::is_stream(file)
-            && !walk::read_text(file).is_ok_and(is_replaceable)
+            && !store::read_text(file).is_ok_and(is_replaceable)
 }

@@ -10,6 +10,7 @@ use crate::db::{facts, ids};
 use crate::inventory::Located;
 use crate::policy::{self, Policy};
 use crate::rule::{Rule, Severity};
+use crate::store::Location;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,7 +32,7 @@ pub struct Arguments {
     evidence: bool,
 
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
@@ -40,7 +41,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         return place.explain(&input.request(vec![place.on_disk.clone()])?, evidence);
     }
     let (name, request) = (subject.to_string_lossy(), input.request(Vec::new())?);
-    if name.contains("!/") {
+    if Location::new(&name).is_member() {
         return explain_cached(&name, &request);
     }
     let policy = request.policy;
@@ -72,6 +73,7 @@ fn explain_cached(subject: &str, request: &Request) -> Outcome {
              run this in the folder that was audited"
         ));
     }
+    audit.compare_findings();
     output::print_text(|out| crate::report::write_evidence(&audit, line, output::color(), out))?;
     Ok(Exit::of(&audit))
 }
@@ -98,8 +100,11 @@ impl FilePlace {
         };
         let or_member = |path: &str| {
             whole(Path::new(path)).or_else(|| {
-                let (archive, member) = path.split_at(path.find("!/")?);
-                Some(Self { member: Some(member.into()), ..whole(Path::new(archive))? })
+                let archive = Location::new(path).outermost();
+                Some(Self {
+                    member: Some(path[archive.len()..].into()),
+                    ..whole(Path::new(archive.as_str()))?
+                })
             })
         };
         let at_line = |text: &str| {
@@ -116,6 +121,7 @@ impl FilePlace {
         if let Some(member) = &self.member {
             audit.keep_findings(|found| found.path.ends_with(member));
         }
+        audit.compare_findings();
         output::print_text(|out| {
             crate::report::write_evidence(&audit, self.line, output::color(), out)
         })?;

@@ -13,7 +13,7 @@ use crate::inventory::{self, Inventory};
 use crate::policy::{self, Audit, DEFAULT_FILE, PRESETS, Policy, scalar};
 use crate::report::{counted, printable};
 use crate::rule::Severity;
-use crate::walk::SkipReason;
+use crate::store::{Location, SkipReason};
 
 const EXAMPLES: &str = "\
 Presets:
@@ -49,12 +49,12 @@ pub fn run(arguments: Arguments) -> Outcome {
             "{DEFAULT_FILE} exists already; edit it, or replace it with `licit init --force`"
         ));
     }
-    let found = inventory::project(Path::new("."))
+    let found = inventory::project(Location::new(""))
         .license
         .filter(|(license, _)| !license.names(ids::UNKNOWN));
     let preset = arguments.preset.as_deref().unwrap_or_else(|| fitting_preset(found.as_ref()));
     let mut request =
-        input::request(Vec::new(), Policy::find(Some(Path::new(preset)), output::complain)?, None);
+        input::request(Vec::new(), Policy::find(Some(Path::new(preset)), output::complain)?);
     request.outputs.push((file.into(), SkipReason::Policy));
     let mut audit = input::audit(&request)?;
 
@@ -144,7 +144,7 @@ fn registries_section(inventory: &Inventory) -> String {
 /// The locked packages that a full install would bring, and that are not at hand.
 fn uninstalled(inventory: &Inventory) -> usize {
     let absent = inventory.packages.iter().filter(|package| !package.at_hand);
-    absent.filter(|package| package.is_locked && !package.is_conditional).count()
+    absent.filter(|package| package.is_locked() && !package.is_conditional).count()
 }
 
 /// The keys that make a skipped install fail, and the list of waivers.
@@ -194,7 +194,9 @@ fn advice(preset: &str, audit: &Audit) -> Vec<String> {
         lines.extend([String::new(), "The first errors:".into()]);
     }
     let shown = errors.iter().take(ERRORS_SHOWN);
-    lines.extend(shown.map(|error| format!("  {}:{}: {}", error.path, error.line, error.message)));
+    lines.extend(shown.map(|error| {
+        format!("  {}:{}: {}", error.path, error.line, crate::report::message(error))
+    }));
 
     lines.extend([String::new(), "Next:".into()]);
     if let absent @ 1.. = uninstalled(&audit.inventory) {

@@ -9,7 +9,10 @@ use crate::audit::Request;
 use crate::policy::{Audit, Policy};
 
 /// More threads than this would only cost memory.
-const MAX_JOBS: usize = 256;
+const MAX_JOBS: usize = 128;
+
+/// As much as a main thread has, which the limits on nesting are set for.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
 pub struct Input {
@@ -27,21 +30,32 @@ pub struct Input {
     jobs: Option<NonZeroUsize>,
 }
 
+/// The threads that a command runs on.
+pub fn threads(input: Option<&Input>) -> Result<rayon::ThreadPool, String> {
+    let jobs =
+        input.and_then(|input| input.jobs).or_else(|| std::thread::available_parallelism().ok());
+    let threads = rayon::ThreadPoolBuilder::new()
+        .num_threads(jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS));
+    threads
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(|error| format!("cannot start the threads: {error}; lower --jobs"))
+}
+
 impl Input {
     pub fn request(self, paths: Vec<PathBuf>) -> Result<Request, String> {
         let policy = Policy::find(self.policy.as_deref(), output::complain)?;
-        Ok(Request { no_ignore: self.no_ignore, ..request(paths, policy, self.jobs) })
+        Ok(Request { no_ignore: self.no_ignore, ..request(paths, policy) })
     }
 }
 
-pub fn request(paths: Vec<PathBuf>, policy: Policy, jobs: Option<NonZeroUsize>) -> Request {
-    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok());
+pub fn request(paths: Vec<PathBuf>, policy: Policy) -> Request {
     Request {
         paths: if paths.is_empty() { vec![".".into()] } else { paths },
         policy,
         no_ignore: false,
-        jobs: jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS),
         since: None,
+        revision: None,
         baseline: None,
         outputs: Vec::new(),
     }

@@ -30,7 +30,7 @@ pub struct Arguments {
     evidence: bool,
 
     #[command(flatten)]
-    input: Input,
+    pub input: Input,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {

@@ -78,7 +78,7 @@ pub type Lookup<'a> = &'a mut dyn FnMut(&[u8], bool) -> WordId;
 pub fn tokenize(text: &[u8], lookup: Lookup, tokens: &mut Vec<Token>) {
     let pending = flag::LINE | flag::PARAGRAPH | flag::SPACE;
     let mut reader =
-        Reader { text, at: 0, pending, leader: 0, word: Vec::with_capacity(64), lookup, tokens };
+        Tokenizer { text, at: 0, pending, leader: 0, word: Vec::with_capacity(64), lookup, tokens };
     reader.start_line();
     while let Some(&byte) = text.get(reader.at) {
         match byte {
@@ -91,7 +91,7 @@ pub fn tokenize(text: &[u8], lookup: Lookup, tokens: &mut Vec<Token>) {
     }
 }
 
-struct Reader<'a, 'b> {
+struct Tokenizer<'a, 'b> {
     text: &'a [u8],
     at: usize,
     /// The flags that the next word gets.
@@ -103,7 +103,7 @@ struct Reader<'a, 'b> {
     tokens: &'a mut Vec<Token>,
 }
 
-impl Reader<'_, '_> {
+impl Tokenizer<'_, '_> {
     fn byte(&self, at: usize) -> u8 {
         self.text.get(at).copied().unwrap_or(b'\n')
     }

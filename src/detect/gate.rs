@@ -13,10 +13,11 @@ use std::sync::LazyLock;
 pub use extent::{end_after, start_before};
 use stems::{Stems, fold};
 
-use super::{lock, tag};
+use super::tag;
 use crate::db::index::ProseProbe;
 use crate::db::layout::PROSE_BYTES;
 use crate::db::lexicon::STEMS;
+use crate::ecosystem::model::fragment;
 
 /// Case is folded this many bytes at a time, so that the copy stays in the processor's cache.
 const CHUNK: usize = 16 * 1024;
@@ -56,7 +57,9 @@ pub struct Hits {
     pub lock_lines: Vec<Range<usize>>,
 }
 
-static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| Stems::new(&[STEMS, lock::STEMS].concat()));
+static ALL_STEMS: LazyLock<Stems> = LazyLock::new(|| {
+    Stems::new(&STEMS.iter().copied().chain(fragment::stems()).collect::<Vec<_>>())
+});
 
 impl Gate {
     pub fn search(&mut self, text: &[u8]) -> Hits {

@@ -1,12 +1,9 @@
 //! What a package manifest says about its package.
 
+mod bundle;
 mod card;
 mod debian;
-mod fields;
-mod gem;
-mod jar;
-mod python;
-mod structured;
+pub mod fields;
 
 use std::ops::Range;
 
@@ -14,8 +11,10 @@ use super::finding::Annotated;
 use super::{Finding, Kind, declared_license, notice};
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::ecosystem::model::known_file;
 use crate::role::FileRole;
-use crate::syntax::{Lines, Node};
+use crate::store::Location;
+use crate::syntax::{self, Lines, Node};
 
 const MAX_EXCERPT: usize = 8 << 10;
 
@@ -30,9 +29,11 @@ pub struct Manifest {
     pub license_file: Option<String>,
     /// The line that names `license_file`.
     pub license_file_line: u32,
+    /// The licence that it offers to the members of its workspace, where that is not its own.
+    pub members_license: Option<Expr>,
     statements: Vec<Statement>,
     /// The lines of fields that name licences and add nothing to `statements`.
-    echoes: Vec<(u32, u32)>,
+    pub echoes: Vec<(u32, u32)>,
 }
 
 /// One licence field.
@@ -63,7 +64,7 @@ impl Statement {
 }
 
 impl Manifest {
-    fn of(name: Option<&str>, version: Option<&str>, supplier: Option<&str>) -> Self {
+    pub fn of(name: Option<&str>, version: Option<&str>, supplier: Option<&str>) -> Self {
         let stated = |text: Option<&str>| {
             text.map(str::trim).filter(|text| !matches!(*text, "" | "UNKNOWN")).map(String::from)
         };
@@ -73,16 +74,22 @@ impl Manifest {
         Self { name: stated(name), version: stated(version), supplier, ..Self::default() }
     }
 
-    fn state(&mut self, license: Option<Expr>, lines: (u32, u32)) {
+    pub fn state(&mut self, license: Option<Expr>, lines: (u32, u32)) {
         self.statements.extend(license.map(|license| Statement::new(license, lines)));
     }
 
-    fn list(&mut self, licenses: impl IntoIterator<Item = Expr>, lines: (u32, u32)) {
+    pub fn list(&mut self, licenses: impl IntoIterator<Item = Expr>, lines: (u32, u32)) {
         let listed = Expr::all(licenses).map(|license| Statement::new(license, lines));
         self.statements.extend(listed.map(|listed| Statement { is_list: true, ..listed }));
     }
 
-    fn point_to(&mut self, file: Option<&str>, line: u32) {
+    /// Whether an earlier field names all of this licence.
+    pub fn repeats(&self, license: Option<&Expr>) -> bool {
+        let terms = license.map(Expr::terms).unwrap_or_default();
+        self.statements.iter().any(|earlier| terms.iter().all(|it| earlier.license.names(&it.id)))
+    }
+
+    pub fn point_to(&mut self, file: Option<&str>, line: u32) {
         if let Some(file) = file {
             (self.license_file, self.license_file_line) = (Some(file.trim().into()), line);
         }
@@ -90,27 +97,12 @@ impl Manifest {
 }
 
 fn reader(path: &str) -> Option<fn(&str) -> Manifest> {
-    let name = path.rsplit_once('/').map_or(path, |(_, name)| name);
-    Some(match name {
-        "package.json" | "bower.json" => structured::npm,
-        "composer.json" => structured::composer,
-        "Cargo.toml" | "Cargo.toml.orig" => structured::cargo,
-        "REUSE.toml" => structured::reuse,
-        "pom.xml" => structured::maven,
-        "go.mod" => go,
-        "pyproject.toml" => python::pyproject,
-        "setup.cfg" => python::setup_cfg,
-        "METADATA" | "PKG-INFO" => python::metadata,
-        "copyright" | "dep5" => debian::copyright,
-        "metadata" if path.ends_with("metadata.gz!/metadata") => gem::specification,
-        _ => match name.rsplit_once('.')?.1 {
-            "gemspec" => gem::specification,
-            "nuspec" => structured::nuget,
-            "pom" => structured::maven,
-            "copyright" => debian::copyright,
-            _ => return None,
-        },
-    })
+    let path = Location::new(path);
+    match (path.name(), path.extension()) {
+        ("REUSE.toml", _) => Some(reuse),
+        ("dep5", _) | (_, "copyright") => Some(debian::copyright),
+        _ => known_file::manifest_reader(path),
+    }
 }
 
 /// Whether `path` names a file that `read` knows.
@@ -121,7 +113,8 @@ pub fn is_manifest(path: &str) -> bool {
 /// `None` if `path` does not name a manifest. Of a broken one, it gives what comes before the fault.
 pub fn read(path: &str, text: &str) -> Option<Manifest> {
     let mut manifest = reader(path)?(text);
-    let about_all = manifest.statements.iter().filter(|statement| statement.files.is_empty());
+    let is_own = |it: &&Statement| Some(&it.license) != manifest.members_license.as_ref();
+    let about_all = manifest.statements.iter().filter(|it| it.files.is_empty()).filter(is_own);
     manifest.license = Expr::all(about_all.map(|statement| statement.license.clone()));
     Some(manifest)
 }
@@ -137,12 +130,12 @@ pub struct Fields {
     pub echoes: Vec<Range<usize>>,
 }
 
-/// Besides manifests, a model's card and a jar's MANIFEST.MF have such a field.
+/// Besides manifests, a model's card and an OSGi bundle's MANIFEST.MF have such a field.
 pub fn license_fields(path: &str, role: FileRole, text: &[u8]) -> Fields {
     let reader = match role {
         FileRole::Manifest | FileRole::Notices => reader(path),
         FileRole::Readme if text.starts_with(b"---") => Some(card::front_matter as _),
-        _ if path.ends_with("MANIFEST.MF") => Some(jar::manifest as _),
+        _ if path.ends_with("MANIFEST.MF") => Some(bundle::manifest as _),
         _ => None,
     };
     let Some(reader) = reader else { return Fields::default() };
@@ -196,8 +189,8 @@ pub fn field_license(value: &str) -> Option<Expr> {
     }
 }
 
-/// The file or address in npm's `SEE LICENSE IN file`, and in the ways that people vary it.
-fn pointed_file(value: &str) -> Option<&str> {
+/// The file or address in `SEE LICENSE IN file`, and in the ways that people vary it.
+pub fn pointed_file(value: &str) -> Option<&str> {
     let openings = ["see license in ", "see licence in ", "see license at ", "see "];
     openings.iter().find_map(|opening| {
         let (head, file) = value.trim().split_at_checked(opening.len())?;
@@ -230,15 +223,28 @@ pub fn families(license: &Expr) -> Vec<&str> {
 }
 
 /// The first and last line of a value.
-fn extent(node: &Node) -> (u32, u32) {
-    let inner = node.items().last().or(node.entries().last().map(|entry| &entry.value));
+pub fn extent(node: &Node) -> (u32, u32) {
+    let inner = node.items().last().or(node.fields().last().map(|entry| &entry.value));
     (node.line, inner.map_or(node.line, |inner| extent(inner).1))
 }
 
-fn go(text: &str) -> Manifest {
-    let module = text.lines().find_map(|line| {
-        let mut words = line.split_whitespace();
-        (words.next()? == "module").then(|| words.next())?
+/// The first of a list of people, each a string or a map with a name.
+pub fn first_person(people: &Node) -> Option<&str> {
+    let person = people.one_or_many().first()?;
+    person.get("name").str().or(person.str())
+}
+
+fn reuse(text: &str) -> Manifest {
+    let root = syntax::readable(syntax::toml(text));
+    let statements = root.get("annotations").items().iter().filter_map(|annotation| {
+        let field = annotation.get("SPDX-License-Identifier");
+        let owned = |key| annotation.get(key).strings().map(String::from).collect();
+        Some(Statement {
+            files: owned("path"),
+            overrides: annotation.get("precedence").str() == Some("override"),
+            copyrights: owned("SPDX-FileCopyrightText"),
+            ..Statement::new(Expr::all(field.strings().filter_map(field_license))?, extent(field))
+        })
     });
-    Manifest::of(module.map(|name| name.trim_matches('"')), None, None)
+    Manifest { statements: statements.collect(), ..Manifest::default() }
 }

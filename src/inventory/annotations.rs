@@ -3,16 +3,16 @@
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::standing::Standing;
-use super::tree::{ancestors, folder_of, name_of};
 use super::{Located, Roots};
 use crate::role;
+use crate::store::{Location, LocationBuf};
 
 pub const IGNORED: &str = "between REUSE's ignore markers";
 pub const OVERRIDDEN: &str = "in a file that REUSE.toml overrides";
 
 /// The annotations of one REUSE.toml, in its order.
 struct Annotations {
-    folder: String,
+    folder: LocationBuf,
     globs: GlobSet,
     /// For each glob, whether its annotation overrides.
     overrides: Vec<bool>,
@@ -23,14 +23,14 @@ pub fn apply(findings: &mut [Located], roots: &Roots) {
     let is_own =
         |found: &Located| found.package.is_none() && !role::is_of_others(roots.within(&found.path));
     let annotating = findings.iter().filter(|it| it.finding.annotated.is_some() && is_own(it));
-    let annotating: Vec<_> = annotating.filter(|it| name_of(&it.path) == "REUSE.toml").collect();
+    let annotating: Vec<_> = annotating.filter(|it| it.path.name() == "REUSE.toml").collect();
     let mut files: Vec<_> =
         annotating.chunk_by(|a, b| a.path == b.path).filter_map(compile).collect();
     files.sort_by(|a, b| a.folder.cmp(&b.folder));
-    let is_overridden = |path: &str| {
-        let mut above = ancestors(path).filter_map(|folder| {
-            files.binary_search_by(|file| file.folder.as_str().cmp(folder)).ok()
-        });
+    let is_overridden = |path: &Location| {
+        let mut above = path
+            .ancestors()
+            .filter_map(|folder| files.binary_search_by(|file| (*file.folder).cmp(folder)).ok());
         // Of the annotations that match, the last counts.
         above.any(|at| {
             let Annotations { folder, globs, overrides } = &files[at];
@@ -56,6 +56,6 @@ fn compile(file: &[&Located]) -> Option<Annotations> {
             overrides.extend(glob.map(|glob| globs.add(glob)).map(|_| annotated.overrides));
         }
     }
-    let folder = folder_of(&file[0].path).into();
+    let folder = file[0].path.folder().to_owned();
     Some(Annotations { folder, globs: globs.build().ok()?, overrides })
 }

@@ -2,20 +2,19 @@
 
 use foldhash::HashSet;
 
-use super::address::without_credentials;
 use super::contents::Contents;
 use super::examine::Examined;
-use super::installed::PackageCopy;
 use super::integrity::{self, Claim};
-use super::lock::{self, Entry, Lock, Origin};
-use super::tree::Tree;
+use super::vendor::Inspection;
 use super::{
-    Integrity, Inventory, Lockfile, Package, Problem, Scope, coverage, graph, licensing, source,
+    FoundIn, Integrity, Inventory, Lockfile, Package, coverage, graph, licensing, member, source,
 };
-use crate::detect::manifest;
-use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::address::without_credentials;
+use crate::ecosystem::model::{Lock, LockEntry, MAX_ENTRIES, PackageCopy, PackageSource};
+use crate::problem::Problem;
 use crate::rule::Rule;
-use crate::walk::File;
+use crate::store::LocationBuf;
+use crate::walk::{File, Tree};
 
 pub struct Assembly<'a> {
     pub tree: Tree<'a>,
@@ -35,35 +34,35 @@ impl<'a> Assembly<'a> {
         let left_out = coverage::installation_left_out(self.tree, lock);
         let (absent, present): (Vec<_>, Vec<_>) = (first..self.inventory.packages.len())
             .partition(|&at| left_out.is_some() && !self.inventory.packages[at].at_hand);
-        let fetch_command = lock.format.fetch_command(&lock.path);
+        let fetch_command = lock.fetch_command();
         present.into_iter().for_each(|at| self.report_license(at, &fetch_command));
         if let Some(folder) = left_out.as_ref().filter(|_| !absent.is_empty()) {
             let message =
                 format!("the packages in {folder} were not read, as it is not among the PATHs");
             let problem = Problem::at(Rule::NotCovered, &lock.path, 1, message);
             let remedy = "Audit the lockfile's folder to check their licences.";
-            self.inventory.problems.push(problem.with_remedy(remedy.into()));
+            self.inventory.problems.push(problem.with_remedy(remedy));
         }
+        self.report_unchecked(lock, examined);
         self.inventory.fetches.extend(source::fetches(self.tree, lock, first));
-        match &lock.fault {
-            _ if lock.room.is_exceeded() => {
+        match &lock.syntax_error {
+            _ if lock.budget.is_exceeded() => {
                 let others =
-                    if lock.path.contains("!/") { ", with the others in its archive," } else { "" };
+                    if lock.path.is_member() { ", with the others in its archive," } else { "" };
                 let message = format!(
                     "{} was not read: it is{others} over the limit of {} entries",
-                    lock.path,
-                    lock::MAX_ENTRIES
+                    lock.path, MAX_ENTRIES
                 );
                 let remedy =
                     "Split it or unpack its archive, or list it under `exclude` in the policy.";
                 let problem = Problem::at(Rule::LockfileInvalid, &lock.path, 1, message);
-                self.inventory.problems.push(problem.with_remedy(remedy.into()));
+                self.inventory.problems.push(problem.with_remedy(remedy));
             }
             Some((line, cause)) => {
                 let message = format!("{} is not a valid lockfile: {cause}", lock.path);
                 let remedy = format!(
                     "Restore it from version control, or write it anew with `{}`.",
-                    lock.format.lock_command()
+                    lock.format.lock_command
                 );
                 self.inventory.problems.push(
                     Problem::at(Rule::LockfileInvalid, &lock.path, *line, message)
@@ -71,7 +70,7 @@ impl<'a> Assembly<'a> {
                 );
                 self.add_salvage(lock);
             }
-            // What a broken lockfile seems to lack may only lie past the fault.
+            // What a broken lockfile seems to lack may only lie past the error.
             None => self.inventory.problems.extend(lock.problems.iter().cloned()),
         }
         let packages = &self.inventory.packages[first..];
@@ -90,31 +89,24 @@ impl<'a> Assembly<'a> {
     fn add_entry(
         &mut self,
         lock: &Lock,
-        entry: &Entry,
+        entry: &LockEntry,
         examined: &Examined,
         contents: &[&Contents],
     ) {
         let at = self.inventory.packages.len();
-        let ecosystem = lock.ecosystem();
-        let mut package = named(
-            Package::at(ecosystem, &lock.path, entry.line),
-            Some(&entry.name),
-            entry.version.as_deref(),
-        );
-        if let (Ecosystem::Gem, Some(purl), Some(platform)) =
-            (ecosystem, &mut package.purl, &entry.variant)
-        {
+        let package = Package::at(lock.ecosystem, &lock.path, entry.line, FoundIn::Lockfile);
+        let mut package = package.called(Some(&entry.name), entry.version.as_deref());
+        if let (Some(purl), Some(platform)) = (&mut package.purl, &entry.platform) {
             purl.extend([
                 "?platform=",
                 &platform.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), ""),
             ]);
         }
         package.source = entry.addresses.first().map(|address| address.url.clone());
-        package.is_locked = true;
         package.hashes = entry.hashes.clone();
-        let (status, fault) = integrity::status(lock, entry);
+        let (status, of_hashes) = integrity::status(lock, entry);
         let is_contradicted =
-            examined.check.faults.iter().any(|(rule, _)| *rule != Rule::NotCovered);
+            examined.check.problems.iter().any(|(rule, _)| *rule != Rule::NotCovered);
         package.integrity = match status {
             Integrity::Recorded | Integrity::Exempt if is_contradicted => Integrity::Mismatch,
             Integrity::Recorded | Integrity::Exempt if examined.check.verified => {
@@ -122,21 +114,21 @@ impl<'a> Assembly<'a> {
             }
             status => status,
         };
-        package.first_party = self.is_first_party(lock, entry, contents);
-        if package.first_party {
-            self.describe_member(&mut package, entry);
+        if member::is_first_party(self.tree, self.in_dependency, lock, entry, !contents.is_empty())
+        {
+            package = member::describe(self.tree, package, entry);
         } else {
             licensing::conclude(&mut package, at, entry.license.as_ref(), contents);
         }
         self.inventory.packages.push(package);
 
-        let faults = fault
+        let problems = of_hashes
             .into_iter()
-            .chain(source::faults(ecosystem, entry))
-            .chain(examined.check.faults.iter().cloned());
+            .chain(source::problems(entry))
+            .chain(examined.check.problems.iter().chain(&examined.vendored.problems).cloned());
         let mut raised = HashSet::default();
-        for (rule, complaint) in faults.filter(|(rule, _)| raised.insert(*rule)) {
-            let mut problem = self.inventory.problem(rule, at, &complaint);
+        for (rule, predicate) in problems.filter(|(rule, _)| raised.insert(*rule)) {
+            let mut problem = self.inventory.problem(rule, at, &predicate);
             if let (Rule::IntegrityMalformed | Rule::IntegrityMismatch, Some(place)) =
                 (rule, &entry.hash_place)
             {
@@ -144,72 +136,37 @@ impl<'a> Assembly<'a> {
             }
             self.inventory.problems.push(problem);
         }
-        self.report_changed_files(at, &examined.changed_files);
+        self.report_changed_files(at, &examined.vendored.changes);
         if let Some(cause) = contents.iter().flat_map(|contents| &contents.unread).next() {
-            let complaint = format!("was not audited in full: {cause}");
-            self.inventory.problems.push(self.inventory.problem(Rule::NotCovered, at, &complaint));
+            let predicate = format!("was not audited in full: {cause}");
+            self.inventory.problems.push(self.inventory.problem(Rule::NotCovered, at, &predicate));
         }
         for cause in contents.iter().flat_map(|contents| contents.unread_tests.first()) {
             self.inventory.excused.push(self.inventory.problem(Rule::NotCovered, at, cause));
         }
-        if entry.origin == Origin::Registry && !entry.hashes.is_empty() {
+        if entry.source == PackageSource::Registry && !entry.hashes.is_empty() {
             self.claims.push(Claim::of_entry(at, lock, entry));
         }
     }
 
-    /// A path dependency that lies outside the audited tree, or among the vendored ones, is not first-party.
-    fn is_first_party(&self, lock: &Lock, entry: &Entry, contents: &[&Contents]) -> bool {
-        let Origin::Folder(folder) = &entry.origin else { return false };
-        let is_alone =
-            || self.tree.position(&lock.path).is_some_and(|at| self.tree.files[at].named);
-        match folder {
-            Some(folder)
-                if folder.starts_with(lock.folder())
-                    && !folder[lock.folder().len()..].starts_with("../")
-                    && is_alone() =>
-            {
-                true
-            }
-            Some(folder) => self.tree.span(folder).any(|at| !self.in_dependency[at]),
-            None => {
-                contents.is_empty()
-                    && (lock.ecosystem() != Ecosystem::Cargo
-                        || lock.companions.is_empty()
-                        || is_alone())
-            }
-        }
+    /// One command mends them all, so they make one problem.
+    fn report_unchecked(&mut self, lock: &Lock, examined: &[Examined]) {
+        let mut unchecked = examined.iter().flat_map(|examined| &examined.vendored.unchecked);
+        let Some(first) = unchecked.next() else { return };
+        let others = match unchecked.count() {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        let message = format!(
+            "the vendored files in {first}{others} were not checked: no cache has the published ones"
+        );
+        let remedy = format!("Run `{}`, and audit again.", lock.fetch_command());
+        self.inventory
+            .problems
+            .push(Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy));
     }
 
-    /// A member's files are judged as the project's own, so only its manifest is read here.
-    fn describe_member(&self, package: &mut Package, entry: &Entry) {
-        let name = match package.ecosystem {
-            Ecosystem::Npm => "package.json",
-            Ecosystem::Cargo => "Cargo.toml",
-            Ecosystem::PyPi => "pyproject.toml",
-            _ => "composer.json",
-        };
-        let manifest = match &entry.origin {
-            Origin::Folder(Some(folder)) => {
-                let path = format!("{folder}{name}");
-                self.tree
-                    .text(&path)
-                    .and_then(|text| manifest::read(&path, &text))
-                    .unwrap_or_default()
-            }
-            _ => manifest::Manifest::default(),
-        };
-        // A lockfile may know a member only by its folder.
-        if package.version.is_none() && manifest.name.is_some() {
-            *package =
-                named(package.clone(), manifest.name.as_deref(), manifest.version.as_deref());
-        }
-        package.at_hand = true;
-        package.supplier = manifest.supplier;
-        package.declared_license = manifest.license.or(entry.license.clone());
-        package.license = package.declared_license.clone();
-    }
-
-    fn report_changed_files(&mut self, at: usize, changes: &[(String, String)]) {
+    fn report_changed_files(&mut self, at: usize, changes: &[(LocationBuf, String)]) {
         let label = self.inventory.packages[at].label();
         for (path, change) in changes {
             let message =
@@ -238,27 +195,20 @@ impl<'a> Assembly<'a> {
     }
 
     /// A copy that no lockfile lists is judged all the same. Its manifest stands in for an entry.
-    pub fn add_unlisted(&mut self, copy: &PackageCopy, changed_files: &[(String, String)]) {
+    pub fn add_unlisted(&mut self, copy: &PackageCopy, contents: &Contents) {
         let at = self.inventory.packages.len();
-        let place = copy
-            .contents
-            .manifest_path
-            .as_deref()
-            .unwrap_or(copy.root.trim_end_matches(['/', '!']));
-        let mut package = named(
-            Package::at(copy.ecosystem, place, 1),
-            copy.name.as_deref(),
-            copy.version.as_deref(),
-        );
-        // A virtual environment comes with its installer, which is no part of the product.
-        if (copy.ecosystem, copy.name.as_deref(), &copy.archive)
-            == (Ecosystem::PyPi, Some("pip"), &None)
-        {
-            package.scope = Scope::Dev;
-        }
-        licensing::conclude(&mut package, at, None, &[&copy.contents]);
+        let place = contents.manifest_path.as_deref().unwrap_or(copy.root.as_whole());
+        let package =
+            Package { scope: copy.scope, ..Package::at(copy.ecosystem, place, 1, FoundIn::Copy) };
+        let mut package = package.called(copy.name.as_deref(), copy.version.as_deref());
+        licensing::conclude(&mut package, at, None, &[contents]);
         self.inventory.packages.push(package);
-        self.report_changed_files(at, changed_files);
+        let mut vendored = Inspection::default();
+        vendored.add(self.tree, copy, false, None, &[]);
+        self.report_changed_files(at, &vendored.changes);
+        for (rule, predicate) in vendored.problems {
+            self.inventory.problems.push(self.inventory.problem(rule, at, &predicate));
+        }
         self.report_license(at, "");
     }
 
@@ -278,38 +228,33 @@ impl<'a> Assembly<'a> {
     /// The lock entries in a file, except those with a hash that is `known`.
     pub fn add_fragments(&mut self, file: &'a File, known: &HashSet<&str>) {
         for entry in file
-            .lock_entries
+            .lock_fragments
             .iter()
             .filter(|entry| !entry.hashes.iter().any(|hash| known.contains(hash.written.as_str())))
         {
             let at = self.inventory.packages.len();
             let (name, version) = (entry.name.as_deref(), entry.version.as_deref());
-            let (status, fault) = integrity::hash_status(&entry.hashes);
+            let (status, of_hashes) = integrity::hash_status(&entry.hashes);
             self.inventory.packages.push(Package {
                 source: entry.source.as_deref().map(without_credentials),
                 hashes: entry.hashes.clone(),
                 integrity: status,
-                fragment: true,
-                ..named(Package::at(entry.ecosystem, &file.path, entry.line), name, version)
+                ..Package::at(entry.ecosystem, &file.path, entry.line, FoundIn::Fragment)
+                    .called(name, version)
             });
             let problem =
-                fault.map(|(rule, complaint)| self.inventory.problem(rule, at, &complaint));
+                of_hashes.map(|(rule, predicate)| self.inventory.problem(rule, at, &predicate));
             self.inventory.problems.extend(problem);
-            // A Python release has a hash for each of its files, and a fragment may show any of them.
+            // Where a release has several files, a fragment may show the hash of any of them.
             if let (Some(name), Some(_)) = (name, version) {
-                let edition =
-                    if entry.ecosystem == Ecosystem::PyPi { at.to_string() } else { String::new() };
-                let release = lock::release(entry.ecosystem, name, version);
+                let edition = if entry.ecosystem.conventions().has_several_files {
+                    at.to_string()
+                } else {
+                    String::new()
+                };
+                let release = entry.ecosystem.release(name, version);
                 self.claims.push(Claim { package: at, release, edition, group: &file.path });
             }
         }
     }
-}
-
-fn named(package: Package, name: Option<&str>, version: Option<&str>) -> Package {
-    let (name, version) = (name.map(without_credentials), version.map(without_credentials));
-    // A path dependency may be known only as `.`.
-    let real_name = name.as_ref().filter(|name| name.contains(|each| each != '.'));
-    let purl = real_name.and_then(|name| package.ecosystem.purl(name, version.as_deref()));
-    Package { name, version, purl, ..package }
 }

@@ -1,16 +1,17 @@
 //! What one copy of a package holds, wherever that copy is.
 
 use std::cmp::Reverse;
-use std::path::Path;
 
-use super::lock::{self, Request};
-use super::{LegalFile, Located, Scope, declared, tree, weigh};
+use super::{LegalFile, Located, declared, weigh};
+use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::manifest::{self, Manifest};
 use crate::detect::{Detector, Kind};
-use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::{Describes, known_file};
+use crate::ecosystem::{ALL, Ecosystem};
 use crate::role::FileRole;
-use crate::walk::{self, File, SkipReason};
+use crate::store::{Location, LocationBuf, SkipReason, Skipped};
+use crate::walk::{self, File, Scan};
 
 /// A licence file of this many bytes gives terms, even if none of its words is understood.
 const SHORTEST_TERMS: usize = 200;
@@ -18,9 +19,9 @@ const SHORTEST_TERMS: usize = 200;
 #[derive(Default)]
 pub struct Contents {
     pub manifest: Manifest,
-    pub manifest_path: Option<String>,
-    /// What a crate's own manifest asks for. Cargo.lock does not say which of it is only for the build.
-    pub crate_requests: Vec<Request>,
+    pub manifest_path: Option<LocationBuf>,
+    /// Kept only where the ecosystem takes the scopes of edges from it.
+    pub manifest_text: Option<String>,
     pub evidence: Vec<Located>,
     pub legal_files: Vec<LegalFile>,
     /// What could not be read in a cached copy, each with its cause.
@@ -29,37 +30,30 @@ pub struct Contents {
     pub unread_tests: Vec<String>,
 }
 
-pub fn needs_text(path: &str) -> bool {
-    is_legal_file(path) || Ecosystem::ALL.into_iter().any(|ecosystem| is_manifest(ecosystem, path))
-}
-
-fn is_manifest(ecosystem: Ecosystem, path: &str) -> bool {
-    match ecosystem {
-        Ecosystem::Npm => tree::name_of(path) == "package.json",
-        Ecosystem::Cargo => tree::name_of(path) == "Cargo.toml",
-        Ecosystem::PyPi => path.ends_with(".dist-info/METADATA") || path.ends_with("/PKG-INFO"),
-        Ecosystem::Composer => tree::name_of(path) == "composer.json",
-        Ecosystem::Gem => path.ends_with(".gemspec") || path.ends_with("metadata.gz!/metadata"),
-        Ecosystem::NuGet => path.ends_with(".nuspec"),
-        Ecosystem::Maven => path.ends_with(".pom"),
-        Ecosystem::Go | Ecosystem::Generic => false,
-    }
+/// An archive or a folder in a cache.
+pub struct CachedCopy {
+    pub place: LocationBuf,
+    /// What reports call it.
+    pub shown: LocationBuf,
+    pub inherited_license: Option<Expr>,
+    /// Files outside it that count as if they lay at its top.
+    pub inherited_files: Vec<LocationBuf>,
 }
 
 /// Whether the file goes whole into third-party notices.
-fn is_legal_file(path: &str) -> bool {
-    FileRole::of_name(path).is_legal() || path.contains(".dist-info/licenses/")
+pub fn is_legal_file(path: &Location) -> bool {
+    let mut folders = ALL.iter().filter_map(|ecosystem| ecosystem.conventions().legal_folder);
+    FileRole::of_name(path).is_legal() || folders.any(|folder| path.contains(folder))
 }
 
 /// Apache's NOTICE file and its kind, which are passed on besides the licence.
-fn is_notice(path: &str) -> bool {
-    tree::name_of(path).to_ascii_lowercase().contains("notice")
+fn is_notice(path: &Location) -> bool {
+    path.name().to_ascii_lowercase().contains("notice")
 }
 
 /// Whether the file lies where a package keeps its own licence. `top` is the manifest's folder.
-fn lies_at_top(path: &str, top: &str) -> bool {
-    let within = path.strip_prefix(top).unwrap_or(path);
-    let within = within.strip_prefix("data.tar.gz!/").unwrap_or(within);
+fn lies_at_top(path: &Location, top: &Location) -> bool {
+    let within = path.below(top).unwrap_or(path);
     let in_texts_folder = |(folder, name): (&str, &str)| {
         folder.eq_ignore_ascii_case("licenses") && !name.contains('/')
     };
@@ -68,37 +62,32 @@ fn lies_at_top(path: &str, top: &str) -> bool {
 
 impl Contents {
     /// `files` are all the files of one copy.
-    pub fn of(ecosystem: Ecosystem, files: &[&File]) -> Self {
+    pub fn of(ecosystem: &'static dyn Ecosystem, files: &[&File]) -> Self {
         let mut contents = Self::default();
-        let manifests = files.iter().filter(|file| is_manifest(ecosystem, &file.path));
-        // In a .gem, the metadata sorts after a gemspec among the files, and is the one that counts.
-        if let Some(file) =
-            manifests.min_by_key(|file| (tree::depth(&file.path), Reverse(&file.path)))
-        {
+        let manifests = files
+            .iter()
+            .filter(|file| known_file::describes(&file.path, ecosystem, Describes::Copy));
+        // An archive may hold its own description after the one that its author wrote, and that one counts.
+        if let Some(file) = manifests.min_by_key(|file| (file.path.depth(), Reverse(&file.path))) {
             let text = file.text.as_deref().unwrap_or_default();
             contents.manifest = manifest::read(&file.path, text).unwrap_or_default();
             contents.manifest_path = Some(file.path.clone());
-            if ecosystem == Ecosystem::Cargo {
-                contents.crate_requests = lock::cargo::requests(text);
-                contents.crate_requests.retain(|request| request.scope != Scope::Dev);
-            }
+            contents.manifest_text = ecosystem.conventions().scope_edges.map(|_| text.into());
         }
         let manifest_path = contents.manifest_path.clone();
         let pointed = manifest_path.as_deref().zip(contents.manifest.license_file.as_deref());
-        let pointed = pointed.map(|(manifest, file)| tree::join(tree::folder_of(manifest), file));
-        let root = tree::common_folder(files.iter().map(|file| file.path.as_str()));
-        let top = match (ecosystem, &manifest_path) {
-            (Ecosystem::Gem, Some(manifest)) if !manifest.contains("!/") => {
-                let others = files.iter().filter(|file| file.path != *manifest);
-                tree::common_folder(others.map(|file| file.path.as_str()))
-            }
-            (Ecosystem::Gem, _) | (_, None) => root,
-            (_, Some(manifest)) => tree::folder_of(manifest),
-        };
+        // Packing puts a file from above the package at its top.
+        let pointed = pointed.map(|(manifest, file)| match file.starts_with("../") {
+            true => manifest.folder().child(Location::new(file).name()),
+            false => manifest.folder().join(file),
+        });
+        let root = Location::common_folder(files.iter().map(|file| &*file.path));
+        let top =
+            &manifest_path.as_deref().map_or(root.to_owned(), ecosystem.conventions().top_folder);
         for file in files {
             let is_pointed = pointed.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&file.path));
             if !file.findings.is_empty() {
-                let within = file.path.strip_prefix(top).unwrap_or(&file.path[root.len()..]);
+                let within = file.path.below(top).or(file.path.below(root)).unwrap_or(&file.path);
                 let role = match FileRole::in_dependency(within) {
                     role if is_pointed && role != FileRole::Readme => FileRole::License,
                     role => role,
@@ -140,34 +129,35 @@ impl Contents {
         if contents.evidence.iter().all(|found| found.role != FileRole::License || !found.is_own) {
             contents.evidence.extend(bare("://", ids::UNKNOWN));
         }
-        contents.legal_files.sort_by_key(|file| tree::depth(&file.path));
+        contents.legal_files.sort_by_key(|file| file.path.depth());
         contents
     }
 
-    /// Scans an archive or a folder in a cache. Reports call it `shown`.
     pub fn of_cached(
-        ecosystem: Ecosystem,
-        place: &Path,
-        shown: &str,
+        ecosystem: &'static dyn Ecosystem,
+        copy: CachedCopy,
         detector: &mut Detector,
     ) -> Self {
-        let mut scan = walk::scan_package(place, needs_text, detector);
-        let in_report =
-            |path: &str| if path.is_empty() { shown.into() } else { format!("{shown}!/{path}") };
-        scan.files.iter_mut().for_each(|file| file.path = in_report(&file.path));
+        let top = copy.shown.members();
+        let inherited = copy.inherited_files.iter().map(|file| (file, top.child(file.name())));
+        let places = [(&copy.place, copy.shown.clone())].into_iter().chain(inherited);
+        let scan =
+            Scan::merged(places.map(|(place, shown)| {
+                walk::scan_cached(place, &shown, super::needs_text, detector)
+            }));
         let mut contents = Self::of(ecosystem, &scan.files.iter().collect::<Vec<_>>());
-        for skipped in &scan.skipped {
-            if let SkipReason::UnreadArchive(cause) = &skipped.reason {
-                let is_test = FileRole::in_dependency(&skipped.path) == FileRole::TestData;
+        contents.manifest.license = contents.manifest.license.or(copy.inherited_license);
+        for Skipped { path, reason, .. } in &scan.omissions.skipped {
+            if let SkipReason::UnreadArchive(cause) = reason {
+                let is_test = path
+                    .below(&top)
+                    .is_some_and(|it| FileRole::in_dependency(it) == FileRole::TestData);
                 let list = if is_test { &mut contents.unread_tests } else { &mut contents.unread };
-                list.push(format!("{}: {cause}", in_report(&skipped.path)));
+                list.push(format!("{path}: {cause}"));
             }
         }
-        let failures = scan
-            .failures
-            .iter()
-            .map(|failure| format!("{}: {}", in_report(&failure.path), failure.message));
-        contents.unread.extend(failures);
+        let failures = scan.omissions.failures.iter();
+        contents.unread.extend(failures.map(|it| format!("{}: {}", it.path, it.message)));
         contents
     }
 }

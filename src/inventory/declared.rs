@@ -4,9 +4,6 @@ mod project;
 
 use foldhash::{HashMap, HashSet};
 
-pub use project::project;
-
-use super::tree::{Tree, ancestors, folder_of, join, name_of};
 use super::{Located, weigh};
 use crate::db::expr::{Expr, Term};
 use crate::db::ids;
@@ -14,22 +11,20 @@ use crate::detect::manifest::{self, Manifest};
 use crate::detect::{Finding, Kind};
 use crate::parallel;
 use crate::role::FileRole;
+use crate::store::{Location, LocationBuf};
 use crate::syntax::Lines;
-use crate::walk::{self, File, Scan};
+use crate::walk::{File, Tree};
+
+pub use project::{first_license, project};
 
 /// The folder in which REUSE keeps the text of each licence that the files name.
 const TEXTS_FOLDER: &str = "LICENSES";
 
-pub fn needs_text(path: &str) -> bool {
-    manifest::is_manifest(path)
-}
-
 /// Applies statements that one file makes about others to the findings that belong to no package.
-pub fn apply(scan: &Scan, findings: &mut Vec<Located>, jobs: usize) {
-    mark_choices(findings, jobs);
-    let tree = Tree { files: &scan.files };
-    let unresolved: Vec<_> =
-        scan.files.iter().filter_map(|file| dead_pointer(file, tree)).collect();
+pub fn apply(tree: Tree, in_dependency: &[bool], findings: &mut Vec<Located>) {
+    mark_choices(findings);
+    let own = tree.files.iter().zip(in_dependency).filter(|(_, in_dependency)| !**in_dependency);
+    let unresolved: Vec<_> = own.filter_map(|(file, _)| dead_pointer(file, tree)).collect();
     if !unresolved.is_empty() {
         findings.extend(unresolved);
         findings
@@ -38,29 +33,26 @@ pub fn apply(scan: &Scan, findings: &mut Vec<Located>, jobs: usize) {
 }
 
 /// The paths or globs of the files that a finding speaks for. Most speak for their own file.
-pub fn subjects(located: &Located) -> Vec<String> {
+pub fn subjects(located: &Located) -> Vec<LocationBuf> {
     let Located { path, finding, .. } = located;
     let Some(annotated) = &finding.annotated else {
         return vec![path.strip_suffix(".license").unwrap_or(path).into()];
     };
-    let folder = folder_of(path);
-    let is_below_root = matches!(name_of(folder), "debian" | ".reuse") && !path.ends_with(".toml");
-    let root = if is_below_root { folder_of(folder) } else { folder };
-    annotated.globs.iter().map(|glob| join(root, glob)).collect()
+    let folder = path.folder();
+    let is_below_root = matches!(folder.name(), "debian" | ".reuse") && !path.ends_with(".toml");
+    let root = if is_below_root { folder.folder() } else { folder };
+    annotated.globs.iter().map(|glob| root.join(glob)).collect()
 }
 
 /// A manifest that points to a file for its terms has unknown terms, unless that file states some.
 fn dead_pointer(file: &File, tree: Tree) -> Option<Located> {
     let text = file.text.as_ref().filter(|_| manifest::is_manifest(&file.path))?;
-    if ancestors(&file.path).any(|folder| walk::has_dependency_name(folder.trim_end_matches('/'))) {
-        return None;
-    }
     let manifest = manifest::read(&file.path, text)?;
-    let target = join(folder_of(&file.path), manifest.license_file.as_ref()?);
+    let target = file.path.folder().join(manifest.license_file.as_ref()?);
     let is_resolved = match tree.position(&target) {
         Some(at) => !tree.files[at].findings.is_empty(),
         // Only the manifest was named, so the file is no part of this audit.
-        None => file.named && std::path::Path::new(&target).is_file(),
+        None => file.named && tree.store.children(target.folder()).contains(&target),
     };
     pointer(file, &manifest, ids::UNKNOWN).filter(|_| !is_resolved)
 }
@@ -86,8 +78,8 @@ pub fn bare_license_file(file: &File, words: &str, id: &'static str) -> Option<L
 
 /// A licence's text that stands beside a declared choice of that licence is one side of the choice.
 /// A header in a source file never is: it speaks for that file.
-fn mark_choices(findings: &mut [Located], jobs: usize) {
-    let involved = parallel::filter_map(findings, jobs, |at, located| {
+fn mark_choices(findings: &mut [Located]) {
+    let involved = parallel::filter_map(findings, |at, located| {
         let Located { path, finding, package, .. } = located;
         let may_be_side = || {
             is_about_folder(located)
@@ -101,22 +93,22 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
     let mut texts = HashSet::default();
     for (_, located) in own().filter(|(_, located)| located.role == FileRole::License) {
         if let Expr::Term(term) = &located.finding.license {
-            texts.insert((folder_of(&located.path), term.text_id()));
+            texts.insert((located.path.folder(), term.text_id()));
         }
     }
-    let texts_folders: HashSet<&str> =
+    let texts_folders: HashSet<&Location> =
         own().filter_map(|(_, located)| owner_of_texts(&located.path)).collect();
 
     // By the file or folder that a choice reaches, and the licence that it offers.
     let mut offered: HashMap<(Reach, &str), &Expr> = HashMap::default();
     for (_, located @ Located { path, finding, .. }) in own() {
-        let folder = folder_of(path);
+        let folder = path.folder();
         for choice in choices(&finding.license) {
             let sides = || choice.terms().into_iter().map(Term::text_id);
             // Prose may be about a third party, so it has to be borne out by a text for each side.
             let is_of_folder = finding.kind == Kind::Manifest && finding.component.is_none()
                 || is_about_folder(located) && sides().all(|side| texts.contains(&(folder, side)));
-            let above = ancestors(path).find(|folder| texts_folders.contains(folder));
+            let above = path.ancestors().find(|folder| texts_folders.contains(folder));
             let reaches = [
                 (finding.kind == Kind::Manifest).then_some(Reach::File(path)),
                 is_of_folder.then_some(Reach::Folder(folder)),
@@ -138,20 +130,20 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
         }
         let reaches = [
             Some(Reach::File(path)),
-            is_about_folder(located).then(|| Reach::Folder(folder_of(path))),
+            is_about_folder(located).then(|| Reach::Folder(path.folder())),
             owner_of_texts(path).map(Reach::Texts),
         ];
         let mut reaches = reaches.into_iter().flatten();
         let choice = reaches.find_map(|reach| offered.get(&(reach, term.text_id())))?;
         Some((at, (*choice).clone()))
     });
-    let mut offers: HashMap<&str, Vec<&Expr>> = HashMap::default();
+    let mut offers: HashMap<&Location, Vec<&Expr>> = HashMap::default();
     for (_, located) in own().filter(|(_, located)| is_about_folder(located)) {
-        offers.entry(folder_of(&located.path)).or_default().push(&located.finding.license);
+        offers.entry(located.path.folder()).or_default().push(&located.finding.license);
     }
     let lists = own().filter(|(_, it)| it.finding.is_list && it.finding.kind == Kind::Manifest);
     let lists = lists.filter_map(|(at, Located { path, finding, .. })| {
-        let offers = offers.get(folder_of(path))?.iter().copied();
+        let offers = offers.get(path.folder())?.iter().copied();
         Some((at, weigh::choice_for(&finding.license, offers)?.clone()))
     });
     for (at, choice) in marks.chain(lists).collect::<Vec<_>>() {
@@ -162,11 +154,11 @@ fn mark_choices(findings: &mut [Located], jobs: usize) {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Reach<'a> {
     /// The other statements in a manifest.
-    File(&'a str),
+    File(&'a Location),
     /// The licence files and the README in a folder.
-    Folder(&'a str),
+    Folder(&'a Location),
     /// The texts in this folder's `LICENSES`. Each use of one is judged where it is stated.
-    Texts(&'a str),
+    Texts(&'a Location),
 }
 
 /// The parts of an expression that are choices.
@@ -179,12 +171,8 @@ fn choices(license: &Expr) -> Vec<&Expr> {
 }
 
 /// The folder whose `LICENSES` holds the file.
-fn owner_of_texts(path: &str) -> Option<&str> {
-    ancestors(path).take(2).find(|folder| name_of(folder) == TEXTS_FOLDER).map(folder_of)
-}
-
-pub fn is_license_file(path: &str) -> bool {
-    FileRole::of_name(path) == FileRole::License
+fn owner_of_texts(path: &Location) -> Option<&Location> {
+    path.ancestors().take(2).find(|folder| folder.name() == TEXTS_FOLDER).map(Location::folder)
 }
 
 fn is_about_folder(found: &Located) -> bool {

@@ -1,80 +1,87 @@
 //! Finds and reads the project's lockfiles.
 
 use foldhash::{HashMap, HashSet};
+use rayon::prelude::*;
 
-use super::lock::{Format, Lock, Release, Room, Source};
-use super::tree::{self, Tree};
 use crate::digest::Hash;
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::{
+    Include, Lock, LockBudget, LockFormat, LockSource, Release, known_file,
+};
 use crate::parallel;
-
-/// Files that lockfiles are read together with, other than manifests.
-const COMPANIONS: [&str; 5] = [
-    "go.sum",
-    "verification-metadata.xml",
-    ".package-lock.json",
-    ".pnpm/lock.yaml",
-    ".cargo-checksum.json",
-];
-
-pub fn needs_text(path: &str) -> bool {
-    Format::of(path).is_some() || COMPANIONS.iter().any(|name| path.ends_with(name))
-}
+use crate::store::{Location, LocationBuf};
+use crate::walk::Tree;
 
 /// Every lockfile that is not part of a dependency, by path.
-pub fn locks(tree: Tree, in_dependency: &[bool], jobs: usize) -> Vec<Lock> {
-    let named = tree
-        .files
-        .iter()
-        .zip(in_dependency)
-        .filter(|(file, in_dependency)| file.text.is_some() && !**in_dependency);
-    let mut pending: Vec<(String, Format)> = named
-        .filter_map(|(file, _)| Format::of(&file.path).map(|format| (file.path.clone(), format)))
-        .collect();
-    let mut seen: HashSet<String> = pending.iter().map(|(path, _)| path.clone()).collect();
+pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
+    let mut pending = parallel::filter_map(tree.files, |at, file| {
+        let is_own = file.text.is_some() && !in_dependency[at];
+        Some((file.path.clone(), is_own.then(|| known_file::lockfile(&file.path))??))
+    });
+    let mut seen: HashSet<LocationBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
     let mut locks = Vec::new();
-    let mut rooms: HashMap<String, Room> = HashMap::default();
+    let mut budgets: HashMap<LocationBuf, LockBudget> = HashMap::default();
     while !pending.is_empty() {
         pending.sort_by(|a, b| a.0.cmp(&b.0));
-        // The lockfiles in an archive share their room, so they are read in turn.
-        let groups: Vec<_> = pending.chunk_by(|a, b| outermost(&a.0) == outermost(&b.0)).collect();
-        let read = parallel::map(&groups, jobs, |(), group| {
-            let mut room = rooms.get(outermost(&group[0].0)).copied().unwrap_or_default();
-            let locks = group.iter().filter_map(|(path, format)| {
-                read(tree, in_dependency, path, *format, room).inspect(|lock| room = lock.room)
-            });
-            locks.collect::<Vec<_>>()
+        // The lockfiles in an archive share their budget, so they are read in turn.
+        let groups = pending.par_chunk_by(|a, b| a.0.outermost() == b.0.outermost());
+        let read = groups.flat_map_iter(|group| {
+            let mut budget = budgets.get(group[0].0.outermost()).copied().unwrap_or_default();
+            group.iter().filter_map(move |(path, kind)| {
+                read(tree, in_dependency, path, *kind, budget).inspect(|lock| budget = lock.budget)
+            })
         });
-        rooms.extend(read.iter().flatten().map(|lock| (outermost(&lock.path).into(), lock.room)));
-        let included = read
-            .iter()
-            .flatten()
-            .flat_map(|lock| lock.includes.iter().map(|path| (path.clone(), lock.format)));
+        let read: Vec<Lock> = read.collect();
+        budgets.extend(read.iter().map(|lock| (lock.path.outermost().to_owned(), lock.budget)));
+        let included = read.iter().flat_map(|lock| {
+            lock.includes
+                .iter()
+                .map(|include| (include.path.clone(), (lock.ecosystem, lock.format)))
+        });
         pending = included.filter(|(path, _)| seen.insert(path.clone())).collect();
-        locks.extend(read.into_iter().flatten());
+        locks.extend(read);
     }
     locks.sort_by(|a, b| a.path.cmp(&b.path));
+    apply_includes(&mut locks);
     locks
 }
 
-/// The file itself, or the outermost archive that holds it.
-fn outermost(path: &str) -> &str {
-    path.split_once("!/").map_or(path, |(archive, _)| archive)
-}
-
+/// A lock that includes a file has already read it, or reported why it could not.
 fn read(
     tree: Tree,
     in_dependency: &[bool],
-    path: &str,
-    format: Format,
-    room: Room,
+    path: &Location,
+    (ecosystem, format): (&'static dyn Ecosystem, &'static LockFormat),
+    budget: LockBudget,
 ) -> Option<Lock> {
-    let file = &tree.files[tree.position(path)?];
-    format.read(&Source { tree, in_dependency, file, text: &tree.text(path)? }, room)
+    let text = tree.read(path).ok()?;
+    let source = LockSource::new(tree, in_dependency, tree.file(path)?, &text);
+    Some(source.read(ecosystem, format, budget)).filter(|lock| !lock.is_prose)
+}
+
+/// Hands each include's scope and registries down to all the files that it reaches.
+fn apply_includes(locks: &mut [Lock]) {
+    let mut pending: Vec<_> = locks.iter().flat_map(|lock| lock.includes.clone()).collect();
+    let mut seen = HashSet::default();
+    while let Some(Include { path, scope, registries }) = pending.pop() {
+        let urls: Vec<_> = registries.iter().map(|registry| registry.url.clone()).collect();
+        let found = locks.binary_search_by(|lock| lock.path.cmp(&path)).ok();
+        let Some(at) = found.filter(|&at| seen.insert((at, scope, urls.clone()))) else { continue };
+        let lock = &mut locks[at];
+        lock.entries.iter_mut().for_each(|entry| entry.scope = entry.scope.min(scope));
+        lock.set_registries(|entry| {
+            let known: Vec<_> =
+                entry.addresses.iter().chain(&entry.registries).map(|it| it.url.clone()).collect();
+            urls.iter().filter(move |url| !known.contains(url)).map(String::as_str)
+        });
+        let onward = lock.includes.iter().map(|include| include.path.clone());
+        pending.extend(onward.map(|path| Include { path, scope, registries: registries.clone() }));
+    }
 }
 
 /// What an installer noted about the archives that it unpacked.
 pub struct InstallerRecord {
-    pub path: String,
+    pub path: LocationBuf,
     pub hashes: HashMap<Release, Vec<Hash>>,
 }
 
@@ -83,10 +90,12 @@ pub fn installer_record(
     in_dependency: &[bool],
     lock: &Lock,
 ) -> Option<InstallerRecord> {
-    let path = tree::join(lock.folder(), lock.format.installer_record()?);
+    let path = lock.path.folder().child(lock.format.installer_record?);
     let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
-    for entry in read(tree, in_dependency, &path, lock.format, Room::default())?.entries {
-        hashes.entry(entry.release(lock.ecosystem())).or_default().extend(entry.hashes);
+    let record =
+        read(tree, in_dependency, &path, (lock.ecosystem, lock.format), LockBudget::default())?;
+    for entry in record.entries {
+        hashes.entry(lock.release(&entry)).or_default().extend(entry.hashes);
     }
     Some(InstallerRecord { path, hashes })
 }

@@ -1,20 +1,18 @@
 //! Looks at what is at hand of each lock entry: hashes its bytes, and scans its cached copy if none is installed.
 
-use std::path::PathBuf;
-
 use foldhash::HashMap;
+use rayon::prelude::*;
 
-use super::cache::Caches;
 use super::contents::Contents;
+use super::discover;
 use super::installed::Installed;
-use super::lock::{Entry, Lock, Origin};
 use super::matching::EntryId;
-use super::tree::Tree;
+use super::vendor::Inspection;
 use super::verify::{self, Check};
-use super::{discover, vendor};
 use crate::detect::Detector;
-use crate::parallel;
-use crate::rule::Rule;
+use crate::ecosystem::model::{Cached, Candidate, Lock, LockEntry, PackageSource};
+use crate::store::{Location, LocationBuf, Machine, Store};
+use crate::walk::Tree;
 
 #[derive(Default)]
 pub struct Examined {
@@ -23,8 +21,7 @@ pub struct Examined {
     pub copies: Vec<usize>,
     /// Its cached copy, as a position in `Examination::cached`.
     pub cached: Option<usize>,
-    /// The vendored files that are not as published, each with the rest of a sentence about it.
-    pub changed_files: Vec<(String, String)>,
+    pub vendored: Inspection,
 }
 
 pub struct Examination {
@@ -39,87 +36,94 @@ pub fn examine(
     locks: &[Lock],
     installed: &Installed,
     listed: &[Vec<EntryId>],
-    jobs: usize,
 ) -> Examination {
     let mut copies_of: HashMap<EntryId, Vec<usize>> = HashMap::default();
     let mut inner_roots = vec![Vec::new(); installed.copies.len()];
     for (at, (copy, entries)) in installed.copies.iter().zip(listed).enumerate() {
         entries.iter().for_each(|&entry| copies_of.entry(entry).or_default().push(at));
-        copy.parent.iter().for_each(|&parent| inner_roots[parent].push(copy.root.as_str()));
+        installed.parents[at].iter().for_each(|&parent| inner_roots[parent].push(&*copy.root));
     }
-    let records = parallel::map(locks, jobs, |(), lock| {
-        discover::installer_record(tree, &installed.in_dependency, lock)
-    });
-    let caches = Caches::default();
-    let ids: Vec<EntryId> = locks
+    let records: Vec<_> = locks
+        .par_iter()
+        .map(|lock| discover::installer_record(tree, &installed.in_dependency, lock))
+        .collect();
+    let machine = Machine::default();
+    let ids = locks
         .iter()
         .enumerate()
-        .flat_map(|(at, lock)| (0..lock.entries.len()).map(move |entry| (at, entry)))
-        .collect();
-    let mut all = parallel::map(&ids, jobs, |(), &(lock_at, at)| {
+        .flat_map(|(at, lock)| (0..lock.entries.len()).map(move |entry| (at, entry)));
+    let ids: Vec<EntryId> = ids.collect();
+    let examine = |&(lock_at, at): &EntryId| {
         let (lock, entry) = (&locks[lock_at], &locks[lock_at].entries[at]);
         let copies = copies_of.get(&(lock_at, at)).cloned().unwrap_or_default();
-        let mut examined = Examined { copies, ..Examined::default() };
-        if !matches!(entry.origin, Origin::Folder(_) | Origin::Bundled) {
-            let archives = examined
-                .copies
-                .iter()
-                .filter_map(|&copy| installed.copies[copy].archive.as_deref());
-            let on_disk: Vec<&str> =
-                archives.filter(|archive| lock.on_disk && !archive.contains("!/")).collect();
-            examined.check = verify::check(lock, entry, caches.find(lock, entry, &on_disk));
+        // Each entry has a store of its own, so that what was read of its cached archive is let go.
+        let (caches, mut check) = (Store::disk(), Check::default());
+        let is_fetched = !matches!(entry.source, PackageSource::Folder(_) | PackageSource::Bundled);
+        if is_fetched {
+            let archives =
+                copies.iter().filter_map(|&copy| installed.copies[copy].archive.as_deref());
+            let mut cached = in_tree(lock, entry, archives);
+            lock.ecosystem.find_cached(lock, entry, &machine, &mut cached);
+            check = verify::check(lock, entry, cached, [&caches, tree.store]);
         }
         if let Some(record) =
-            records[lock_at].as_ref().filter(|_| !matches!(entry.origin, Origin::Git { .. }))
+            records[lock_at].as_ref().filter(|_| !matches!(entry.source, PackageSource::Git { .. }))
         {
-            let recorded =
-                record.hashes.get(&entry.release(lock.ecosystem())).map_or(&[][..], Vec::as_slice);
-            examined.compare_with_record(entry, &record.path, recorded);
+            let recorded = record.hashes.get(&lock.release(entry)).map_or(&[][..], Vec::as_slice);
+            check.compare_with_record(entry, &record.path, recorded);
         }
-        for copy in examined.copies.clone() {
-            let original =
-                examined.check.unpacked.as_deref().filter(|_| entry.origin == Origin::Registry);
-            let inspection =
-                vendor::inspect(tree, &installed.copies[copy], original, &inner_roots[copy]);
-            let list = format!("{}{}", installed.copies[copy].root, vendor::CHECKSUM_FILE);
-            examined.compare_with_record(entry, &list, inspection.claimed.as_slice());
-            examined.changed_files.extend(inspection.changes);
+        let mut vendored = Inspection::default();
+        for &at in &copies {
+            let copy = &installed.copies[at];
+            let published =
+                check.published.as_deref().filter(|_| entry.source == PackageSource::Registry);
+            let is_used = is_fetched && copy.root.below(lock.path.folder()).is_some();
+            let claimed = vendored.add(
+                tree,
+                copy,
+                is_used,
+                published.map(|it| (&caches, it)),
+                &inner_roots[at],
+            );
+            claimed
+                .into_iter()
+                .for_each(|(list, hash)| check.compare_with_record(entry, &list, &[hash]));
         }
-        examined
-    });
+        Examined { check, copies, cached: None, vendored }
+    };
+    let mut all: Vec<_> = ids.par_iter().map(examine).collect();
 
     // Several lockfiles may list one release, and its cached copy is scanned once.
-    let mut positions: HashMap<PathBuf, usize> = HashMap::default();
-    let mut places = Vec::new();
-    for (examined, &(lock, _)) in
-        all.iter_mut().zip(&ids).filter(|(examined, _)| examined.copies.is_empty())
-    {
-        examined.cached = examined.check.copy.take().map(|(path, shown)| {
-            *positions.entry(path.clone()).or_insert_with(|| {
-                places.push((locks[lock].ecosystem(), path, shown));
-                places.len() - 1
+    let mut positions: HashMap<LocationBuf, usize> = HashMap::default();
+    let mut to_scan = Vec::new();
+    for (examined, &(lock, _)) in all.iter_mut().zip(&ids).filter(|(it, _)| it.copies.is_empty()) {
+        examined.cached = examined.check.copy.take().map(|copy| {
+            *positions.entry(copy.place.clone()).or_insert_with(|| {
+                to_scan.push((locks[lock].ecosystem, copy));
+                to_scan.len() - 1
             })
         });
     }
-    let cached =
-        parallel::map(&places, jobs, |detector: &mut Detector, (ecosystem, path, shown)| {
-            Contents::of_cached(*ecosystem, path, shown, detector)
-        });
+    let scan =
+        |detector: &mut Detector, (ecosystem, copy)| Contents::of_cached(ecosystem, copy, detector);
+    let cached = to_scan.into_par_iter().map_init(Detector::default, scan).collect();
     let mut all = all.into_iter();
     let entries =
         locks.iter().map(|lock| all.by_ref().take(lock.entries.len()).collect()).collect();
     Examination { entries, cached }
 }
 
-impl Examined {
-    fn compare_with_record(
-        &mut self,
-        entry: &Entry,
-        record: &str,
-        recorded: &[crate::digest::Hash],
-    ) {
-        if !self.check.faults.iter().any(|(rule, _)| *rule == Rule::IntegrityMismatch) {
-            self.check.faults.extend(verify::compare_with_record(entry, record, recorded));
-        }
-    }
+/// Starts the search with the archives in the tree that hold a package of the entry's name and version.
+fn in_tree<'a>(
+    lock: &Lock,
+    entry: &LockEntry,
+    archives: impl Iterator<Item = &'a Location>,
+) -> Cached {
+    let candidates = archives.filter_map(|archive| {
+        let certainty =
+            (lock.ecosystem.conventions().certainty_in_tree)(lock, entry, archive.name())?;
+        let (place, shown) = (archive.to_owned(), archive.to_string());
+        Some(Candidate { place, is_in_tree: true, shown, certainty, published: None })
+    });
+    Cached { candidates: candidates.collect(), ..Cached::default() }
 }

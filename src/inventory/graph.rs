@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
-use super::lock::{Edge, Lock, Origin};
-use super::{Package, Scope};
-use crate::ecosystem::Ecosystem;
+use super::Package;
+use crate::ecosystem::model::{Edge, Lock, PackageSource};
+use crate::scope::Scope;
 
 /// Fills in the graph fields of a lock's packages, the first of which has the index `first`.
 pub fn apply(lock: &Lock, packages: &mut [Package], first: usize) {
@@ -54,20 +54,20 @@ fn unneeded(lock: &Lock) -> Vec<usize> {
 /// The edges that chains start with: the project's own, and one to each of its members.
 fn starts(lock: &Lock) -> Vec<Edge> {
     let entries = lock.entries.iter().enumerate();
-    let members = entries.filter(|(_, entry)| matches!(entry.origin, Origin::Folder(_)));
+    let members = entries.filter(|(_, entry)| matches!(entry.source, PackageSource::Folder(_)));
     let members = members.map(|(to, _)| Edge { to, scope: Scope::Runtime });
     members.chain(lock.roots.iter().copied()).collect()
 }
 
 /// For each entry, whether a full install may leave it out, as every chain to it depends on the system.
 fn conditional(lock: &Lock) -> Vec<bool> {
-    // JavaScript's installers drop an optional dependency that does not fit the system.
     let is_firm = |edge: &Edge| {
         !(lock.entries[edge.to].is_conditional
-            || lock.ecosystem() == Ecosystem::Npm && edge.scope == Scope::Optional)
+            || lock.drops_optional && edge.scope == Scope::Optional)
     };
     // A manifest's request is an edge of the project's as well as its member's, which has the condition.
-    let members = lock.entries.iter().filter(|entry| matches!(entry.origin, Origin::Folder(_)));
+    let members =
+        lock.entries.iter().filter(|entry| matches!(entry.source, PackageSource::Folder(_)));
     let asked_conditionally: HashSet<_> =
         members.flat_map(|entry| &entry.conditional_needs).collect();
     let reached = |only_firm: bool| {
@@ -87,7 +87,7 @@ fn conditional(lock: &Lock) -> Vec<bool> {
     let (at_all, always) = (reached(false), reached(true));
     let is_conditional = |at: usize| lock.entries[at].is_conditional || at_all[at] && !always[at];
     // Conditions on everything describe the project's own system, as an exported list's do.
-    let is_member = |at: usize| matches!(lock.entries[at].origin, Origin::Folder(_));
+    let is_member = |at: usize| matches!(lock.entries[at].source, PackageSource::Folder(_));
     let has_others = (0..always.len()).any(|at| !is_conditional(at) && !is_member(at));
     (0..always.len()).map(|at| has_others && is_conditional(at)).collect()
 }

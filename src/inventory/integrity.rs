@@ -2,36 +2,38 @@
 
 use foldhash::HashMap;
 
-use super::lock::{Entry, Lock, Origin, Release};
-use super::{Integrity, Inventory, Package, Problem, source};
+use super::model::PackageProblem;
+use super::{Integrity, Inventory, Package, source};
 use crate::digest::{self, Algorithm, Digest, Hash};
-use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::{Lock, LockEntry, PackageSource, Release};
+use crate::problem::Problem;
 use crate::rule::Rule;
 
-/// What the entry's hashes come to before any bytes are compared, and the fault in them.
-pub fn status(lock: &Lock, entry: &Entry) -> (Integrity, Option<(Rule, String)>) {
+/// What the entry's hashes come to before any bytes are compared, and the problem with them.
+pub fn status(lock: &Lock, entry: &LockEntry) -> (Integrity, Option<PackageProblem>) {
     let needs_hash =
-        entry.origin == Origin::Registry && lock.records_hashes && !entry.hash_optional;
-    if matches!(entry.origin, Origin::Git { commit: Some(_) }) && malformed(&entry.hashes).is_none()
+        entry.source == PackageSource::Registry && lock.records_hashes && !entry.hash_optional;
+    if matches!(entry.source, PackageSource::Git { commit: Some(_) })
+        && malformed(&entry.hashes).is_none()
     {
         (Integrity::Exempt, None)
     } else if !entry.hashes.is_empty() {
         hash_status(&entry.hashes)
     } else if needs_hash {
         // In a broken lockfile, the hash may only have been cut off.
-        let complaint = "has no hash, so nothing shows that what is fetched is what was locked";
+        let predicate = "has no hash, so nothing shows that what is fetched is what was locked";
         (
             Integrity::Missing,
-            lock.fault.is_none().then(|| (Rule::IntegrityMissing, complaint.into())),
+            lock.syntax_error.is_none().then(|| (Rule::IntegrityMissing, predicate.into())),
         )
     } else {
         (if source::is_unpinned(entry) { Integrity::Missing } else { Integrity::Exempt }, None)
     }
 }
 
-pub fn hash_status(hashes: &[Hash]) -> (Integrity, Option<(Rule, String)>) {
-    let fault = malformed(hashes).map(|complaint| (Rule::IntegrityMalformed, complaint));
-    (if fault.is_some() { Integrity::Malformed } else { Integrity::Recorded }, fault)
+pub fn hash_status(hashes: &[Hash]) -> (Integrity, Option<PackageProblem>) {
+    let problem = malformed(hashes).map(|predicate| (Rule::IntegrityMalformed, predicate));
+    (if problem.is_some() { Integrity::Malformed } else { Integrity::Recorded }, problem)
 }
 
 fn malformed(hashes: &[Hash]) -> Option<String> {
@@ -46,12 +48,12 @@ pub fn weak(inventory: &Inventory, minimum: Algorithm) -> Vec<Problem> {
         let best = digest::strongest(&package.hashes).first()?.algorithm;
         let is_relied_on = !matches!(package.integrity, Integrity::Exempt | Integrity::Malformed);
         (best < minimum && is_relied_on).then(|| {
-            let complaint = format!(
+            let predicate = format!(
                 "has only a {} hash, and the policy asks for {} or better",
                 best.name(),
                 minimum.name()
             );
-            inventory.problem(Rule::IntegrityWeak, at, &complaint)
+            inventory.problem(Rule::IntegrityWeak, at, &predicate)
         })
     };
     inventory.packages.iter().enumerate().filter_map(problem).collect()
@@ -68,27 +70,13 @@ pub struct Claim<'a> {
 }
 
 impl Claim<'_> {
-    pub fn of_entry(package: usize, lock: &Lock, entry: &Entry) -> Self {
-        let edition = match lock.ecosystem() {
-            // One name and version may come from two registries.
-            Ecosystem::Cargo => entry.addresses.first().map(|address| address.url.clone()),
-            // Two lockfiles may list the files for different platforms.
-            Ecosystem::PyPi | Ecosystem::Maven if entry.file_names.is_empty() => {
-                Some(lock.path.clone())
-            }
-            Ecosystem::PyPi | Ecosystem::Maven => entry.file_names.first().cloned(),
-            // yarn berry's checksum is of a zip that depends on its version and settings.
-            Ecosystem::Npm if entry.hashes.iter().any(|hash| !hash.covers_archive) => {
-                Some(format!("{} {}", lock.path, entry.variant.as_ref().map_or(0, |_| entry.line)))
-            }
-            _ => entry.variant.clone(),
+    pub fn of_entry(package: usize, lock: &Lock, entry: &LockEntry) -> Self {
+        // Two lockfiles may list the files for different platforms.
+        let edition = match lock.ecosystem.conventions().has_several_files {
+            true => entry.file_names.first().cloned().unwrap_or_else(|| lock.path.to_string()),
+            false => entry.edition.clone(),
         };
-        Self {
-            package,
-            release: entry.release(lock.ecosystem()),
-            edition: edition.unwrap_or_default(),
-            group: "",
-        }
+        Self { package, release: lock.release(entry), edition, group: "" }
     }
 }
 
@@ -97,13 +85,13 @@ pub fn conflicts(inventory: &Inventory, claims: &[Claim]) -> Vec<Problem> {
     let digests = |claim: &Claim| digest::strongest(&inventory.packages[claim.package].hashes);
     let mut by_release = HashMap::default();
     let mut by_digest: HashMap<(&str, &Digest), &Claim> = HashMap::default();
-    let mut complaints = std::collections::BTreeMap::new();
+    let mut predicates = std::collections::BTreeMap::new();
     let mut blame = |pair: [&Claim; 2], describe: fn(&Package) -> String| {
         for (claim, other) in [(pair[0], pair[1]), (pair[1], pair[0])] {
             let (own, other) =
                 (&inventory.packages[claim.package], &inventory.packages[other.package]);
             if own.integrity != Integrity::Verified || other.integrity == Integrity::Verified {
-                complaints.entry(claim.package).or_insert_with(|| {
+                predicates.entry(claim.package).or_insert_with(|| {
                     format!("{} at {}:{}", describe(other), other.path, other.line)
                 });
             }
@@ -120,16 +108,16 @@ pub fn conflicts(inventory: &Inventory, claims: &[Claim]) -> Vec<Problem> {
         {
             blame([earlier, claim], |_| "has another hash here than".into());
         }
-        // Maven artifacts that only redirect to others are all the same empty jar.
-        for digest in own.into_iter().filter(|_| claim.release.0 != Ecosystem::Maven) {
+        let may_share = claim.release.ecosystem.conventions().may_share_hashes;
+        for digest in own.into_iter().filter(|_| !may_share) {
             let earlier = *by_digest.entry((claim.group, digest)).or_insert(claim);
             if earlier.release != claim.release {
                 blame([earlier, claim], |other| format!("has the same hash as {}", other.label()));
             }
         }
     }
-    complaints
+    predicates
         .into_iter()
-        .map(|(at, complaint)| inventory.problem(Rule::IntegrityConflict, at, &complaint))
+        .map(|(at, predicate)| inventory.problem(Rule::IntegrityConflict, at, &predicate))
         .collect()
 }

@@ -5,14 +5,16 @@ use foldhash::{HashMap, HashSet};
 use super::contents::Contents;
 use super::standing::{Standing, asks_only_for_credit};
 use super::weigh::choice_for;
-use super::{Inventory, Located, Package, Problem, tree};
+use super::{Inventory, Located, Package};
 use crate::db::expr::{Expr, Term};
 use crate::db::facts::{self, compatibility};
 use crate::db::{ids, names};
 use crate::detect::Kind;
 use crate::detect::manifest::families;
+use crate::problem::Problem;
 use crate::role::FileRole;
 use crate::rule::Rule;
+use crate::store::Location;
 
 /// Fills in a package's licence fields. `locked` is the lockfile's word, and the first copy's manifest counts.
 pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies: &[&Contents]) {
@@ -47,8 +49,8 @@ fn stated(package: &mut Package, count: usize) -> Option<Expr> {
     let fields = first.iter().filter(|found| is_field(found));
     let Some(fields) = Expr::all(fields.map(|found| found.judged().clone())) else {
         // With no manifest to say so, a licence file may state the choice among the texts beside it.
-        let top = first.iter().map(|found| tree::depth(&found.path)).min();
-        let at_top = first.iter().filter(|it| it.governs() && Some(tree::depth(&it.path)) == top);
+        let top = first.iter().map(|found| found.path.depth()).min();
+        let at_top = first.iter().filter(|it| it.governs() && Some(it.path.depth()) == top);
         let choice = at_top.map(Located::judged).find(|license| matches!(license, Expr::Or(_)));
         return package.declared_license.clone().or(choice.cloned());
     };
@@ -136,19 +138,20 @@ fn plain_text_id(license: &Expr) -> Option<&str> {
 /// For each licence file, the choice that it is one side of, if the files below it offer one and
 /// the text of every side lies in its folder. Bundled libraries come that way.
 fn offered_texts(evidence: &[Located]) -> Vec<Option<Expr>> {
-    fn text_of(located: &Located) -> Option<(&str, &str)> {
+    fn text_of(located: &Located) -> Option<(&Location, &str)> {
         let Located { path, finding, role, .. } = located;
         let is_text =
             finding.kind == Kind::Text && !finding.is_modified() && *role == FileRole::License;
-        Some((tree::folder_of(path), plain_text_id(&finding.license).filter(|_| is_text)?))
+        Some((path.folder(), plain_text_id(&finding.license).filter(|_| is_text)?))
     }
     let texts: HashSet<_> = evidence.iter().filter_map(text_of).collect();
     let mut offers = HashMap::default();
     for offer in evidence.iter().filter(|located| matches!(located.judged(), Expr::Or(_))) {
         let sides = offer.judged().terms();
-        let has_all =
-            |folder: &&str| sides.iter().all(|side| texts.contains(&(*folder, side.text_id())));
-        if let Some(folder) = tree::ancestors(&offer.path).find(has_all) {
+        let has_all = |folder: &&Location| {
+            sides.iter().all(|side| texts.contains(&(*folder, side.text_id())))
+        };
+        if let Some(folder) = offer.path.ancestors().find(has_all) {
             offers.extend(sides.iter().map(|side| ((folder, side.text_id()), offer.judged())));
         }
     }

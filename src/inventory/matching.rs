@@ -2,9 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::installed::PackageCopy;
-use super::lock::{Lock, Origin, Release};
-use super::tree;
+use crate::ecosystem::model::{Lock, PackageCopy, PackageSource, Release};
+use crate::store::Location;
 
 /// A lock and an entry in it, by their positions.
 pub type EntryId = (usize, usize);
@@ -14,17 +13,18 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
     if copies.is_empty() {
         return Vec::new();
     }
-    let mut by_place: HashMap<&str, Vec<EntryId>> = HashMap::default();
-    let mut by_release: HashMap<Release, HashMap<&str, Vec<EntryId>>> = HashMap::default();
+    let mut by_place: HashMap<&Location, Vec<EntryId>> = HashMap::default();
+    let mut by_release: HashMap<Release, HashMap<&Location, Vec<EntryId>>> = HashMap::default();
     for (lock_at, lock) in locks.iter().enumerate() {
-        let project = lock.project_folder();
+        let project = lock.project_folder.as_deref().unwrap_or(lock.path.folder());
         for (at, entry) in lock.entries.iter().enumerate() {
-            let archive = if let Origin::Archive(path) = &entry.origin { Some(path) } else { None };
+            let archive =
+                if let PackageSource::Archive(path) = &entry.source { Some(path) } else { None };
             for place in entry.install_folder.iter().chain(archive) {
                 by_place.entry(place).or_default().push((lock_at, at));
             }
             by_release
-                .entry(entry.release(lock.ecosystem()))
+                .entry(lock.release(entry))
                 .or_default()
                 .entry(project)
                 .or_default()
@@ -32,21 +32,22 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
         }
     }
     let find = |copy: &PackageCopy| {
-        let release = copy.release();
-        let version = release.as_ref().and_then(|(_, _, version)| version.as_ref());
+        let release =
+            copy.name.as_ref().map(|name| copy.ecosystem.release(name, copy.version.as_deref()));
+        let version = release.as_ref().and_then(|release| release.version.as_ref());
         let has_version = |&(lock, at): &EntryId| {
-            let (_, _, locked) = locks[lock].entries[at].release(copy.ecosystem);
+            let locked = locks[lock].release(&locks[lock].entries[at]).version;
             version.zip(locked).is_none_or(|(version, locked)| *version == locked)
         };
         let places = std::iter::once(&copy.root).chain(&copy.archive);
         let placed: Vec<_> = places
-            .filter_map(|place| by_place.get(place.as_str()))
+            .filter_map(|place| by_place.get(&**place))
             .flatten()
             .copied()
             .filter(has_version)
             .collect();
         let Some(release) = release.clone().filter(|_| placed.is_empty()) else { return placed };
-        let unpinned = (release.0, release.1.clone(), None);
+        let unpinned = Release { version: None, ..release.clone() };
         let projects: Vec<_> =
             [release, unpinned].iter().filter_map(|release| by_release.get(release)).collect();
         let listed_in = |folder| {
@@ -57,17 +58,14 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
                 .copied()
                 .collect::<Vec<_>>()
         };
-        let nearest =
-            tree::ancestors(&copy.root).map(listed_in).find(|entries| !entries.is_empty());
+        let nearest = copy.root.ancestors().map(listed_in).find(|entries| !entries.is_empty());
         nearest.unwrap_or_else(|| {
-            // A virtual environment or a folder of archives may stand anywhere, but node_modules may not.
-            let may_stand_apart = copy.archive.is_some() || !copy.root.contains("node_modules/");
             let mut all: Vec<_> = projects
                 .iter()
                 .flat_map(|locks| locks.values())
                 .flatten()
                 .copied()
-                .filter(|_| may_stand_apart)
+                .filter(|_| !copy.serves_only_above)
                 .collect();
             all.sort_unstable();
             all

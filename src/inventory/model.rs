@@ -10,9 +10,16 @@ use crate::db::expr::Expr;
 use crate::detect::Finding;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::address::without_credentials;
+use crate::problem::Problem;
 use crate::role::FileRole;
 use crate::rule::Rule;
+use crate::scope::Scope;
+use crate::store::{Location, LocationBuf};
 use crate::walk::File;
+
+/// A rule that a package breaks, with the rest of a sentence that starts with the package.
+pub type PackageProblem = (Rule, String);
 
 #[derive(Default)]
 pub struct Inventory {
@@ -21,7 +28,7 @@ pub struct Inventory {
     /// One for each lockfile entry, lock fragment and SBOM component, by path and line.
     pub packages: Vec<Package>,
     pub lockfiles: Vec<Lockfile>,
-    /// The faults that need no policy to be seen.
+    /// The problems that need no policy to be seen.
     pub problems: Vec<Problem>,
     /// Unread archives among a dependency's tests. They raise nothing, but a waiver for one is not unused.
     pub excused: Vec<Problem>,
@@ -32,7 +39,7 @@ pub struct Inventory {
 #[derive(Clone, Debug)]
 pub struct Located {
     /// In a package cache, this is `ARCHIVE-OR-FOLDER-NAME!/MEMBER`, never a path of the machine.
-    pub path: String,
+    pub path: LocationBuf,
     pub finding: Arc<Finding>,
     /// The index of the package that the file belongs to. Such a finding is judged as that package's.
     pub package: Option<usize>,
@@ -46,8 +53,8 @@ pub struct Located {
 
 impl Located {
     /// A finding that governs, before it is given to a package.
-    pub fn new(path: &str, finding: Arc<Finding>, role: FileRole) -> Self {
-        let (path, standing) = (path.into(), Standing::Governs);
+    pub fn new(path: &Location, finding: Arc<Finding>, role: FileRole) -> Self {
+        let (path, standing) = (path.to_owned(), Standing::Governs);
         Self { path, finding, package: None, choice: None, role, standing, is_own: false }
     }
 
@@ -62,29 +69,6 @@ impl Located {
     /// The licence that the policy decides on.
     pub fn judged(&self) -> &Expr {
         self.choice.as_ref().unwrap_or(&self.finding.license)
-    }
-}
-
-/// In the order in which a chain wins over another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Scope {
-    Runtime,
-    Optional,
-    Build,
-    Dev,
-    Unknown,
-}
-
-impl Scope {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Runtime => "runtime",
-            Self::Optional => "optional",
-            Self::Build => "build",
-            Self::Dev => "dev",
-            Self::Unknown => "unknown",
-        }
     }
 }
 
@@ -112,22 +96,31 @@ impl Integrity {
     }
 }
 
+/// What tells of a package.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FoundIn {
+    Lockfile,
+    /// A lock entry outside a lockfile, or in the broken part of one.
+    Fragment,
+    /// An installed or vendored copy that no lockfile lists.
+    Copy,
+    Sbom,
+}
+
 #[derive(Clone, Debug)]
 pub struct Package {
-    pub ecosystem: Ecosystem,
+    pub ecosystem: &'static dyn Ecosystem,
     pub name: Option<String>,
     pub version: Option<String>,
     pub purl: Option<String>,
-    pub path: String,
+    pub path: LocationBuf,
     pub line: u32,
     pub scope: Scope,
     /// The address that it is fetched from, without credentials.
     pub source: Option<String>,
     pub hashes: Vec<Hash>,
     pub integrity: Integrity,
-    /// It is an entry of a lockfile that was read as one.
-    pub is_locked: bool,
-    pub fragment: bool,
+    pub found_in: FoundIn,
     /// A workspace member or path dependency in the tree: its files are judged as the project's own.
     pub first_party: bool,
     /// Its files were read, from an installed, vendored or cached copy.
@@ -153,20 +146,24 @@ pub struct Package {
 
 impl Package {
     /// A package of which only its place is known.
-    pub fn at(ecosystem: Ecosystem, path: &str, line: u32) -> Self {
+    pub fn at(
+        ecosystem: &'static dyn Ecosystem,
+        path: &Location,
+        line: u32,
+        found_in: FoundIn,
+    ) -> Self {
         Self {
             ecosystem,
             name: None,
             version: None,
             purl: None,
-            path: path.into(),
+            path: path.to_owned(),
             line,
             scope: Scope::Unknown,
             source: None,
             hashes: Vec::new(),
             integrity: Integrity::Exempt,
-            is_locked: false,
-            fragment: false,
+            found_in,
             first_party: false,
             at_hand: false,
             is_conditional: false,
@@ -179,6 +176,23 @@ impl Package {
             dependencies: None,
             parent: None,
         }
+    }
+
+    /// Sets the name, the version and the purl.
+    pub fn called(self, name: Option<&str>, version: Option<&str>) -> Self {
+        let (name, version) = (name.map(without_credentials), version.map(without_credentials));
+        // A path dependency may be known only as `.`.
+        let real_name = name.as_ref().filter(|name| name.contains(|each| each != '.'));
+        let purl = real_name.and_then(|name| self.ecosystem.purl(name, version.as_deref()));
+        Self { name, version, purl, ..self }
+    }
+
+    pub fn is_locked(&self) -> bool {
+        self.found_in == FoundIn::Lockfile
+    }
+
+    pub fn is_fragment(&self) -> bool {
+        self.found_in == FoundIn::Fragment
     }
 
     /// `name@version`, as far as they are known.
@@ -194,48 +208,20 @@ impl Package {
 #[derive(Clone, Debug)]
 pub struct LegalFile {
     /// Spelt as in `Located::path`.
-    pub path: String,
+    pub path: LocationBuf,
     pub is_notice: bool,
     pub text: String,
 }
 
 #[derive(Clone, Debug)]
 pub struct Lockfile {
-    pub path: String,
+    pub path: LocationBuf,
     pub packages: usize,
     pub licensed: usize,
     pub verified: usize,
     /// The command that fetches the packages that are not at hand. `None` for an SBOM, and if they are
     /// installed outside the PATHs.
     pub fetch_command: Option<String>,
-}
-
-/// A violation before the policy has given it a severity.
-#[derive(Clone, Debug)]
-pub struct Problem {
-    pub rule: Rule,
-    pub path: String,
-    pub line: u32,
-    pub package: Option<usize>,
-    /// The licence that the problem is about, if any.
-    pub license: Option<Expr>,
-    pub message: String,
-    /// What to do, where the rule's general remedy can be bettered.
-    pub remedy: Option<String>,
-    /// It only adds to any violation about the same licence of the package.
-    pub may_fold: bool,
-}
-
-impl Problem {
-    pub fn at(rule: Rule, path: &str, line: u32, message: String) -> Self {
-        let line = line.max(1);
-        let (package, license, remedy) = (None, None, None);
-        Self { rule, path: path.into(), line, package, license, message, remedy, may_fold: false }
-    }
-
-    pub fn with_remedy(self, remedy: String) -> Self {
-        Self { remedy: Some(remedy), ..self }
-    }
 }
 
 /// What the project's manifest or licence file says about the project.
@@ -249,18 +235,18 @@ pub struct Project {
 }
 
 impl Inventory {
-    /// A problem at a package's entry. `complaint` completes a sentence that starts with its label.
-    pub fn problem(&self, rule: Rule, package: usize, complaint: &str) -> Problem {
+    /// A problem at a package's entry. `predicate` completes a sentence that starts with its label.
+    pub fn problem(&self, rule: Rule, package: usize, predicate: &str) -> Problem {
         let about = &self.packages[package];
         let subject = if about.name.is_some() { about.label() } else { "a lock entry".into() };
-        let problem = Problem::at(rule, &about.path, about.line, format!("{subject} {complaint}"));
+        let problem = Problem::at(rule, &about.path, about.line, format!("{subject} {predicate}"));
         Problem { package: Some(package), ..problem }
     }
 
     /// `license-unavailable` for a locked package whose files were not read.
     pub fn not_at_hand(&self, package: usize, fetch_command: &str) -> Problem {
         let about = &self.packages[package];
-        let complaint = match about.license {
+        let predicate = match about.license {
             None => "is neither installed nor cached, so its licence is not known",
             Some(_) => "is neither installed nor cached, so its files were not checked",
         };
@@ -271,7 +257,7 @@ impl Inventory {
             ),
             false => format!("Run `{fetch_command}`, and audit again."),
         };
-        self.problem(Rule::LicenseUnavailable, package, complaint).with_remedy(remedy)
+        self.problem(Rule::LicenseUnavailable, package, predicate).with_remedy(remedy)
     }
 
     /// The shortest chain from a direct dependency to the package, both included.

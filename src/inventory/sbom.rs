@@ -2,25 +2,35 @@
 
 mod cyclonedx;
 mod spdx;
+mod terms;
+mod unread;
 
-use std::collections::{HashMap, VecDeque};
-use std::str::FromStr;
+pub use self::unread::may_be;
+
+use std::collections::VecDeque;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use packageurl::PackageUrl;
 
-use super::address::without_credentials;
-use super::lock::MAX_ENTRIES;
-use super::{Integrity, Inventory, Located, Lockfile, Package, Problem, Scope};
+use super::{FoundIn, Integrity, Inventory, Located, Lockfile, Package};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Alteration, Finding, Kind};
 use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::Ecosystem;
+use crate::ecosystem;
+use crate::ecosystem::model::MAX_ENTRIES;
+use crate::ecosystem::model::address::without_credentials;
+use crate::problem::Problem;
 use crate::role::FileRole;
 use crate::rule::Rule;
-use crate::syntax;
+use crate::scope::Scope;
+use crate::store::Location;
+use crate::syntax::{self, Node};
 use crate::walk::File;
+
+/// How deep in a JSON file a document is looked for.
+const MAX_ENVELOPES: usize = 4;
 
 /// What both formats come to.
 #[derive(Default)]
@@ -48,6 +58,8 @@ struct Component<'a> {
     concluded: Option<Expr>,
     /// Licences that are given by a free name.
     license_names: Vec<&'a str>,
+    /// The changes in the licence texts that come with it.
+    alterations: Vec<Alteration>,
     /// Among them are the `licit:` keys with which our own SBOMs say what the formats cannot.
     properties: Vec<(&'a str, &'a str)>,
 }
@@ -63,32 +75,26 @@ impl<'a> Document<'a> {
 
 /// If `file` is an SBOM that was given as a PATH, appends its packages and its lockfile row, and returns true.
 pub fn read(file: &File, inventory: &mut Inventory) -> bool {
-    let is_json = |text: &&String| file.named && text.trim_start().starts_with('{');
-    let Some(text) = file.text.as_ref().filter(is_json) else { return false };
-    if !["bomFormat", "spdxVersion", "spdx.org/rdf/3"].iter().any(|mark| text.contains(mark)) {
-        return false;
-    }
-    let (root, fault) = match syntax::json(text) {
-        Ok(root) => (root, None),
-        Err(error) => (error.partial, Some((error.line, error.cause))),
+    let Some(text) = file.text.as_ref().filter(|_| file.named) else { return false };
+    let is_json = text.trim_start().starts_with(['{', '[']);
+    let parsed = (is_json && ["bomFormat", "spdxVersion"].iter().any(|it| text.contains(it)))
+        .then(|| syntax::json(text));
+    let mut documents = Vec::new();
+    parsed.iter().for_each(|parsed| {
+        find(parsed.as_ref().unwrap_or_else(|it| &it.partial), 0, &mut documents)
+    });
+    let mut report = |rule, line, message: String, remedy: &str| {
+        inventory.problems.push(Problem::at(rule, &file.path, line, message).with_remedy(remedy));
     };
-    let mut report = |rule, line, message, remedy: &str| {
-        let problem = Problem::at(rule, &file.path, line, message);
-        inventory.problems.push(problem.with_remedy(remedy.into()));
-    };
-    let document = if root.get("bomFormat").str() == Some("CycloneDX") {
-        cyclonedx::read(&root)
-    } else if root.get("spdxVersion").str().is_some_and(|version| version.starts_with("SPDX-2")) {
-        spdx::read(&root)
-    } else {
-        let is_spdx3 = root.get("@context").strings().any(|url| url.contains("spdx.org/rdf/3"));
-        if is_spdx3 || !root.get("spdxVersion").is_null() {
-            let message = "the packages of an SBOM in this version of SPDX are not read".into();
+    if documents.is_empty() {
+        if let Some(kind) = unread::kind(&file.path, text) {
+            let message = format!("the packages of {kind} are not read");
             report(Rule::NotCovered, 1, message, "Ask for CycloneDX or SPDX 2.3, in JSON.");
         }
         return false;
-    };
-    if document.components.len() > MAX_ENTRIES {
+    }
+    let listed: usize = documents.iter().map(|document| document.components.len()).sum();
+    if listed > MAX_ENTRIES {
         let message =
             format!("the SBOM was not read: it is over the limit of {MAX_ENTRIES} entries");
         report(
@@ -99,17 +105,32 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
         );
         return true;
     }
-    if let Some((line, cause)) = fault {
+    let says_something = |it: &Component| it.is_package || it.license().is_some();
+    if let Some(Err(syntax::Error { line, cause, .. })) = &parsed {
         let message = format!("the SBOM does not parse: {cause}");
-        report(Rule::LockfileInvalid, line, message, "Ask the supplier for a sound copy.");
+        report(Rule::LockfileInvalid, *line, message, "Ask the supplier for a sound copy.");
+    } else if !documents.iter().flat_map(|document| &document.components).any(says_something) {
+        let message = "the SBOM lists no package and no licence, so nothing was checked".into();
+        report(Rule::NotCovered, 1, message, "Ask the supplier for a complete one.");
     }
-    add(&document, &file.path, inventory);
+    documents.iter().for_each(|document| add(document, &file.path, inventory));
     true
 }
 
-fn add(document: &Document, path: &str, inventory: &mut Inventory) {
+/// An export or an attestation wraps the document in an envelope.
+fn find<'a>(node: &'a Node, depth: usize, documents: &mut Vec<Document<'a>>) {
+    if node.get("bomFormat").str() == Some("CycloneDX") {
+        documents.push(cyclonedx::read(node));
+    } else if node.get("spdxVersion").str().is_some_and(|version| version.starts_with("SPDX-2")) {
+        documents.push(spdx::read(node));
+    } else if depth < MAX_ENVELOPES {
+        node.children().for_each(|inner| find(inner, depth + 1, documents));
+    }
+}
+
+fn add(document: &Document, path: &Location, inventory: &mut Inventory) {
     let first = inventory.packages.len();
-    let mut positions = HashMap::new();
+    let mut positions = HashMap::default();
     for component in &document.components {
         let is_vendor_block = component.property("licit:origin") == Some("vendor-block");
         if !component.is_package || is_vendor_block {
@@ -133,17 +154,15 @@ fn add(document: &Document, path: &str, inventory: &mut Inventory) {
             cause.map(|cause| (Rule::IntegrityMalformed, format!("has a malformed hash: {cause}")));
         positions.insert(component.id, at);
         inventory.packages.push(package);
-        for (rule, complaint) in missing.into_iter().chain(malformed) {
-            let problem = inventory.problem(rule, at, &complaint);
-            inventory
-                .problems
-                .push(problem.with_remedy("Ask the supplier to mend the SBOM.".into()));
+        for (rule, predicate) in missing.into_iter().chain(malformed) {
+            let problem = inventory.problem(rule, at, &predicate);
+            inventory.problems.push(problem.with_remedy("Ask the supplier to mend the SBOM."));
         }
     }
     link(document, &positions, &mut inventory.packages);
     let added = || inventory.packages[first..].iter().filter(|package| !package.first_party);
     inventory.lockfiles.push(Lockfile {
-        path: path.into(),
+        path: path.to_owned(),
         packages: added().count(),
         licensed: added().filter(|package| package.license.is_some()).count(),
         verified: 0,
@@ -153,7 +172,7 @@ fn add(document: &Document, path: &str, inventory: &mut Inventory) {
 
 /// Sets the edges, the chains, and the scopes that the document leaves to its graph.
 fn link(document: &Document, positions: &HashMap<&str, usize>, packages: &mut [Package]) {
-    let mut needs: HashMap<Option<usize>, Vec<(usize, Scope)>> = HashMap::new();
+    let mut needs: HashMap<Option<usize>, Vec<(usize, Scope)>> = HashMap::default();
     for (from, to, scope) in &document.edges {
         let Some(&to) = positions.get(to) else { continue };
         let from = positions.get(from).copied();
@@ -164,7 +183,7 @@ fn link(document: &Document, positions: &HashMap<&str, usize>, packages: &mut [P
         }
     }
     // A package takes the first scope whose chains reach it, and the shortest of those chains.
-    let mut reached: HashMap<usize, Scope> = HashMap::new();
+    let mut reached: HashMap<usize, Scope> = HashMap::default();
     for scope in [Scope::Runtime, Scope::Optional, Scope::Build, Scope::Dev] {
         let mut earlier: Vec<_> = reached.keys().copied().map(Some).collect();
         earlier.sort();
@@ -205,7 +224,7 @@ impl Component<'_> {
     }
 
     /// The SBOM's word, as evidence.
-    fn statement(&self, path: &str, package: Option<usize>) -> Option<Located> {
+    fn statement(&self, path: &Location, package: Option<usize>) -> Option<Located> {
         let license = self.license()?.clone();
         let written = match license.names(ids::UNKNOWN) && !self.license_names.is_empty() {
             true => self.license_names.join(", "),
@@ -215,6 +234,9 @@ impl Component<'_> {
         let mut finding =
             Finding::new(Kind::Manifest, license, excerpt.as_bytes(), 0..excerpt.len(), self.line);
         finding.end_line = self.line;
+        finding
+            .alterations
+            .extend(self.alterations.iter().map(|it| Alteration { line: self.line, ..it.clone() }));
         if self.property("licit:modified") == Some("true") {
             let added = "terms that the SBOM does not quote".into();
             let (line, removed) = (self.line, String::new());
@@ -230,7 +252,7 @@ impl Component<'_> {
     /// Tools split a name in different ways, and only the purl surely has all of it.
     fn full_name(&self, purl: Option<&PackageUrl>) -> Option<String> {
         let joined = purl.and_then(|purl| {
-            let separator = if purl.ty() == Ecosystem::Maven.name() { ':' } else { '/' };
+            let separator = ecosystem::of_purl_type(purl.ty()).conventions().namespace_separator;
             Some(format!("{}{separator}{}", purl.namespace()?, purl.name()))
         });
         match (&self.name, joined) {
@@ -241,12 +263,12 @@ impl Component<'_> {
         }
     }
 
-    fn package(&self, path: &str, at: usize) -> Package {
-        let purl = self.purl.and_then(|purl| PackageUrl::from_str(purl).ok());
+    fn package(&self, path: &Location, at: usize) -> Package {
+        let purl = self.purl.and_then(|purl| purl.parse::<PackageUrl>().ok());
         let kind = purl.as_ref().map(PackageUrl::ty).or(self.property("licit:ecosystem"));
-        let ecosystem = Ecosystem::ALL.into_iter().find(|known| kind == Some(known.name()));
-        let ecosystem = ecosystem.unwrap_or(Ecosystem::Generic);
-        let name = self.full_name(purl.as_ref().filter(|_| ecosystem != Ecosystem::Generic));
+        let ecosystem = ecosystem::of_purl_type(kind.unwrap_or_default());
+        let name =
+            self.full_name(purl.as_ref().filter(|_| ecosystem != ecosystem::of_purl_type("")));
         let version = self.version.or(purl.as_ref().and_then(PackageUrl::version));
         let hashes = self.hashes.iter().filter_map(|(algorithm, digest)| {
             let algorithm = Algorithm::named(&algorithm.replace('-', "").to_lowercase())?;
@@ -254,6 +276,7 @@ impl Component<'_> {
         });
         let hashes: Vec<Hash> = hashes.collect();
         let origin = self.property("licit:origin");
+        let found_in = if origin == Some("fragment") { FoundIn::Fragment } else { FoundIn::Sbom };
         Package {
             name,
             version: version.map(without_credentials),
@@ -266,13 +289,12 @@ impl Component<'_> {
                 _ => Integrity::Recorded,
             },
             hashes,
-            fragment: origin == Some("fragment"),
             first_party: origin == Some("workspace") && self.license().is_none(),
             supplier: self.supplier.map(Into::into),
             declared_license: self.declared.clone(),
             license: self.license().cloned(),
             evidence: self.statement(path, Some(at)).into_iter().collect(),
-            ..Package::at(ecosystem, path, self.line)
+            ..Package::at(ecosystem, path, self.line, found_in)
         }
     }
 }

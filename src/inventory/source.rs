@@ -4,28 +4,15 @@ use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
-use super::address::{self, Address, Purpose};
-use super::lock::{self, Entry, Lock, Origin};
-use super::tree::{self, Tree};
-use super::{Inventory, Problem};
-use crate::ecosystem::Ecosystem;
+use super::Inventory;
+use super::model::PackageProblem;
+use crate::ecosystem::ALL;
+use crate::ecosystem::model::{
+    Address, FileKind, Lock, LockEntry, PackageSource, Purpose, address,
+};
+use crate::problem::Problem;
 use crate::rule::Rule;
-
-/// The files in which a project points its package manager at a registry.
-const SETTINGS_FILES: [&str; 12] = [
-    ".npmrc",
-    ".yarnrc",
-    ".yarnrc.yml",
-    "bunfig.toml",
-    "pnpm-workspace.yaml",
-    ".cargo/config.toml",
-    ".cargo/config",
-    "pip.conf",
-    "pip.ini",
-    "uv.toml",
-    "poetry.toml",
-    ".bundle/config",
-];
+use crate::walk::Tree;
 
 /// One address that one package is fetched from.
 #[derive(Clone, Debug)]
@@ -36,104 +23,59 @@ pub struct Fetch {
     pub is_usual: bool,
 }
 
-pub fn needs_text(path: &str) -> bool {
-    SETTINGS_FILES.iter().any(|name| path.ends_with(name))
-}
-
-/// The faults that an entry's own words show.
-pub fn faults(ecosystem: Ecosystem, entry: &Entry) -> Vec<(Rule, String)> {
-    let mut faults = Vec::new();
+/// The problems that an entry's own words show.
+pub fn problems(entry: &LockEntry) -> Vec<PackageProblem> {
+    let mut problems = Vec::new();
     let is_plain =
         |address: &&Address| matches!(address.protocol().as_str(), "http" | "git" | "ftp");
-    if let Some(address) = entry.addresses.iter().find(is_plain) {
-        let complaint = format!(
+    if let Some(address) = entry.addresses.iter().chain(&entry.registries).find(is_plain) {
+        let predicate = format!(
             "is fetched over plain {}, which anyone on the way can alter: {}",
             address.protocol(),
             address.url
         );
-        faults.push((Rule::SourceInsecure, complaint));
+        problems.push((Rule::SourceInsecure, predicate));
     }
-    let mut downloads =
-        entry.addresses.iter().filter(|address| address.purpose == Purpose::Download);
-    if entry.origin == Origin::Registry
-        && let Some(address) =
-            downloads.find(|address| names_another(ecosystem, entry, &address.path()))
+    if entry.source == PackageSource::Registry
+        && let Some(address) = entry.addresses.iter().find(|address| address.names_another)
     {
-        faults.push((
+        problems.push((
             Rule::SourceMismatch,
             format!("is fetched from the address of another package or version: {}", address.url),
         ));
     }
     if let Some(asked) = &entry.displaces {
-        faults.push((
+        problems.push((
             Rule::SourceMismatch,
             format!("is installed in place of {asked}, and no manifest asks for that"),
         ));
     }
     if is_unpinned(entry) {
         let url = entry.addresses.first().map_or("", |address| &address.url);
-        faults.push((
+        problems.push((
             Rule::SourceUnpinned,
             format!("has neither a commit nor a hash, so {url} can change under it"),
         ));
     }
-    faults
+    problems
 }
 
-pub fn is_unpinned(entry: &Entry) -> bool {
+pub fn is_unpinned(entry: &LockEntry) -> bool {
     let names_commit =
         || entry.addresses.iter().any(|address| address::commit_in(&address.url).is_some());
     entry.hashes.is_empty()
-        && (entry.origin == Origin::Git { commit: None }
-            || entry.origin == Origin::Url && !names_commit())
-}
-
-/// The name and version in the path of a tarball in an npm registry: `…/name/-/name-version.tgz`.
-pub fn npm_release(path: &str) -> Option<(String, String)> {
-    let (folder, file) = path.rsplit_once("/-/")?;
-    let (name, scope) = (tree::name_of(folder), tree::name_of(tree::folder_of(folder)));
-    let version =
-        tree::name_of(file).strip_suffix(".tgz")?.strip_prefix(name)?.strip_prefix('-')?;
-    Some((
-        if scope.starts_with('@') { format!("{scope}/{name}") } else { name.into() },
-        version.into(),
-    ))
-}
-
-fn names_another(ecosystem: Ecosystem, entry: &Entry, path: &str) -> bool {
-    let file = tree::name_of(path);
-    let is_another = |name: &str, version: &str| {
-        lock::release(ecosystem, name, entry.version.as_ref().map(|_| version))
-            != entry.release(ecosystem)
-    };
-    address::climbs(path)
-        || match ecosystem {
-            Ecosystem::Npm if path.contains("/-/") && file.ends_with(".tgz") => {
-                npm_release(path).is_none_or(|(name, version)| is_another(&name, &version))
-            }
-            // Other registries lay out their folders as they like, but a version in the name must be right.
-            Ecosystem::Npm => {
-                let versioned = file
-                    .strip_suffix(".tgz")
-                    .filter(|stem| stem.contains('.') && stem.contains('-'));
-                let ending = entry
-                    .version
-                    .as_ref()
-                    .map(|version| format!("{}-{version}", tree::name_of(&entry.name)));
-                versioned.zip(ending).is_some_and(|(stem, ending)| !stem.ends_with(&ending))
-            }
-            Ecosystem::PyPi => lock::parse_python_file_name(file)
-                .is_some_and(|(name, version)| is_another(name, version)),
-            _ => false,
-        }
+        && (entry.source == PackageSource::Git { commit: None }
+            || entry.source == PackageSource::Url && !names_commit())
 }
 
 /// The addresses of a lock's packages, the first of which has the index `first`.
 pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
     let mut configured: HashSet<String> = lock.configured_hosts.iter().cloned().collect();
-    let settings = tree::ancestors(&lock.path)
-        .flat_map(|folder| SETTINGS_FILES.map(|name| format!("{folder}{name}")));
-    for text in settings.filter_map(|path| tree.text(&path)) {
+    let known = ALL.iter().flat_map(|ecosystem| ecosystem.files());
+    let names = known.filter(|file| matches!(file.1, FileKind::Settings)).flat_map(|file| file.0);
+    for text in names
+        .flat_map(|name| lock.path.ancestors().filter_map(move |it| tree.text(&it.child(name))))
+    {
         let statements = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
         configured.extend(statements.flat_map(address::hosts_in));
     }
@@ -153,8 +95,12 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
                 Fetch { package: first + at, address: address.clone(), is_usual: false },
             ));
         }
+        for address in &entry.registries {
+            let fetch = Fetch { package: first + at, address: address.clone(), is_usual: true };
+            fetches.extend(address.host().map(|host| (host, fetch)));
+        }
         // An entry with no address comes from the default registry, and counts against every named host.
-        if entry.origin == Origin::Registry && entry.addresses.is_empty() {
+        if entry.source == PackageSource::Registry && entry.addresses.is_empty() {
             [Purpose::Index, Purpose::Download]
                 .into_iter()
                 .for_each(|purpose| *totals.entry(purpose).or_default() += 1);
@@ -162,7 +108,9 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
     }
     let judge = |(host, fetch): (String, Fetch)| {
         let purpose = fetch.address.purpose;
-        let is_usual = configured.contains(&host) || uses[&(purpose, host)] * 2 > totals[&purpose];
+        let is_usual = fetch.is_usual
+            || configured.contains(&host)
+            || uses[&(purpose, host)] * 2 > totals[&purpose];
         Fetch { is_usual, ..fetch }
     };
     fetches.into_iter().map(judge).collect()

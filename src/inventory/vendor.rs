@@ -1,129 +1,112 @@
 //! Checks vendored files against their checksums, and against the cached original.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::path::Path;
-
-use super::cache::{files_below, relative_to};
-use super::installed::PackageCopy;
-use super::tree::{self, Tree};
+use super::model::PackageProblem;
 use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::Ecosystem;
-use crate::syntax::{self, Node};
-
-pub const CHECKSUM_FILE: &str = ".cargo-checksum.json";
+use crate::ecosystem::model::{ChecksumList, PackageCopy, Vendoring};
+use crate::rule::Rule;
+use crate::store::{Digests, Location, LocationBuf, Store, Unread};
+use crate::walk::Tree;
 
 #[derive(Default)]
 pub struct Inspection {
-    /// The path of each file that is not as it was published, with the rest of a sentence that starts with it.
-    pub changes: Vec<(String, String)>,
-    /// The hash of the archive that the folder says it was made from.
-    pub claimed: Option<Hash>,
+    /// Each file that is not as it was published, with the rest of a sentence that starts with it.
+    pub changes: Vec<(LocationBuf, String)>,
+    /// The copies for which there is neither a list of checksums nor an original.
+    pub unchecked: Vec<LocationBuf>,
+    pub problems: Vec<PackageProblem>,
 }
 
-/// `original` is the same release, unpacked in a cache. `inner` are the folders of copies inside this one.
-pub fn inspect(
-    tree: Tree,
-    copy: &PackageCopy,
-    original: Option<&Path>,
-    inner: &[&str],
-) -> Inspection {
-    let mut inspection = Inspection::default();
-    let list_path = format!("{}{CHECKSUM_FILE}", copy.root);
-    let list = tree.text(&list_path);
-    let is_comparable = match copy.ecosystem {
-        Ecosystem::Cargo => list.is_some(),
-        Ecosystem::Go => original.is_some(),
-        _ => false,
-    };
-    if !is_comparable || !tree.under(&copy.root).iter().any(|file| file.on_disk) {
-        return inspection;
-    }
-    let mut files = hash_files(&copy.root, inner);
-    if let Some(list) = list {
-        files.remove(CHECKSUM_FILE);
-        match syntax::json(&list) {
-            Ok(list) if list.get("files").is_map() => {
-                inspection.claimed =
-                    list.get("package").str().map(|hex| Hash::hex(hex, Algorithm::Sha256, hex));
-                inspection.changes = compare_with_list(&files, list.get("files"));
+/// A path in a copy, with the rest of a sentence that starts with it.
+type Change = (String, String);
+
+impl Inspection {
+    /// `is_used` says that a lockfile has its package manager build from this copy, and `inner` are
+    /// the folders of the copies inside it. Returns the list of checksums, if that names its archive's hash.
+    pub fn add(
+        &mut self,
+        tree: Tree,
+        copy: &PackageCopy,
+        is_used: bool,
+        published: Option<(&Store, &Location)>,
+        inner: &[&Location],
+    ) -> Option<(LocationBuf, Hash)> {
+        let vendoring = copy.vendoring?;
+        match vendoring.checksums {
+            Some((name, _)) if !is_used && !tree.has(&copy.root.child(name)) => return None,
+            None if published.is_none() => {
+                self.unchecked.extend(is_used.then(|| copy.root.clone()));
+                return None;
             }
-            _ => {
-                inspection.changes.push((CHECKSUM_FILE.into(), "is not a list of checksums".into()))
-            }
+            _ => {}
         }
-    }
-    // Whoever edits a file can edit the list too, but not the cache.
-    if let Some(original) = original.filter(|_| inspection.changes.is_empty()) {
-        for (name, actual) in &files {
-            let published = original.join(name);
-            if published.is_file() && hash_file(&published) != *actual {
-                inspection
-                    .changes
-                    .push((name.clone(), "differs from the published file in the cache".into()));
-            } else if !published.is_file()
-                && !is_rewritten(name)
-                && !is_inherited(copy.ecosystem, name)
-            {
-                inspection
-                    .changes
-                    .push((name.clone(), "is not among the published files in the cache".into()));
+        let compared = tree.store.digests(&copy.root, Algorithm::Sha256).and_then(|mut files| {
+            files.retain(|name, _| {
+                inner.iter().all(|folder| copy.root.child(name).below(folder).is_none())
+            });
+            let (mut changes, archive) =
+                compare_with_list(tree, &copy.root, vendoring, &mut files)?;
+            // Whoever edits a file can edit the list too, but not the cache.
+            if let Some((caches, folder)) = published.filter(|_| changes.is_empty()) {
+                changes = compare_with_published(
+                    &files,
+                    &caches.digests(folder, Algorithm::Sha256)?,
+                    vendoring,
+                );
             }
-        }
-        inspection.changes.retain(|(name, _)| !is_rewritten(name));
+            Ok((changes, archive))
+        });
+        let (changes, archive) = compared.unwrap_or_else(|Unread(cause)| {
+            let predicate = format!("was not compared with its copy in {}: {cause}", copy.root);
+            self.problems.push((Rule::NotCovered, predicate));
+            Default::default()
+        });
+        self.changes.extend(changes.into_iter().map(|(name, how)| (copy.root.child(&name), how)));
+        Some((copy.root.child(vendoring.checksums?.0), archive?))
     }
-    inspection.changes.iter_mut().for_each(|(name, _)| *name = format!("{}{name}", copy.root));
-    inspection
-}
-
-/// `cargo vendor` may write a crate's manifest and lockfile anew.
-fn is_rewritten(name: &str) -> bool {
-    matches!(name, "Cargo.toml" | "Cargo.toml.orig" | "Cargo.lock")
-}
-
-/// A Go module in a subfolder may get its repository's licence file.
-fn is_inherited(ecosystem: Ecosystem, name: &str) -> bool {
-    ecosystem == Ecosystem::Go && tree::name_of(name) == "LICENSE"
-}
-
-fn hash_file(path: &Path) -> Option<String> {
-    File::open(path).and_then(|file| Algorithm::Sha256.hash(file)).ok().map(|digest| digest.hex())
-}
-
-fn hash_files(root: &str, inner: &[&str]) -> BTreeMap<String, Option<String>> {
-    let named = files_below(root).map(|path| (relative_to(root.as_ref(), &path), path));
-    let is_own = |name: &str| !inner.iter().any(|folder| name.starts_with(&folder[root.len()..]));
-    named.filter(|(name, _)| is_own(name)).map(|(name, path)| (name, hash_file(&path))).collect()
 }
 
 fn compare_with_list(
-    files: &BTreeMap<String, Option<String>>,
-    list: &Node,
-) -> Vec<(String, String)> {
-    if list.entries().is_empty() && !files.is_empty() {
-        return vec![(
-            CHECKSUM_FILE.into(),
-            "was emptied, so no file of the crate can be checked".into(),
-        )];
+    tree: Tree,
+    root: &Location,
+    vendoring: &Vendoring,
+    files: &mut Digests,
+) -> Result<(Vec<Change>, Option<Hash>), Unread> {
+    let Some((list, read)) = vendoring.checksums else { return Ok(Default::default()) };
+    let about_list = |how: &str| vec![(list.into(), how.into())];
+    if files.remove(list).is_none() {
+        return Ok((about_list("is missing, so none of its files can be checked"), None));
     }
-    let mut changes = Vec::new();
-    for (name, actual) in files {
-        match list.get(name).str() {
-            None => {
-                changes.push((name.clone(), format!("was added: {CHECKSUM_FILE} does not list it")))
-            }
-            Some(listed) if actual.as_deref() != Some(listed) => {
-                changes
-                    .push((name.clone(), format!("differs from its checksum in {CHECKSUM_FILE}")));
-            }
-            Some(_) => {}
-        }
+    let path = root.child(list);
+    let text = tree.text(&path).map_or_else(|| tree.store.text(&path), |text| Ok(text.into()))?;
+    let Some(ChecksumList { files: listed, archive }) = read(&text) else {
+        return Ok((about_list("is not a list of checksums"), None));
+    };
+    if listed.is_empty() && !files.is_empty() {
+        return Ok((about_list("was emptied, so none of its files can be checked"), archive));
     }
-    let removed = list.entries().iter().filter(|listed| !files.contains_key(&listed.key));
-    changes.extend(
-        removed.map(|listed| {
-            (CHECKSUM_FILE.into(), format!("lists {}, which was removed", listed.key))
-        }),
-    );
-    changes
+    let changed = files.iter().filter_map(|(name, actual)| match listed.get(name) {
+        None => Some((name.clone(), format!("was added: {list} does not list it"))),
+        Some(hex) => (*hex != actual.hex())
+            .then(|| (name.clone(), format!("differs from its checksum in {list}"))),
+    });
+    let removed = listed.keys().filter(|name| !files.contains_key(*name));
+    let removed = removed.flat_map(|name| about_list(&format!("lists {name}, which was removed")));
+    Ok((changed.chain(removed).collect(), archive))
+}
+
+fn compare_with_published(
+    files: &Digests,
+    published: &Digests,
+    vendoring: &Vendoring,
+) -> Vec<Change> {
+    let changes = files.iter().filter_map(|(name, actual)| {
+        let how = match published.get(name) {
+            _ if (vendoring.rewrites)(name) => return None,
+            Some(original) if original != actual => "differs from the published file in the cache",
+            None if !(vendoring.adds)(name) => "is not among the published files in the cache",
+            _ => return None,
+        };
+        Some((name.clone(), how.into()))
+    });
+    changes.collect()
 }

@@ -1,143 +1,127 @@
 //! Compares a lock entry's hash with the bytes at hand, and with what installers recorded.
 
-use std::fs::File;
-use std::io;
-use std::path::PathBuf;
-
-use super::cache::{self, Candidate, Certainty, Found};
-use super::lock::{self, Entry, Format, Lock, Origin};
-use super::nupkg;
-use crate::digest::{self, Algorithm, Digest, Hash};
-use crate::ecosystem::Ecosystem;
+use super::contents::CachedCopy;
+use super::model::PackageProblem;
+use crate::digest::{self, Digest, Hash};
+use crate::ecosystem::model::{Cached, Candidate, Certainty, Lock, LockEntry, PackageSource};
 use crate::rule::Rule;
+use crate::store::{LocationBuf, Store, Unread};
 
 #[derive(Default)]
 pub struct Check {
     /// Bytes were hashed, and agree.
     pub verified: bool,
-    /// Each with the rest of a sentence that starts with the package.
-    pub faults: Vec<(Rule, String)>,
-    /// The cached copy that the licence can be read from, and what reports call it.
-    pub copy: Option<(PathBuf, String)>,
-    /// The same copy, if it is a folder.
-    pub unpacked: Option<PathBuf>,
+    pub problems: Vec<PackageProblem>,
+    /// The cached copy that the licence can be read from.
+    pub copy: Option<CachedCopy>,
+    /// The cached folder that a vendored copy is compared with. It may lie in an archive.
+    pub published: Option<LocationBuf>,
 }
 
-pub fn check(lock: &Lock, entry: &Entry, found: Found) -> Check {
+/// `stores` are that of the caches, and that of the tree.
+pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]) -> Check {
     let mut check = Check::default();
-    // A commit is pinned by its name. npm's hash of one is of a tarball that it packs anew each time.
-    let is_hashed = !matches!(entry.origin, Origin::Git { .. }) || lock.format == Format::Berry;
-    let expected = if is_hashed { digest::strongest(&entry.hashes) } else { Vec::new() };
-    let mut agreeing = None;
-    let mut differing = Vec::new();
-    for candidate in &found.candidates {
-        let Some(algorithm) = expected.first().map(|digest| digest.algorithm) else { break };
+    let store_of = |candidate: &Candidate| stores[usize::from(candidate.is_in_tree)];
+    // A commit is pinned by its name. A hash beside it is of an archive that is packed anew each time,
+    // with the same bytes only if the lockfile says how.
+    let is_hashed = !matches!(entry.source, PackageSource::Git { .. })
+        || entry.hashes.iter().any(Hash::is_repacked);
+    let expected = if is_hashed { digest::accepted(&entry.hashes) } else { Vec::new() };
+    let mut algorithms: Vec<_> = expected.iter().map(|digest| digest.algorithm).collect();
+    algorithms.dedup();
+    let (mut agreeing, mut differing) = (None, Vec::new());
+    for candidate in cached.candidates.iter().filter(|_| !expected.is_empty()) {
         if agreeing.is_some() && candidate.certainty != Certainty::Certain {
             continue;
         }
-        match hash(lock, entry, candidate, algorithm) {
-            Ok(actual) if expected.contains(&&actual) => agreeing = agreeing.or(Some(candidate)),
-            Ok(actual) => differing.push((candidate, actual)),
-            Err(error) if candidate.certainty == Certainty::Possible => drop(error),
-            Err(error) => {
-                let complaint =
-                    format!("was not verified, as {} cannot be read: {error}", candidate.shown);
-                check.faults.push((Rule::NotCovered, complaint));
+        let hash = |&algorithm| {
+            (lock.ecosystem.conventions().hash)(
+                store_of(candidate),
+                &candidate.place,
+                entry,
+                algorithm,
+            )
+        };
+        match algorithms.iter().map(hash).collect::<Result<Vec<_>, _>>() {
+            Ok(actual) if actual.iter().any(|it| expected.contains(&it)) => {
+                agreeing = agreeing.or(Some(candidate))
             }
+            Ok(mut actual) => differing.push((candidate, actual.swap_remove(0))),
+            Err(_) if candidate.certainty == Certainty::Possible => {}
+            Err(unread) => check.lose(candidate, unread),
         }
     }
     let counts = |certainty| {
         certainty == Certainty::Certain || certainty == Certainty::Likely && agreeing.is_none()
     };
-    if let Some((candidate, actual)) =
-        differing.iter().find(|(candidate, _)| counts(candidate.certainty))
-    {
-        check.faults.push(mismatch(entry, &format!("{} hashes to", candidate.shown), actual));
+    if let Some((candidate, actual)) = differing.iter().find(|(it, _)| counts(it.certainty)) {
+        check.problems.push(mismatch(entry, &format!("{} hashes to", candidate.shown), actual));
     } else if agreeing.is_some() {
         check.verified = true;
-    } else if let Some((record, _)) = found.records.first() {
-        let recorded: Vec<Hash> = found.records.iter().map(|(_, hash)| hash.clone()).collect();
-        check.faults.extend(compare_with_record(entry, record, &recorded));
+    } else if let Some((record, _)) = cached.records.first() {
+        let recorded: Vec<Hash> = cached.records.iter().map(|(_, hash)| hash.clone()).collect();
+        check.compare_with_record(entry, record, &recorded);
     }
 
-    if let Some(other) = agreeing.and_then(|candidate| other_package(lock, entry, candidate)) {
-        check.faults.push((
-            Rule::SourceMismatch,
-            format!("has the hash of another package's archive: that of {other}"),
-        ));
-        check.verified = false;
-        return check;
+    let is_from_registry = entry.source == PackageSource::Registry;
+    if let Some((archive, read)) = agreeing.zip(cached.packed_release).filter(|_| is_from_registry)
+    {
+        match read(store_of(archive), &archive.place) {
+            Ok(Some((name, version))) if !entry.is(lock.ecosystem, &name, &version) => {
+                let predicate =
+                    format!("has the hash of another package's archive: that of {name}@{version}");
+                check.problems.push((Rule::SourceMismatch, predicate));
+                return Check { verified: false, ..check };
+            }
+            Ok(_) => {}
+            Err(unread) => check.lose(archive, unread),
+        }
     }
     // Where a name says too little, a copy may be of another patch or revision unless its hash agrees.
-    let is_named_fully = entry.origin == Origin::Registry
-        && (entry.variant.is_none() || lock.format != Format::Berry);
-    let archive = agreeing.or(found
-        .candidates
-        .first()
-        .filter(|first| is_named_fully || first.certainty != Certainty::Possible));
-    let separator = if lock.format == Format::Go { "@" } else { "-" };
-    let shown = [Some(entry.name.as_str()), entry.version.as_deref()]
-        .into_iter()
-        .flatten()
-        .collect::<Vec<_>>()
-        .join(separator);
-    let archive = archive.map(|archive| (archive.path.clone(), archive.shown.clone()));
-    check.copy = found.unpacked.clone().map(|folder| (folder, shown)).or(archive);
-    check.unpacked = found.unpacked;
+    let is_surely_it = |it: &&Candidate| {
+        is_from_registry && !entry.is_patched || it.certainty != Certainty::Possible
+    };
+    let archive =
+        agreeing.or(cached.candidates.first().filter(is_surely_it)).filter(|it| !it.is_in_tree);
+    let unpacked = cached.unpacked.as_ref().map(|(folder, _)| folder.clone());
+    let sound = agreeing.filter(|_| check.verified);
+    check.published = sound.and_then(|archive| archive.published.clone()).or(unpacked);
+    let copy =
+        cached.unpacked.or(archive.map(|archive| (archive.place.clone(), archive.shown.clone())));
+    check.copy = copy.map(|(place, shown)| CachedCopy {
+        place,
+        shown: shown.into(),
+        inherited_license: cached.inherited_license,
+        inherited_files: cached.inherited_files,
+    });
     check
 }
 
-fn hash(
-    lock: &Lock,
-    entry: &Entry,
-    candidate: &Candidate,
-    algorithm: Algorithm,
-) -> io::Result<Digest> {
-    match lock.format {
-        Format::Go => cache::go::hash(&candidate.path, entry),
-        Format::NuGet => {
-            let bytes = std::fs::read(&candidate.path)?;
-            algorithm.hash(nupkg::without_signature(&bytes).unwrap_or(bytes).as_slice())
+impl Check {
+    fn lose(&mut self, candidate: &Candidate, Unread(cause): Unread) {
+        let predicate = format!("was not verified, as {} cannot be read: {cause}", candidate.shown);
+        self.problems.push((Rule::NotCovered, predicate));
+    }
+
+    /// A mismatch if the record has hashes of the entry's algorithm, and none of them is the entry's.
+    pub fn compare_with_record(&mut self, entry: &LockEntry, record: &str, recorded: &[Hash]) {
+        let expected = digest::strongest(&entry.hashes);
+        let digests = recorded.iter().filter_map(|hash| hash.digest.as_ref().ok());
+        let comparable =
+            digests.filter(|it| expected.first().is_some_and(|own| own.algorithm == it.algorithm));
+        if !comparable.clone().any(|digest| expected.contains(&digest)) {
+            let differing =
+                comparable.take(1).map(|it| mismatch(entry, &format!("{record} has"), it));
+            self.problems.extend(differing);
         }
-        _ => algorithm.hash(File::open(&candidate.path)?),
     }
 }
 
-/// npm's cache is keyed by hash, so any package's hash leads to an archive that agrees with it.
-fn other_package(lock: &Lock, entry: &Entry, archive: &Candidate) -> Option<String> {
-    if lock.ecosystem() != Ecosystem::Npm
-        || lock.format == Format::Berry
-        || entry.origin != Origin::Registry
-    {
-        return None;
-    }
-    let (name, version) = cache::packed_release(&archive.path)?;
-    let packed =
-        lock::release(Ecosystem::Npm, &name, entry.version.as_ref().map(|_| version.as_str()));
-    (packed != entry.release(Ecosystem::Npm)).then(|| format!("{name}@{version}"))
-}
-
-/// A mismatch if the record has hashes of the entry's algorithm, and none of them is the entry's.
-pub fn compare_with_record(
-    entry: &Entry,
-    record: &str,
-    recorded: &[Hash],
-) -> Option<(Rule, String)> {
-    let expected = digest::strongest(&entry.hashes);
-    let algorithm = expected.first()?.algorithm;
-    let digests = recorded.iter().filter_map(|hash| hash.digest.as_ref().ok());
-    let comparable: Vec<_> = digests.filter(|digest| digest.algorithm == algorithm).collect();
-    let differing = comparable
-        .first()
-        .filter(|_| !comparable.iter().any(|digest| expected.contains(digest)))?;
-    Some(mismatch(entry, &format!("{record} has"), differing))
-}
-
-fn mismatch(entry: &Entry, witness: &str, actual: &Digest) -> (Rule, String) {
+fn mismatch(entry: &LockEntry, witness: &str, actual: &Digest) -> PackageProblem {
     let is_comparable = |hash: &&Hash| {
         hash.digest.as_ref().is_ok_and(|digest| digest.algorithm == actual.algorithm)
     };
-    let complaint = match entry.hashes.iter().filter(is_comparable).collect::<Vec<_>>()[..] {
+    let predicate = match entry.hashes.iter().filter(is_comparable).collect::<Vec<_>>()[..] {
         [locked] => format!("is locked to {locked}, but {witness} {}", actual.brief_like(locked)),
         [first, ..] => format!(
             "is locked to several hashes, but {witness} {}, which is none of them",
@@ -145,5 +129,5 @@ fn mismatch(entry: &Entry, witness: &str, actual: &Digest) -> (Rule, String) {
         ),
         [] => format!("has another hash than {witness}"),
     };
-    (Rule::IntegrityMismatch, complaint)
+    (Rule::IntegrityMismatch, predicate)
 }

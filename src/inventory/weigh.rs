@@ -6,13 +6,14 @@ use std::sync::{Arc, LazyLock};
 use foldhash::HashSet;
 use regex::Regex;
 
+use super::Located;
 use super::standing::{self, Standing, asks_only_for_credit, is_permissive, is_remark};
-use super::{Located, tree};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
 use crate::detect::manifest::{families, is_known};
 use crate::detect::{Finding, Kind, Subject};
 use crate::role::{self, FileRole};
+use crate::store::{Location, LocationBuf};
 use crate::walk::File;
 
 /// A package that holds the texts of this many licences with duties is about licences.
@@ -57,7 +58,7 @@ fn starts_with_name(finding: &Finding, name: &str) -> bool {
         return false;
     }
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let name = letters(tree::name_of(name));
+    let name = letters(Location::new(name).name());
     let words: Vec<_> = finding.excerpt.split_whitespace().take(SUBJECT_WORDS).collect();
     // "Grid Pro is commercial" and "Grid documentation is…" are not about the package `grid`.
     let is_subject = |count: usize| {
@@ -142,11 +143,11 @@ fn set_catalogue_aside(evidence: &mut [Located]) {
         return;
     }
     let specimens = evidence.iter().filter(|found| is_specimen(found));
-    let folders: HashSet<String> = specimens.map(|it| tree::folder_of(&it.path).into()).collect();
+    let folders: HashSet<LocationBuf> = specimens.map(|it| it.path.folder().to_owned()).collect();
     for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
         // A header that is all there is in its file applies to that file.
         let is_applied = file.len() == 1 && file[0].finding.kind == Kind::Tag;
-        if !is_applied && !file[0].is_own && folders.contains(tree::folder_of(&file[0].path)) {
+        if !is_applied && !file[0].is_own && folders.contains(file[0].path.folder()) {
             for found in file {
                 found.standing = Standing::Aside("in a collection of licence texts");
             }
@@ -210,10 +211,11 @@ fn settle_lists(evidence: &mut [Located]) {
 /// A package that bundles a library builds the library, and seldom the programs that come with it.
 fn doubt_side_programs(evidence: &mut [Located]) {
     let nested = evidence.iter().filter(|found| found.role == FileRole::License && !found.is_own);
-    let libraries: HashSet<String> = nested.map(|it| tree::folder_of(&it.path).into()).collect();
+    let libraries: HashSet<LocationBuf> = nested.map(|it| it.path.folder().to_owned()).collect();
     for found in evidence.iter_mut().filter(|found| found.governs()) {
-        let mut splits = found.path.match_indices('/').map(|(at, _)| found.path.split_at(at + 1));
-        if splits.any(|(folder, rest)| libraries.contains(folder) && role::is_side_program(rest)) {
+        let is_side_program =
+            |library| found.path.below(library).is_some_and(|it| role::is_side_program(it));
+        if found.path.ancestors().filter(|it| libraries.contains(*it)).any(is_side_program) {
             found.standing = standing::doubtful(&found.finding, "in a bundled library's programs");
         }
     }
@@ -223,16 +225,16 @@ fn doubt_side_programs(evidence: &mut [Located]) {
 /// files state their licences, they decide, and a text beside a permissive one is only doubtful.
 fn doubt_unapplied(evidence: &mut [Located]) {
     let sources = evidence.iter().filter(|found| found.role == FileRole::Source);
-    let with_sources: HashSet<String> =
-        sources.flat_map(|found| tree::ancestors(&found.path)).map(String::from).collect();
+    let with_sources: HashSet<LocationBuf> =
+        sources.flat_map(|found| found.path.ancestors()).map(Location::to_owned).collect();
     let offers_credit = |found: &&Located| {
         found.role.is_legal() && found.finding.license.terms().into_iter().any(is_permissive)
     };
-    let with_credit = evidence.iter().filter(offers_credit).map(|it| tree::folder_of(&it.path));
-    let folders: HashSet<String> =
-        with_credit.filter(|it| with_sources.contains(*it)).map(String::from).collect();
+    let with_credit = evidence.iter().filter(offers_credit).map(|it| it.path.folder());
+    let folders: HashSet<LocationBuf> =
+        with_credit.filter(|it| with_sources.contains(*it)).map(Location::to_owned).collect();
     for found in evidence.iter_mut().filter(|found| found.governs() && !found.is_own) {
-        if found.role == FileRole::License && folders.contains(tree::folder_of(&found.path)) {
+        if found.role == FileRole::License && folders.contains(found.path.folder()) {
             let reason = "among a bundled library's licences, whose source files say which applies";
             found.standing = standing::doubtful(&found.finding, reason);
         }

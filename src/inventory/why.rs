@@ -2,8 +2,8 @@
 
 use std::fmt::Write;
 
-use super::address::decoded;
 use super::{Inventory, Package};
+use crate::ecosystem::model::address::decoded;
 
 /// How alike a name must be to the one asked for to be suggested in its place.
 const SUGGESTION_SIMILARITY: f64 = 0.85;

@@ -3,11 +3,12 @@
 use std::io::{self, Write};
 use std::path::Path;
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::Audit;
 use super::identity::{self, Key};
-use crate::walk;
+use crate::store;
 
 const FORMAT_KEY: &str = "licit_baseline";
 const FORMAT: u64 = 1;
@@ -27,10 +28,20 @@ impl Baseline {
         text.contains(&format!("\"{FORMAT_KEY}\":"))
     }
 
+    /// Whether the text is a baseline and nothing more.
+    pub fn is_one(text: &str) -> bool {
+        let root =
+            Self::resembles(text).then(|| serde_json::from_str::<Value>(text).ok()).flatten();
+        let is_list = |root: &Value| Vec::<Key>::deserialize(&root["violations"]).is_ok();
+        root.is_some_and(|root| {
+            root.as_object().is_some_and(|keys| keys.len() == 2) && is_list(&root)
+        })
+    }
+
     pub fn read(file: &Path) -> Result<Self, String> {
         let name = file.display();
         let way_out = format!("write it with `licit baseline {name}`");
-        let text = walk::read_text(file)
+        let text = store::read_text(file)
             .map_err(|error| format!("cannot read the baseline {name}: {error}; {way_out}"))?;
         let broken = |error| format!("{name} is not a baseline: {error}; {way_out}");
         let mut root: Value = serde_json::from_str(&text).map_err(broken)?;

@@ -6,9 +6,10 @@ use foldhash::HashSet;
 
 use super::identity::words_digest;
 use super::waiver::{PackageName, Target};
-use super::{Audit, Origin, Policy, Violation};
+use super::{Audit, Policy, PolicyLine, Violation};
 use crate::db::expr::Expr;
-use crate::inventory::{LegalFile, Located, Problem};
+use crate::inventory::{LegalFile, Located};
+use crate::problem::Problem;
 use crate::rule::Rule;
 
 pub struct Clarification {
@@ -16,7 +17,7 @@ pub struct Clarification {
     pub license: Expr,
     pub evidence: String,
     pub reason: String,
-    pub origin: Origin,
+    pub origin: PolicyLine,
 }
 
 #[derive(Default)]

@@ -6,7 +6,7 @@ use super::outcome::Alias;
 use crate::db::expr::Expr;
 use crate::db::{facts, ids};
 use crate::detect::{Alteration, Finding, Kind};
-use crate::inventory;
+use crate::ecosystem::model::address;
 use crate::inventory::Standing;
 use crate::rule::Rule;
 
@@ -121,7 +121,7 @@ fn opening(excerpt: &str) -> String {
     let mut quote = String::new();
     for word in excerpt.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)) {
         let word =
-            if word.contains("://") { inventory::without_credentials(word) } else { word.into() };
+            if word.contains("://") { address::without_credentials(word) } else { word.into() };
         if quote.chars().count() + word.chars().count() > QUOTE_CHARS {
             quote.push('…');
             break;

@@ -8,8 +8,8 @@ use crate::db::expr::{Expr, Term};
 use crate::db::facts::Category;
 use crate::db::facts::compatibility::{self, Fit};
 use crate::db::{facts, ids};
-use crate::inventory::Scope;
 use crate::rule::Rule;
+use crate::scope::Scope;
 
 /// All that bears on a decision but the licence.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

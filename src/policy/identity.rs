@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 use super::waiver::without_version;
 use super::{Audit, Violation};
 use crate::detect::Alteration;
-use crate::inventory::{Inventory, Problem};
+use crate::inventory::Inventory;
+use crate::problem::Problem;
 use crate::rule::Rule;
 
 /// It holds no line number, and its path starts at the repository's root.

@@ -16,15 +16,12 @@ use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
 use crate::digest::Algorithm;
-use crate::inventory::{self, Located, Package, Problem, Scope, Standing};
+use crate::inventory::{self, Located, Package, Standing};
 use crate::parallel;
+use crate::problem::Problem;
 use crate::role::{self, FileRole};
 use crate::rule::{Rule, Severity};
-
-/// What joins a package's evidence and its chain to a message. Reports with room break the line there.
-pub const EVIDENCE_JOINT: &str = "; stated in ";
-pub const CHAIN_JOINT: &str = "; brought in by ";
-const CHAIN_END: usize = 4;
+use crate::scope::Scope;
 
 /// Fills in the rulings and the violations of an audit, and sets aside what is waived.
 pub fn judge(policy: &Policy, audit: &mut Audit) {
@@ -33,7 +30,7 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     let package_settings: Vec<_> =
         audit.inventory.packages.iter().map(|package| judge.package_setting(package)).collect();
     let findings = &audit.inventory.findings;
-    let parts = parallel::stretches(findings.len(), audit.jobs, |stretch| {
+    let parts = parallel::stretches(findings.len(), |stretch| {
         let mut judge = Judge::new(policy, audit);
         let files = next_file(findings, stretch.start)..next_file(findings, stretch.end);
         (judge.findings(files, &package_settings), judge.violations)
@@ -297,17 +294,11 @@ impl<'a> Judge<'a> {
     ) -> Option<Violation> {
         let inventory = &self.audit.inventory;
         let package = &inventory.packages[index];
-        let mut message = format!("{}: {}", package.label(), complaint.message);
-        if let Some(found) = evidence {
-            message += &format!("{EVIDENCE_JOINT}{}:{}", found.path, found.finding.start_line);
-        }
-        let chain = inventory.chain(index);
-        if chain.len() > 1 {
-            message += &format!("{CHAIN_JOINT}{}", spell(&chain));
-        }
-        complaint.message = message;
+        complaint.message = format!("{}: {}", package.label(), complaint.message);
+        let stated_in = evidence.map(|found| (found.path.clone(), found.finding.start_line));
+        let chain = inventory.chain(index).iter().map(|link| link.label()).collect();
         let raised = self.place(complaint, &package.path, package.line)?;
-        Some(Violation { package: Some(index), ..raised })
+        Some(Violation { package: Some(index), stated_in, chain, ..raised })
     }
 
     fn place(&self, complaint: Complaint, path: &str, line: u32) -> Option<Violation> {
@@ -391,20 +382,6 @@ impl<'a> Judge<'a> {
 
 fn family_of(license: &Expr) -> String {
     manifest::families(license).concat()
-}
-
-/// A long chain is shown by its two ends.
-fn spell(chain: &[&Package]) -> String {
-    let joined =
-        |part: &[&Package]| part.iter().map(|link| link.label()).collect::<Vec<_>>().join(" > ");
-    match chain.len() {
-        length if length <= 2 * CHAIN_END => joined(chain),
-        length => format!(
-            "{} > … > {}",
-            joined(&chain[..CHAIN_END]),
-            joined(&chain[length - CHAIN_END..])
-        ),
-    }
 }
 
 fn narrowed(file: Setting, finding: &Finding) -> Setting {

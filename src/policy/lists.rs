@@ -6,14 +6,14 @@ use std::sync::Arc;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::spelling::{did_you_mean, did_you_mean_license};
-use super::{Decision, Origin};
+use super::{Decision, PolicyLine};
 use crate::db::expr::{Expr, ExprError, Term};
 use crate::db::facts::{self, Category};
 use crate::db::ids;
 
 #[derive(Default)]
 pub struct Lists {
-    entries: Vec<Entry>,
+    entries: Vec<ListItem>,
     pub has_allow_list: bool,
     pub unlisted: Option<Listing>,
 }
@@ -25,7 +25,7 @@ pub struct Listing {
     pub because: Arc<str>,
 }
 
-struct Entry {
+struct ListItem {
     pattern: Pattern,
     listing: Listing,
     /// How many `extends` lie between the policy in force and this entry.
@@ -56,12 +56,12 @@ impl Lists {
         &mut self,
         written: &str,
         decision: Decision,
-        origin: &Origin,
+        origin: &PolicyLine,
         depth: usize,
     ) -> Result<(), String> {
         let because: Arc<str> =
             format!("`{written}` in the {} list ({origin})", decision.name()).into();
-        let entries = patterns(written, decision)?.into_iter().map(|pattern| Entry {
+        let entries = patterns(written, decision)?.into_iter().map(|pattern| ListItem {
             pattern,
             listing: Listing { decision, because: because.clone() },
             depth,
@@ -85,7 +85,7 @@ impl Lists {
     fn best(&self, rank: impl Fn(&Pattern) -> Option<Rank>) -> Option<&Listing> {
         let ranked = self.entries.iter().filter_map(|entry| Some((rank(&entry.pattern)?, entry)));
         let order =
-            |(rank, entry): (Rank, &Entry)| (rank, entry.depth, Reverse(entry.listing.decision));
+            |(rank, entry): (Rank, &ListItem)| (rank, entry.depth, Reverse(entry.listing.decision));
         let ranked = ranked.map(|found| (found.1, order(found)));
         ranked.min_by(|a, b| a.1.cmp(&b.1)).map(|(entry, _)| &entry.listing)
     }

@@ -4,12 +4,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::place::Place;
-use super::read::Reader;
+use super::read::{PolicyParser, TOP_KEYS};
 use super::spelling::did_you_mean;
-use super::yaml::{self, Mistake};
-use super::{Origin, Policy};
+use super::yaml::{self, PolicyError};
+use super::{Policy, PolicyLine};
+use crate::store;
 use crate::syntax::Node;
-use crate::walk;
 
 pub const DEFAULT_FILE: &str = "policy.yaml";
 
@@ -23,7 +23,7 @@ pub const PRESETS: [(&str, &str); 5] = [
 
 const MAX_MIB: u64 = 8;
 const MAX_EXTENDS: usize = 32;
-const MAX_MISTAKES_SHOWN: usize = 20;
+const MAX_ERRORS_SHOWN: usize = 20;
 
 struct Source {
     name: String,
@@ -46,7 +46,7 @@ impl Policy {
                 ));
             }
             let source = Source::open(own, Path::new(""))?;
-            if source.documents.iter().any(|root| root.entry("licit").is_some()) {
+            if source.documents.iter().any(|root| root.field("licit").is_some()) {
                 return Self::build(source);
             }
             tell(&format!("{DEFAULT_FILE} has no `licit` key, so the built-in policy is in force"));
@@ -56,6 +56,16 @@ impl Policy {
             name: "built-in".into(),
             ..Self::build(Source::parse(name.into(), None, text)?)?
         })
+    }
+
+    /// Whether the text is a policy and nothing more, valid or not.
+    pub fn is_one(text: &str) -> bool {
+        let is_policy = |root: &Node| {
+            let mut keys = root.fields().iter().map(|field| field.key.as_str());
+            root.get("licit").str().is_some() && keys.all(|key| TOP_KEYS.contains(&key))
+        };
+        text.contains("licit")
+            && matches!(yaml::documents(text).as_deref(), Ok([root]) if is_policy(root))
     }
 
     fn build(source: Source) -> Result<Self, String> {
@@ -83,13 +93,13 @@ impl Policy {
             self.check_for_cycle(&parent).map_err(|cause| here(&cause))?;
             self.merge(&parent, depth + 1)?;
         }
-        let origin = Origin {
+        let origin = PolicyLine {
             source: source.name.as_str().into(),
             line: 1,
             is_preset: source.file.is_none(),
         };
-        let mistakes = Reader::new(origin, Place::resolve(folder), depth).read(root, self);
-        if mistakes.is_empty() { Ok(()) } else { Err(list(&source.name, &mistakes)) }
+        let errors = PolicyParser::new(origin, Place::resolve(folder), depth).read(root, self);
+        if errors.is_empty() { Ok(()) } else { Err(list(&source.name, &errors)) }
     }
 
     fn check_for_cycle(&self, next: &Source) -> Result<(), String> {
@@ -129,11 +139,11 @@ impl Source {
         if bytes.len() as u64 > MAX_MIB << 20 {
             return Err(format!("{name}: a policy may not be larger than {MAX_MIB} MiB"));
         }
-        Self::parse(name, Some(file), &walk::decode_text(&bytes))
+        Self::parse(name, Some(file), &store::decode_text(&bytes))
     }
 
     fn parse(name: String, file: Option<PathBuf>, text: &str) -> Result<Self, String> {
-        let documents = yaml::documents(text).map_err(|mistake| list(&name, &[mistake]))?;
+        let documents = yaml::documents(text).map_err(|error| list(&name, &[error]))?;
         Ok(Self { name, file, documents })
     }
 
@@ -155,11 +165,11 @@ fn shown(file: &Path) -> String {
     path.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-fn list(name: &str, mistakes: &[Mistake]) -> String {
-    let line = |Mistake { line, cause }: &Mistake| format!("{name}:{line}: {cause}");
-    let mut lines: Vec<_> = mistakes.iter().take(MAX_MISTAKES_SHOWN).map(line).collect();
-    if mistakes.len() > lines.len() {
-        lines.push(format!("and {} more", mistakes.len() - lines.len()));
+fn list(name: &str, errors: &[PolicyError]) -> String {
+    let line = |PolicyError { line, cause }: &PolicyError| format!("{name}:{line}: {cause}");
+    let mut lines: Vec<_> = errors.iter().take(MAX_ERRORS_SHOWN).map(line).collect();
+    if errors.len() > lines.len() {
+        lines.push(format!("and {} more", errors.len() - lines.len()));
     }
     lines.join("\n")
 }

@@ -5,9 +5,10 @@ use serde::Serialize;
 use super::Policy;
 use super::place::{Place, Places};
 use crate::db::expr::Expr;
+use crate::detect::Comparisons;
 use crate::inventory::{Inventory, Located, Project};
 use crate::rule::{Rule, Severity};
-use crate::walk::{Failure, RepositoryPaths, Skipped};
+use crate::store::{LocationBuf, ReadError, RepositoryPaths, Skipped};
 
 #[derive(Default)]
 pub struct Audit {
@@ -32,13 +33,13 @@ pub struct Audit {
     pub existing: Vec<Violation>,
     pub changes: Option<Changes>,
     pub skipped: Vec<Skipped>,
-    pub failures: Vec<Failure>,
+    pub failures: Vec<ReadError>,
     pub repository_paths: RepositoryPaths,
     pub places: Places,
     /// What the policy's globs are relative to, if it is a file.
     pub policy_folder: Option<Place>,
-    /// How many threads may judge and report it.
-    pub jobs: usize,
+    /// Filled by `compare_findings`, for the reports that show evidence.
+    pub comparisons: Comparisons,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -66,7 +67,7 @@ impl Audit {
 
     /// Narrows the audit to one file of a package, which may lie in a cache. Says whether there is one.
     pub fn keep_evidence(&mut self, path: &str) -> bool {
-        let in_file = |found: &&Located| found.path == path;
+        let in_file = |found: &&Located| found.path.as_str() == path;
         let mut packages = self.inventory.packages.iter().zip(&self.package_rulings).enumerate();
         let holder = packages.find_map(|(at, (package, ruling))| {
             let findings: Vec<_> = package.evidence.iter().filter(in_file).cloned().collect();
@@ -86,6 +87,13 @@ impl Audit {
         self.inventory.findings = findings;
         self.skipped.clear();
         true
+    }
+
+    /// Compares every finding with the references, which costs too much to do for each audit.
+    pub fn compare_findings(&mut self) {
+        let evidence = self.inventory.packages.iter().flat_map(|package| &package.evidence);
+        self.comparisons =
+            Comparisons::of(self.inventory.findings.iter().chain(evidence).map(|it| &*it.finding));
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -138,7 +146,12 @@ pub struct Violation {
     /// An index into `inventory.findings`.
     pub finding: Option<usize>,
     pub license: Option<Expr>,
+    /// What is wrong.
     pub message: String,
+    /// The file and line in a package that state the licence.
+    pub stated_in: Option<(LocationBuf, u32)>,
+    /// The packages from a direct dependency down to its own.
+    pub chain: Vec<String>,
     /// What to do, where the rule's general remedy can be bettered.
     pub remedy: Option<String>,
     /// A hash of what tells it from others of its rule, place and licence.
@@ -184,6 +197,8 @@ impl Violation {
             finding: None,
             license: None,
             message,
+            stated_in: None,
+            chain: Vec::new(),
             remedy: None,
             detail: None,
             occurrence: 0,

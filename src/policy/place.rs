@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 
-use crate::walk::file_name;
+use crate::store::{self, Location};
 
 /// An absolute path without `.` or `..`, with `/` before each part. The root is empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,8 +16,7 @@ impl Place {
     /// Follows links, as far as the path exists.
     pub fn resolve(path: &Path) -> Self {
         let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        let absolute = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path));
-        Self(String::new()).join(absolute.as_deref().unwrap_or(path))
+        Self(String::new()).join(&store::resolve(path))
     }
 
     fn join(&self, path: &Path) -> Self {
@@ -39,10 +38,7 @@ impl Place {
 
     /// The path from `folder` down to here, if this lies within it. An archive counts as a folder.
     pub fn below(&self, folder: &Self) -> Option<&str> {
-        match self.0.strip_prefix(&folder.0)? {
-            "" => Some(""),
-            rest => rest.strip_prefix('/').or_else(|| rest.strip_prefix("!/")),
-        }
+        Location::new(&self.0).part_of(Location::new(&folder.0)).map(Location::as_str)
     }
 
     /// The path from `folder` to here, going up where it must.
@@ -98,7 +94,8 @@ impl Places {
 
     /// Whether `path` leads to `place`. Most are told apart by their last part, at no cost.
     pub fn is(&self, path: &str, place: &Place) -> bool {
-        file_name(path) == file_name(&place.0) && self.absolute(path) == *place
+        Location::new(path).name() == Location::new(&place.0).name()
+            && self.absolute(path) == *place
     }
 
     /// Whether this run has read everything within `place`.

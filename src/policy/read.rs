@@ -1,4 +1,4 @@
-//! Checks one policy file and lays it over what it extends. Every mistake is collected, with its line.
+//! Checks one policy file and lays it over what it extends. Every error is collected, with its line.
 
 use jiff::civil::Date;
 
@@ -7,15 +7,15 @@ use super::lists::{self, Listing, Lists};
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
 use super::waiver::{PackageName, Target, Waiver};
-use super::yaml::Mistake;
-use super::{Decision, Origin, PathEntry, Policy};
+use super::yaml::{self, PolicyError};
+use super::{Decision, PathEntry, Policy, PolicyLine};
 use crate::digest::{Algorithm, Hash};
-use crate::inventory::Scope;
 use crate::rule::{Rule, Severity};
-use crate::syntax::{Entry, Node};
+use crate::scope::Scope;
+use crate::syntax::{Field, Node};
 
 const FORMAT: &str = "1";
-const TOP_KEYS: &[&str] = &[
+pub const TOP_KEYS: &[&str] = &[
     "licit",
     "extends",
     "project",
@@ -33,17 +33,17 @@ const DECISIONS: [Decision; 3] = [Decision::Allow, Decision::Review, Decision::D
 const SCOPES: [Scope; 5] =
     [Scope::Runtime, Scope::Optional, Scope::Build, Scope::Dev, Scope::Unknown];
 
-pub struct Reader {
-    origin: Origin,
+pub struct PolicyParser {
+    origin: PolicyLine,
     folder: Place,
     depth: usize,
-    mistakes: Vec<Mistake>,
+    errors: Vec<PolicyError>,
 }
 
 /// A mapping whose keys have been checked.
 struct Fields<'a> {
     line: u32,
-    entries: Vec<&'a Entry>,
+    entries: Vec<&'a Field>,
 }
 
 impl<'a> Fields<'a> {
@@ -63,8 +63,8 @@ impl<'a> Fields<'a> {
 }
 
 /// A mapping's own entries, then those that a `<<` key merges in.
-fn merged(node: &Node) -> Vec<&Entry> {
-    let own = node.entries().iter().filter(|entry| entry.key != "<<");
+fn merged(node: &Node) -> Vec<&Field> {
+    let own = node.fields().iter().filter(|entry| entry.key != "<<");
     own.chain(node.get("<<").one_or_many().iter().flat_map(merged)).collect()
 }
 
@@ -76,18 +76,18 @@ fn not_one_of(wrong: &str, what: &str, known: &[&str]) -> String {
     )
 }
 
-impl Reader {
-    pub fn new(origin: Origin, folder: Place, depth: usize) -> Self {
-        Self { origin, folder, depth, mistakes: Vec::new() }
+impl PolicyParser {
+    pub fn new(origin: PolicyLine, folder: Place, depth: usize) -> Self {
+        Self { origin, folder, depth, errors: Vec::new() }
     }
 
-    pub fn read(mut self, root: &Node, policy: &mut Policy) -> Vec<Mistake> {
+    pub fn read(mut self, root: &Node, policy: &mut Policy) -> Vec<PolicyError> {
         // A later format's keys would only bury the one message that matters.
         if let Some(other) = root.get("licit").str().filter(|version| *version != FORMAT) {
             let cause = format!(
                 "this licit reads format {FORMAT}, not `{other}`; write `licit: {FORMAT}`, or upgrade licit"
             );
-            return vec![Mistake { line: root.get("licit").line, cause }];
+            return vec![PolicyError { line: root.get("licit").line, cause }];
         }
         let top = self.fields(Some(root), "a policy", TOP_KEYS);
         if top.get("licit").and_then(Node::str).is_none() {
@@ -97,8 +97,7 @@ impl Reader {
             );
         }
         self.text(top.get("extends"));
-        if self.mistakes.is_empty() && top.get("extends").is_none() && top.get("licenses").is_none()
-        {
+        if self.errors.is_empty() && top.get("extends").is_none() && top.get("licenses").is_none() {
             self.reject(
                 root.line,
                 "there is neither `extends` nor `licenses`; add `extends: default`".into(),
@@ -118,8 +117,8 @@ impl Reader {
         policy.waivers.extend(top.items("waivers").iter().filter_map(|item| self.waiver(item)));
         let clarifications = top.items("clarifications").iter();
         policy.clarifications.extend(clarifications.filter_map(|item| self.clarification(item)));
-        self.mistakes.sort_by_key(|mistake| mistake.line);
-        self.mistakes
+        self.errors.sort_by_key(|error| error.line);
+        self.errors
     }
 
     fn project(&mut self, node: Option<&Node>, policy: &mut Policy) {
@@ -267,12 +266,12 @@ impl Reader {
         self.parse(node, |written| PathGlob::new(written, &folder))
     }
 
-    fn at(&self, node: &Node) -> Origin {
-        Origin { line: node.line, ..self.origin.clone() }
+    fn at(&self, node: &Node) -> PolicyLine {
+        PolicyLine { line: node.line, ..self.origin.clone() }
     }
 
     fn reject(&mut self, line: u32, cause: String) {
-        self.mistakes.push(Mistake { line, cause });
+        self.errors.push(PolicyError { line, cause });
     }
 
     /// The line is 0 if `node` is absent or no mapping, so that nothing more is asked of it.
@@ -299,7 +298,7 @@ impl Reader {
         let node = node?;
         let text = node.str().map(str::trim).filter(|text| !text.is_empty());
         if text.is_none() {
-            let cause = match node.entries().first() {
+            let cause = match node.fields().first() {
                 Some(entry) => format!(
                     "one value is expected; remove the space after `{}:`, or add quotes",
                     entry.key
@@ -322,7 +321,9 @@ impl Reader {
     }
 
     fn flag(&mut self, node: Option<&Node>) -> Option<bool> {
-        self.choice(node, "a switch", &[true, false], |on| if on { "true" } else { "false" })
+        node.and_then(Node::str).and_then(yaml::switch).or_else(|| {
+            self.choice(node, "a switch", &[true, false], |on| if on { "true" } else { "false" })
+        })
     }
 
     fn choice<T: Copy>(

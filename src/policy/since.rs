@@ -6,8 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::{PackageChange, Release};
 use crate::digest::{Digest, Hash};
-use crate::ecosystem::Ecosystem;
-use crate::inventory::{Integrity, Inventory, Package, Problem};
+use crate::inventory::{FoundIn, Integrity, Inventory, Package};
+use crate::problem::Problem;
 use crate::rule::Rule;
 
 type Purl<'a> = &'a str;
@@ -27,16 +27,14 @@ fn rows(inventory: &Inventory) -> Rows<'_> {
 
 /// The installed copies that no lockfile lists.
 fn unlisted(inventory: &Inventory) -> impl Iterator<Item = (usize, &Package)> {
-    let lockfiles: HashSet<&str> =
-        inventory.lockfiles.iter().map(|lockfile| &*lockfile.path).collect();
-    let packages = inventory.packages.iter().enumerate();
-    packages.filter(move |(_, package)| !package.fragment && !lockfiles.contains(&*package.path))
+    inventory.packages.iter().enumerate().filter(|(_, package)| package.found_in == FoundIn::Copy)
 }
 
 /// The old side borrows today's installed copies. One that no old lockfile lists came with the change if
 /// a lockfile lists it now, or if `may_be_new` says so of its path: it is struck from the old side.
 pub fn strike_borrowed(old: &mut Inventory, new: &Inventory, may_be_new: impl Fn(&str) -> bool) {
-    let still_unlisted: HashSet<&str> = unlisted(new).map(|(_, package)| &*package.path).collect();
+    let still_unlisted: HashSet<&str> =
+        unlisted(new).map(|(_, package)| package.path.as_str()).collect();
     let is_borrowed = |path: &str| !still_unlisted.contains(path) || may_be_new(path);
     let present: HashSet<_> =
         new.packages.iter().filter_map(|package| package.purl.as_ref()).collect();
@@ -47,7 +45,7 @@ pub fn strike_borrowed(old: &mut Inventory, new: &Inventory, may_be_new: impl Fn
     let borrowed: HashSet<usize> = borrowed.map(|(at, _)| at).collect();
     for &at in &borrowed {
         let package = &mut old.packages[at];
-        *package = Package::at(package.ecosystem, &package.path, package.line);
+        *package = Package::at(package.ecosystem, &package.path, package.line, package.found_in);
     }
     old.problems.retain(|problem| problem.package.is_none_or(|at| !borrowed.contains(&at)));
 }
@@ -64,9 +62,9 @@ pub fn reconcile(old: &mut Inventory, new: &mut Inventory, since: &str) {
             let here = old_lockfiles.get(lockfile);
             // An entry that moved to another lockfile is still held to its hash.
             let elsewhere = || {
-                old_lockfiles
-                    .values()
-                    .find(|rows| !old.packages[rows[0]].fragment && !new.packages[now[0]].fragment)
+                old_lockfiles.values().find(|rows| {
+                    !old.packages[rows[0]].is_fragment() && !new.packages[now[0]].is_fragment()
+                })
             };
             let Some(before) = here.or_else(elsewhere) else { continue };
             let (was, is) = (Entries::of(old, before), Entries::of(new, now));
@@ -163,14 +161,15 @@ impl<'a> Entries<'a> {
             return is_unguarded.then(|| (0, format!("its hash {} was removed", short(any_old))));
         }
         let lost: Vec<_> = self.hashes().filter(|(_, _, digest)| !after.contains(digest)).collect();
-        // Elsewhere a release may gain files, each with its hash. npm would install whichever hash matched.
-        let rivals = if ecosystem == Ecosystem::Npm { self.hashes().collect() } else { lost };
+        // A release of several files may gain one. Of a single archive, whichever hash matched would be installed.
+        let rivals =
+            if ecosystem.conventions().has_several_files { lost } else { self.hashes().collect() };
         let strongest_now = after.iter().map(|digest| digest.algorithm).max();
         now.hashes().filter(|(_, _, digest)| !before.contains(digest)).find_map(
             |(at, hash, digest)| {
                 let (_, old, _) = rivals.iter().find(|(_, old, old_digest)| {
                     let is_downgrade = Some(old_digest.algorithm) > strongest_now;
-                    subject(old, ecosystem) == subject(hash, ecosystem)
+                    are_comparable(old, hash)
                         && (old_digest.algorithm == digest.algorithm || is_downgrade)
                 })?;
                 Some((at, format!("its hash changed from {} to {}", short(old), short(hash))))
@@ -179,13 +178,8 @@ impl<'a> Entries<'a> {
     }
 }
 
-/// Hashes are comparable if they are of the same thing. Yarn hashes its own zip, whose format it names first.
-fn subject(hash: &Hash, ecosystem: Ecosystem) -> (bool, Option<&str>) {
-    let zip_format = hash
-        .written
-        .split_once('/')
-        .filter(|_| ecosystem == Ecosystem::Npm && !hash.covers_archive);
-    (hash.covers_archive, zip_format.map(|(format, _)| format))
+fn are_comparable(a: &Hash, b: &Hash) -> bool {
+    a.of == b.of || a.covers_archive() && b.covers_archive()
 }
 
 /// Both ends, as a changed hash may differ at only one.
@@ -203,11 +197,14 @@ type Releases<'a> = BTreeMap<Option<&'a str>, &'a Package>;
 pub fn package_changes(old: &Inventory, new: &Inventory) -> Vec<PackageChange> {
     let mut names: BTreeMap<(&str, &str), [Releases; 2]> = BTreeMap::new();
     for (side, inventory) in [old, new].into_iter().enumerate() {
-        for package in
-            inventory.packages.iter().filter(|package| !package.first_party && !package.fragment)
+        for package in inventory
+            .packages
+            .iter()
+            .filter(|package| !package.first_party && !package.is_fragment())
         {
             let Some(name) = &package.name else { continue };
-            let releases = &mut names.entry((package.ecosystem.name(), name)).or_default()[side];
+            let releases =
+                &mut names.entry((package.ecosystem.purl_type(), name)).or_default()[side];
             let known = releases.entry(package.version.as_deref()).or_insert(package);
             if known.license.is_none() {
                 *known = package;

@@ -9,10 +9,10 @@ use super::fold::ONE_DECISION;
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
 use super::yaml::scalar;
-use super::{Audit, Origin, Policy, Violation, Waived};
+use super::{Audit, Policy, PolicyLine, Violation, Waived};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
-use crate::ecosystem::Ecosystem;
+use crate::ecosystem;
 use crate::inventory::{self, Inventory, Located, Package, Standing};
 use crate::rule::Rule;
 
@@ -25,7 +25,7 @@ pub struct Waiver {
     pub reason: String,
     /// The last day on which it holds.
     pub expires: Option<Date>,
-    pub origin: Origin,
+    pub origin: PolicyLine,
 }
 
 /// What a waiver or a clarification is about. With both a package and a path, both must match.
@@ -43,7 +43,7 @@ pub struct PackageName {
     version: Option<String>,
 }
 
-/// An npm scope's `@` follows a `/`, and a version's does not.
+/// A namespace's `@` follows a `/`, and a version's does not.
 pub fn without_version(purl: &str) -> &str {
     purl.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.ends_with('/')).unwrap_or(purl)
 }
@@ -57,8 +57,8 @@ impl PackageName {
             ));
         };
         // An SBOM may bring other types than those that licit reads, so only a near miss is refused.
-        let kinds = Ecosystem::ALL.map(Ecosystem::name);
-        if let Some(way_out) = did_you_mean(kind, kinds)
+        let kinds: Vec<_> = ecosystem::ALL.iter().map(|ecosystem| ecosystem.purl_type()).collect();
+        if let Some(way_out) = did_you_mean(kind, kinds.iter().copied())
             .filter(|_| !kinds.contains(&kind) && is_near_miss(kind, &kinds))
         {
             return Err(format!("`{kind}` is not a package type{way_out}"));
@@ -76,13 +76,12 @@ impl PackageName {
         let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let name = without_version(purl);
         let version = purl.get(name.len() + 1..).map(decode);
-        let name = match decode(name) {
-            name if name.starts_with("pkg:pypi/") => name.to_lowercase().replace(['_', '.'], "-"),
-            name if name.starts_with("pkg:golang/") || name.starts_with("pkg:nuget/") => {
-                name.to_lowercase()
-            }
-            name => name,
-        };
+        let name = decode(name);
+        let (kind, name) = name.split_once('/').unwrap_or((&name, ""));
+        let ecosystem = ecosystem::of_purl_type(kind.trim_start_matches("pkg:"));
+        let name = format!("{kind}/{}", ecosystem.canonical_name(name));
+        let name =
+            if ecosystem.conventions().purl_ignores_case { name.to_lowercase() } else { name };
         Self { name, version }
     }
 
@@ -202,7 +201,7 @@ fn is_met(license: &Expr, waived: &[&Term]) -> bool {
     }
 }
 
-impl Origin {
+impl PolicyLine {
     /// A violation that lies in the policy itself.
     pub fn raise(&self, policy: &Policy, rule: Rule, message: String) -> Option<Violation> {
         let detail = Some(super::identity::words_hash([message.as_str()]));

@@ -5,13 +5,13 @@ use serde_yaml::{Deserializer, Value};
 
 use crate::syntax::{self, Node};
 
-pub struct Mistake {
+pub struct PolicyError {
     pub line: u32,
     pub cause: String,
 }
 
 /// The documents that are not empty, as trees that know their lines.
-pub fn documents(text: &str) -> Result<Vec<Node>, Mistake> {
+pub fn documents(text: &str) -> Result<Vec<Node>, PolicyError> {
     // This reader limits nesting and the expansion of aliases, so it goes first.
     let mut trees = syntax::yaml(text).map_err(|error| invalid(text, error.line, &error.cause))?;
     for document in Deserializer::from_str(text) {
@@ -25,7 +25,7 @@ pub fn documents(text: &str) -> Result<Vec<Node>, Mistake> {
     Ok(trees)
 }
 
-fn invalid(text: &str, line: u32, cause: &str) -> Mistake {
+fn invalid(text: &str, line: u32, cause: &str) -> PolicyError {
     let written = text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default();
     let way_out = if written.trim_start_matches(' ').starts_with('\t') {
         "; indent with spaces, not tabs"
@@ -34,7 +34,12 @@ fn invalid(text: &str, line: u32, cause: &str) -> Mistake {
     } else {
         ""
     };
-    Mistake { line, cause: format!("not valid YAML: {cause}{way_out}") }
+    PolicyError { line, cause: format!("not valid YAML: {cause}{way_out}") }
+}
+
+/// A boolean in any spelling that YAML has for one.
+pub fn switch(written: &str) -> Option<bool> {
+    serde_yaml::from_str(written).ok()
 }
 
 /// `text` as a value on one line of a policy, in quotes only if it needs them.

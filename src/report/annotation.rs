@@ -46,7 +46,11 @@ pub fn all(audit: &Audit) -> impl Iterator<Item = Annotation> {
         severity: violation.severity,
         path: path(&violation.path),
         line: violation.line.max(1),
-        message: format!("{} {}", sentence(&violation.message), sentence(remedy(violation))),
+        message: format!(
+            "{} {}",
+            sentence(&super::message(violation)),
+            sentence(remedy(violation))
+        ),
         fingerprint: violation.fingerprint(audit),
     });
     // Services collapse equal fingerprints, so repeats are numbered.

@@ -5,19 +5,21 @@ use std::collections::{BTreeSet, HashMap};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
 use crate::detect::Kind;
-use crate::inventory::{Integrity, LegalFile, Located, Package, Problem, Scope};
+use crate::inventory::{Integrity, LegalFile, Located, Package};
 use crate::policy::{Audit, Ruling};
+use crate::problem::Problem;
 use crate::rule::Rule;
+use crate::scope::Scope;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Origin {
+pub enum ComponentKind {
     Lockfile,
     Fragment,
     Workspace,
     VendorBlock,
 }
 
-impl Origin {
+impl ComponentKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::Lockfile => "lockfile",
@@ -167,15 +169,15 @@ impl<'a> Component<'a> {
         Some(chosen.filter(|_| stated.all(|each| each == license)).unwrap_or(license))
     }
 
-    pub fn origin(&self) -> Origin {
+    pub fn kind(&self) -> ComponentKind {
         if self.entries.is_empty() {
-            Origin::VendorBlock
+            ComponentKind::VendorBlock
         } else if self.packages().all(|package| package.first_party) {
-            Origin::Workspace
-        } else if self.packages().all(|package| package.fragment) {
-            Origin::Fragment
+            ComponentKind::Workspace
+        } else if self.packages().all(|package| package.is_fragment()) {
+            ComponentKind::Fragment
         } else {
-            Origin::Lockfile
+            ComponentKind::Lockfile
         }
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::outline;
-use super::text::{caveats, printable};
+use super::text::{caveats, message, printable};
 use crate::inventory::Package;
 use crate::policy::{Audit, Violation};
 
@@ -29,7 +29,9 @@ struct Row<'a> {
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let inventory = &audit.inventory;
-    writeln!(out, "{HEADER}")?;
+    // This quotes each field with a semicolon, which some spreadsheets take for the separator.
+    let mut sheet = csv::WriterBuilder::new().comment(Some(b';')).from_writer(out);
+    sheet.write_record(HEADER.split(','))?;
     let failures = audit.failures.iter().map(|failure| Row {
         record: "failure",
         path: &failure.path,
@@ -38,7 +40,7 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     });
     let violations = audit.violations.iter().map(|each| violation(audit, "violation", each));
     let waived = audit.waived.iter().map(|waived| Row {
-        detail: format!("{} (reason: {})", waived.violation.message, waived.reason),
+        detail: format!("{} (reason: {})", message(&waived.violation), waived.reason),
         ..violation(audit, "waived", &waived.violation)
     });
     let existing = audit.existing.iter().map(|each| violation(audit, "existing", each));
@@ -65,7 +67,7 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
             package: Some(package),
             license: package.license.as_ref().map(ToString::to_string),
             decision: ruling.as_ref().map_or("", |ruling| ruling.decision.name()),
-            kind: if package.fragment { "fragment" } else { "" },
+            kind: if package.is_fragment() { "fragment" } else { "" },
             detail: package.source.clone().unwrap_or_default(),
             ..Row::default()
         });
@@ -82,7 +84,8 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
         .chain(packages)
         .chain(skipped)
         .chain([verdict])
-        .try_for_each(|row| row.write(out))
+        .try_for_each(|row| sheet.write_record(row.cells()))?;
+    sheet.flush()
 }
 
 fn violation<'a>(audit: &'a Audit, record: &'a str, violation: &'a Violation) -> Row<'a> {
@@ -94,13 +97,13 @@ fn violation<'a>(audit: &'a Audit, record: &'a str, violation: &'a Violation) ->
         license: violation.license.as_ref().map(ToString::to_string),
         rule: violation.rule.name(),
         severity: violation.severity.name(),
-        detail: violation.message.clone(),
+        detail: message(violation),
         ..Row::default()
     }
 }
 
 impl Row<'_> {
-    fn write(&self, out: &mut impl Write) -> io::Result<()> {
+    fn cells(&self) -> [String; 17] {
         let of_package =
             |field: fn(&Package) -> Option<&str>| self.package.and_then(field).unwrap_or_default();
         let line = |line: Option<u32>| line.map(|line| line.to_string()).unwrap_or_default();
@@ -124,15 +127,14 @@ impl Row<'_> {
             self.severity,
             &self.detail,
         ];
-        writeln!(out, "{}", fields.map(field).join(","))
+        fields.map(field)
     }
 }
 
-/// Quotes a field where needed, and puts an apostrophe before what a spreadsheet would run as a formula.
+/// Puts an apostrophe before what a spreadsheet would run as a formula.
 fn field(text: &str) -> String {
     let is_formula = |text: &str| text.trim_start().starts_with(['=', '+', '-', '@']);
     let guarded = |part: &str| if is_formula(part) { format!("'{part}") } else { part.into() };
     // Where the list separator is a semicolon, a spreadsheet starts a cell after each one.
-    let text = printable(text).split(';').map(guarded).collect::<Vec<_>>().join(";");
-    if text.contains([',', '"', ';']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+    printable(text).split(';').map(guarded).collect::<Vec<_>>().join(";")
 }

@@ -7,7 +7,7 @@ use super::text::{
 };
 use crate::db::expr::Expr;
 use crate::db::ids;
-use crate::detect::{self, Contender, DiffPiece, Finding, Kind};
+use crate::detect::{Comparison, Contender, DiffPiece, Finding, Kind};
 use crate::policy::Audit;
 
 const WIDTH: usize = 80;
@@ -72,19 +72,17 @@ impl Page<'_> {
 
     /// Indents and wraps runs of words, each run in its style.
     fn paragraph(&mut self, runs: &[(&str, String)]) -> io::Result<()> {
-        let (mut line, mut width) = (String::from(" "), 1);
-        for (style, run) in runs {
-            for word in printable(run).split_whitespace() {
-                let length = 1 + word.chars().count();
-                if width + length > WIDTH && width > 1 {
-                    writeln!(self.out, "{line}")?;
-                    (line, width) = (" ".into(), 1);
-                }
-                line = line + " " + &self.paint(style, word);
-                width += length;
-            }
-        }
-        writeln!(self.out, "{line}")
+        let runs: Vec<_> = runs.iter().map(|(style, run)| (style, printable(run))).collect();
+        let words = runs
+            .iter()
+            .flat_map(|(style, run)| run.split_whitespace().map(|it| self.paint(style, it)));
+        let layout = textwrap::Options::new(WIDTH)
+            .initial_indent("  ")
+            .subsequent_indent("  ")
+            .break_words(false)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        let paragraph = textwrap::fill(&words.collect::<Vec<_>>().join(" "), layout);
+        writeln!(self.out, "{paragraph}")
     }
 
     fn say(&mut self, words: impl Into<String>) -> io::Result<()> {
@@ -108,8 +106,9 @@ impl Page<'_> {
             self.say(format!("Holders: {}", finding.holders.join("; ")))?;
         }
         self.lines(finding)?;
-        self.differences(finding)?;
-        self.reasons(finding)?;
+        let comparison = audit.comparisons.get(finding);
+        self.differences(finding, comparison)?;
+        self.reasons(finding, comparison)?;
         self.decision(audit, at)
     }
 
@@ -138,8 +137,8 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn differences(&mut self, finding: &Finding) -> io::Result<()> {
-        let pieces = detect::word_diff(finding);
+    fn differences(&mut self, finding: &Finding, comparison: &Comparison) -> io::Result<()> {
+        let pieces = &comparison.diff;
         if pieces.iter().any(|piece| !matches!(piece, DiffPiece::Same(_))) {
             self.heading("Against the reference: {+added+}, [-removed-]")?;
             let mut runs = Vec::new();
@@ -175,9 +174,9 @@ impl Page<'_> {
         Ok(())
     }
 
-    fn reasons(&mut self, finding: &Finding) -> io::Result<()> {
+    fn reasons(&mut self, finding: &Finding, comparison: &Comparison) -> io::Result<()> {
         self.heading("Why this licence")?;
-        let contenders = detect::contenders(finding);
+        let contenders = &comparison.contenders;
         let (Some(winner), Some(score), Some(coverage)) =
             (contenders.first(), finding.score, finding.coverage)
         else {
@@ -207,7 +206,7 @@ impl Page<'_> {
         )?;
         for Contender { id, same, different, missing, .. } in contenders {
             let [same, different, missing] =
-                [same, different, missing].map(|words| number(words as usize));
+                [same, different, missing].map(|&words| number(words as usize));
             writeln!(self.out, "  {id:width$}  {same:>10}  {different:>9}  {missing:>19}")?;
         }
         self.doubt(finding)

@@ -8,11 +8,12 @@ use super::stream::Object;
 use super::text::remedy;
 use crate::db::expr::Expr;
 use crate::detect::{Alteration, Kind};
-use crate::inventory::{Integrity, Located, Package, Scope};
+use crate::inventory::{Integrity, Located, Package};
 use crate::policy::{Audit, Decision, Ruling, Violation};
 use crate::role::FileRole;
 use crate::rule::{Rule, Severity};
-use crate::walk::{SkipReason, Skipped};
+use crate::scope::Scope;
+use crate::store::{SkipReason, Skipped};
 
 const SCHEMA_VERSION: u32 = 1;
 
@@ -38,15 +39,14 @@ pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     report.field("policy", &audit.policy)?;
     report.list("notes", &audit.notes)?;
     report.field("files_read", audit.files_read)?;
-    report.long_list("findings", inventory.findings.len(), audit.jobs, |at| {
+    report.long_list("findings", inventory.findings.len(), |at| {
         FindingRow::new(audit, &inventory.findings[at], &audit.finding_rulings[at])
     })?;
-    report.long_list("packages", inventory.packages.len(), audit.jobs, |at| {
+    report.long_list("packages", inventory.packages.len(), |at| {
         PackageRow::new(&inventory.packages[at], audit.package_rulings[at].as_ref())
     })?;
-    report.long_list("violations", audit.violations.len(), audit.jobs, |at| {
-        violation(&audit.violations[at])
-    })?;
+    report
+        .long_list("violations", audit.violations.len(), |at| violation(&audit.violations[at]))?;
     report.list("waived", waived)?;
     report.list("existing", audit.existing.iter().map(violation))?;
     report.list("lockfiles", lockfiles)?;
@@ -189,7 +189,7 @@ impl<'a> PackageRow<'a> {
                 }
             });
         Self {
-            ecosystem: package.ecosystem.name(),
+            ecosystem: package.ecosystem.purl_type(),
             name: package.name.as_deref(),
             version: package.version.as_deref(),
             purl: package.purl.as_deref(),
@@ -199,7 +199,7 @@ impl<'a> PackageRow<'a> {
             source: package.source.as_deref(),
             license: package.license.as_ref(),
             declared_license: package.declared_license.as_ref(),
-            fragment: package.fragment,
+            fragment: package.is_fragment(),
             integrity: IntegrityRow {
                 status: package.integrity,
                 hashes: package.hashes.iter().map(|hash| hash.written.as_str()).collect(),
@@ -220,7 +220,7 @@ struct ViolationRow<'a> {
     line: u32,
     package: Option<&'a str>,
     license: Option<&'a Expr>,
-    message: &'a str,
+    message: String,
     remedy: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<&'a str>,
@@ -235,7 +235,7 @@ impl<'a> ViolationRow<'a> {
             line: violation.line,
             package: purl(audit, violation.package),
             license: violation.license.as_ref(),
-            message: &violation.message,
+            message: super::message(violation),
             remedy: remedy(violation),
             reason: None,
         }

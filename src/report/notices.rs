@@ -6,11 +6,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Write};
 
 use self::texts::Text;
-use super::component::{self, Component, Origin};
+use super::component::{self, Component, ComponentKind};
 use super::text::{counted, printable};
 use crate::db::facts::{self, Category};
-use crate::inventory::Scope;
 use crate::policy::Audit;
+use crate::scope::Scope;
 
 const WIDTH: usize = 78;
 const READ_THE_TERMS: &[&str] = &["Read the terms: a notice may not be enough"];
@@ -23,7 +23,7 @@ struct Shared<'a> {
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
     let mut components = component::all(audit);
-    components.retain(|each| each.scope() != Scope::Dev && each.origin() != Origin::Workspace);
+    components.retain(|each| each.scope() != Scope::Dev && each.kind() != ComponentKind::Workspace);
     components.sort_by_cached_key(|each| each.label().to_lowercase());
     let with_texts = components.iter().map(|component| (component, texts::of(component)));
     let (known, unknown): (Vec<_>, Vec<_>) =
@@ -139,7 +139,7 @@ fn duties(id: &str) -> &'static [&'static str] {
 fn title(component: &Component) -> String {
     match (component.name, component.packages().next()) {
         (None, Some(entry)) => format!("an unnamed lock entry at {}:{}", entry.path, entry.line),
-        (_, Some(entry)) => format!("{} ({})", component.label(), entry.ecosystem.name()),
+        (_, Some(entry)) => format!("{} ({})", component.label(), entry.ecosystem.purl_type()),
         (_, None) => component.label(),
     }
 }

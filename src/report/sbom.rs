@@ -13,13 +13,14 @@ use serde_json::Value;
 use sha1::{Digest as _, Sha1};
 
 use self::licenses::CustomTexts;
-use super::component::{self, Component, Origin};
+use super::component::{self, Component, ComponentKind};
 use super::outline;
 use super::text::{caveats, place, printable};
 use crate::db::expr::Expr;
 use crate::digest::Digest;
-use crate::inventory::{Located, Scope};
+use crate::inventory::Located;
 use crate::policy::Audit;
+use crate::scope::Scope;
 
 const NOT_IN_URLS: &AsciiSet = &CONTROLS
     .add(b' ')
@@ -133,10 +134,9 @@ fn creation_time() -> io::Result<String> {
 
 /// A name-based UUID (version 5).
 fn uuid(content: &[u8]) -> String {
-    let mut bytes = Sha1::digest(content);
-    bytes[6] = bytes[6] & 0x0f | 0x50;
-    bytes[8] = bytes[8] & 0x3f | 0x80;
-    [0..4, 4..6, 6..8, 8..10, 10..16].map(|group| hex::encode(&bytes[group])).join("-")
+    let digest = Sha1::digest(content);
+    let bytes = std::array::from_fn(|at| digest[at]);
+    uuid::Builder::from_sha1_bytes(bytes).into_uuid().to_string()
 }
 
 fn top_level(components: &[Component]) -> Vec<usize> {
@@ -182,42 +182,51 @@ fn supplier<'a>(component: &Component<'a>) -> Option<&'a str> {
 /// The well-formed hashes of its published archives.
 fn archive_digests<'a>(component: &Component<'a>) -> BTreeSet<&'a Digest> {
     let hashes = component.packages().flat_map(|package| &package.hashes);
-    hashes.filter(|hash| hash.covers_archive).filter_map(|hash| hash.digest.as_ref().ok()).collect()
+    hashes
+        .filter(|hash| hash.covers_archive())
+        .filter_map(|hash| hash.digest.as_ref().ok())
+        .collect()
 }
 
 /// The source, if it is an address on a named host that the package itself is fetched from.
 fn download_url(component: &Component) -> Option<String> {
     let source = component.source()?;
-    let (scheme, rest) = source.split_once("://")?;
-    let host = rest.split('/').next()?.rsplit('@').next()?;
-    let (host, port) = host.split_once(':').unwrap_or((host, "0"));
-    let is_named = host
+    let url = url::Url::parse(source).ok()?;
+    let is_named = url
+        .host_str()?
         .rsplit_once('.')
-        .is_some_and(|(_, top)| top.len() > 1 && top.bytes().all(|each| each.is_ascii_lowercase()))
-        && host.bytes().all(|each| matches!(each, b'a'..=b'z' | b'0'..=b'9' | b'.' | b'-'));
+        .is_some_and(|(_, top)| top.len() > 1 && top.chars().all(char::is_alphabetic));
     let is_fetchable =
-        matches!(scheme.trim_start_matches("git+"), "https" | "http" | "git" | "ssh");
-    (is_fetchable && is_named && port.parse::<u16>().is_ok())
-        .then(|| utf8_percent_encode(source, NOT_IN_URLS).to_string())
+        matches!(url.scheme().trim_start_matches("git+"), "https" | "http" | "git" | "ssh");
+    // Validators are stricter about a host's letters than browsers are.
+    let host = url.host_str()?;
+    (is_fetchable
+        && is_named
+        && source.contains(host)
+        && !host.contains(|c: char| c == '_' || c.is_uppercase()))
+    .then(|| utf8_percent_encode(source, NOT_IN_URLS).to_string())
 }
 
 /// What the standards have no field for. Reading an SBOM back relies on these keys.
 fn properties(component: &Component) -> Vec<(&'static str, String)> {
     let mut properties = vec![
-        ("licit:origin", component.origin().name().into()),
+        ("licit:origin", component.kind().name().into()),
         ("licit:scope", component.scope().name().into()),
     ];
     let mut add = |key, value: Option<&str>| {
         properties.extend(value.map(|value| (key, printable(value).into())))
     };
-    add("licit:ecosystem", component.packages().next().map(|package| package.ecosystem.name()));
+    add(
+        "licit:ecosystem",
+        component.packages().next().map(|package| package.ecosystem.purl_type()),
+    );
     add("licit:nameless", component.name.is_none().then_some("true"));
     add("licit:modified", component.is_modified().then_some("true"));
     add("licit:integrity", component.integrity().map(|status| status.name()));
     add("licit:source", component.source().filter(|_| download_url(component).is_none()));
     let hashes = component.packages().flat_map(|package| &package.hashes);
     let others: BTreeSet<_> =
-        hashes.filter(|hash| !hash.covers_archive).map(|hash| &hash.written).collect();
+        hashes.filter(|hash| !hash.covers_archive()).map(|hash| &hash.written).collect();
     others.into_iter().for_each(|written| add("licit:lock-hash", Some(written)));
     properties
 }
@@ -240,7 +249,7 @@ fn edge_scope(from: Option<&Component>, to: &Component) -> Scope {
 }
 
 fn is_contained(component: &Component) -> bool {
-    matches!(component.origin(), Origin::VendorBlock | Origin::Workspace)
+    matches!(component.kind(), ComponentKind::VendorBlock | ComponentKind::Workspace)
 }
 
 fn copyright_text(evidence: &[&Located]) -> Option<String> {

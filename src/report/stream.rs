@@ -41,12 +41,11 @@ impl<'a, W: Write> Object<'a, W> {
         rows(self.out, INDENT, items)
     }
 
-    /// Writes what `list` would, with the rows rendered on `jobs` threads.
+    /// Writes what `list` would, with the rows rendered on all threads.
     pub fn long_list<Row: Serialize>(
         &mut self,
         name: &str,
         length: usize,
-        jobs: usize,
         row: impl Fn(usize) -> Row + Sync,
     ) -> io::Result<()> {
         self.key(name)?;
@@ -56,7 +55,7 @@ impl<'a, W: Write> Object<'a, W> {
                 let mut rows = stretch.map(|at| first + at);
                 rows.try_for_each(|at| write_row(&mut text, INDENT, at, row(at))).map(|()| text)
             };
-            for text in parallel::stretches(ROWS_IN_MEMORY.min(length - first), jobs, render) {
+            for text in parallel::stretches(ROWS_IN_MEMORY.min(length - first), render) {
                 self.out.write_all(&text?)?;
             }
         }

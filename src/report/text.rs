@@ -4,8 +4,11 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::detect::Finding;
-use crate::inventory::without_credentials;
-use crate::policy::{CHAIN_JOINT, EVIDENCE_JOINT, Violation};
+use crate::ecosystem::model::address::without_credentials;
+use crate::policy::Violation;
+
+/// A longer chain than twice this is shown by its two ends.
+const CHAIN_END: usize = 4;
 
 /// Text that is quoted from a file, without the credentials in its addresses. Other addresses keep
 /// their queries, which may be all that names a licence.
@@ -122,18 +125,31 @@ pub fn caveats(finding: &Finding) -> Vec<String> {
     caveats
 }
 
-/// A violation's message as sentences: what is wrong, then where that is stated, then the chain.
-pub fn sentences(message: &str) -> Vec<String> {
-    let mut sentences = Vec::new();
-    let mut rest = message;
-    for (joint, opening) in [(CHAIN_JOINT, "Brought in by"), (EVIDENCE_JOINT, "Stated in")] {
-        if let Some((before, clause)) = rest.rsplit_once(joint) {
-            sentences.insert(0, format!("{opening} {clause}"));
-            rest = before;
-        }
-    }
-    sentences.insert(0, sentence(rest));
-    sentences
+/// Where a violation's licence is stated, and what brings its package in.
+fn clauses(violation: &Violation) -> impl Iterator<Item = String> {
+    let chain = match &violation.chain[..] {
+        [] | [_] => None,
+        all if all.len() <= 2 * CHAIN_END => Some(all.join(" > ")),
+        all => Some(format!(
+            "{} > … > {}",
+            all[..CHAIN_END].join(" > "),
+            all[all.len() - CHAIN_END..].join(" > ")
+        )),
+    };
+    let stated =
+        violation.stated_in.as_ref().map(|(path, line)| format!("stated in {path}:{line}"));
+    stated.into_iter().chain(chain.map(|chain| format!("brought in by {chain}")))
+}
+
+/// All that a violation says, on one line.
+pub fn message(violation: &Violation) -> String {
+    clauses(violation).fold(violation.message.clone(), |start, clause| start + "; " + &clause)
+}
+
+/// The same as sentences, for the reports that have room.
+pub fn sentences(violation: &Violation) -> Vec<String> {
+    let clauses = clauses(violation).map(|clause| clause[..1].to_uppercase() + &clause[1..]);
+    [sentence(&violation.message)].into_iter().chain(clauses).collect()
 }
 
 /// What to do about a violation.

@@ -1,6 +1,6 @@
 //! Builds the tree from a stream of events, without recursion.
 
-use super::{Entry, Error, Node, Value};
+use super::{Error, Field, Node, Value};
 
 /// Far above any real file, and low enough that recursion over the tree is safe.
 pub const MAX_DEPTH: usize = 256;
@@ -11,7 +11,7 @@ pub fn too_deep() -> String {
 
 enum Open {
     List { line: u32, items: Vec<Node> },
-    Map { line: u32, entries: Vec<Entry>, key: Option<Node> },
+    Map { line: u32, fields: Vec<Field>, key: Option<Node> },
 }
 
 /// What the next value will be.
@@ -48,7 +48,7 @@ impl Builder {
     }
 
     pub fn open_map(&mut self, line: u32) -> Result<(), String> {
-        self.descend(Open::Map { line, entries: Vec::new(), key: None })
+        self.descend(Open::Map { line, fields: Vec::new(), key: None })
     }
 
     fn descend(&mut self, open: Open) -> Result<(), String> {
@@ -63,7 +63,7 @@ impl Builder {
     pub fn close(&mut self) -> Node {
         match self.open.pop() {
             Some(Open::List { line, items }) => Node::list(line, items),
-            Some(Open::Map { line, entries, .. }) => Node::map(line, entries),
+            Some(Open::Map { line, fields, .. }) => Node::map(line, fields),
             None => Node::null(0),
         }
     }
@@ -72,11 +72,11 @@ impl Builder {
         match self.open.last_mut() {
             None => self.root = Some(node),
             Some(Open::List { items, .. }) => items.push(node),
-            Some(Open::Map { entries, key, .. }) => match key.take() {
+            Some(Open::Map { fields, key, .. }) => match key.take() {
                 None => *key = Some(node),
                 Some(Node { line, value }) => {
                     let key = if let Value::Scalar(text) = value { text } else { "".into() };
-                    entries.push(Entry { key: key.into(), line, value: node });
+                    fields.push(Field { key: key.into(), line, value: node });
                 }
             },
         }

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Entry, Error, Lines, Node, size};
+use super::{Error, Field, Lines, Node, size};
 
 const MAX_MILLION_MARKS: usize = 10;
 
@@ -59,12 +59,12 @@ fn convert(value: Spanned<DeValue>, lines: &Lines) -> Node {
             Node::list(line, items.into_iter().map(|item| convert(item, lines)).collect())
         }
         DeValue::Table(table) => {
-            let entries = table.into_iter().map(|(key, value)| Entry {
+            let fields = table.into_iter().map(|(key, value)| Field {
                 line: lines.at(key.span().start),
                 key: key.into_inner().into_owned(),
                 value: convert(value, lines),
             });
-            Node::map(line, entries.collect())
+            Node::map(line, fields.collect())
         }
     }
 }

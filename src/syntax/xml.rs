@@ -3,7 +3,7 @@
 use roxmltree::ParsingOptions;
 
 use super::builder::{MAX_DEPTH, too_deep};
-use super::{ELEMENT_TEXT, Entry, Error, Lines, Node};
+use super::{ELEMENT_TEXT, Error, Field, Lines, Node};
 
 const MAX_MILLION_MARKS: usize = 10;
 
@@ -30,26 +30,26 @@ pub fn xml(text: &str) -> Result<Node, Error> {
 
 fn convert(element: roxmltree::Node, lines: &Lines) -> Node {
     let line = lines.at(element.range().start);
-    let attributes = element.attributes().map(|attribute| Entry {
+    let attributes = element.attributes().map(|attribute| Field {
         key: format!("@{}", attribute.name()),
         line,
         value: Node::scalar(line, attribute.value()),
     });
     let children = element.children().filter(roxmltree::Node::is_element).map(|child| {
         let value = convert(child, lines);
-        Entry { key: child.tag_name().name().into(), line: value.line, value }
+        Field { key: child.tag_name().name().into(), line: value.line, value }
     });
-    let mut entries: Vec<Entry> = attributes.chain(children).collect();
+    let mut fields: Vec<Field> = attributes.chain(children).collect();
     let pieces = element.children().filter(roxmltree::Node::is_text);
     let text: String = pieces.filter_map(|piece| piece.text()).collect();
     if !text.trim().is_empty() {
         let value = Node::scalar(line, text.trim());
-        if entries.is_empty() {
+        if fields.is_empty() {
             return value;
         }
-        entries.push(Entry { key: ELEMENT_TEXT.into(), line, value });
+        fields.push(Field { key: ELEMENT_TEXT.into(), line, value });
     }
-    Node::map(line, entries)
+    Node::map(line, fields)
 }
 
 /// The parser recurses once for each level, so the depth has to be known before it runs.

@@ -17,7 +17,7 @@ pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
     size::check_marks(text, MAX_MILLION_MARKS)?;
     // The parser keeps every token of a list in brackets, in case the list is a key.
     size::check_costly_marks(text, *b",[{")?;
-    let mut reader = Reader::default();
+    let mut reader = YamlBuilder::default();
     let line_number = |line: usize| u32::try_from(line).unwrap_or(u32::MAX);
     for event in Parser::new_from_str(text) {
         let (line, step) = match event {
@@ -33,7 +33,7 @@ pub fn yaml(text: &str) -> Result<Vec<Node>, Error> {
 }
 
 #[derive(Default)]
-struct Reader {
+struct YamlBuilder {
     tree: Builder,
     documents: Vec<Node>,
     /// The anchor of each open list or map, or 0 where it has none.
@@ -42,7 +42,7 @@ struct Reader {
     copied_bytes: usize,
 }
 
-impl Reader {
+impl YamlBuilder {
     fn accept(&mut self, event: Event, line: u32) -> Result<(), String> {
         let (node, anchor) = match event {
             Event::Scalar(text, style, anchor, _) => {
@@ -85,7 +85,7 @@ fn copy(node: &Node, depth: usize, copied_bytes: &mut usize) -> Result<Node, Str
 }
 
 fn charge(node: &Node, depth: usize, copied_bytes: &mut usize) -> Result<(), String> {
-    let keys: usize = node.entries().iter().map(|entry| size_of_val(entry) + entry.key.len()).sum();
+    let keys: usize = node.fields().iter().map(|field| size_of_val(field) + field.key.len()).sum();
     *copied_bytes += size_of::<Node>() + keys + node.str().map_or(0, str::len);
     if *copied_bytes > MAX_ALIAS_MIB << 20 {
         return Err(format!("its aliases expand to more than the limit of {MAX_ALIAS_MIB} MiB"));
@@ -93,6 +93,6 @@ fn charge(node: &Node, depth: usize, copied_bytes: &mut usize) -> Result<(), Str
     if depth > MAX_DEPTH {
         return Err(too_deep());
     }
-    let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    let mut children = node.items().iter().chain(node.fields().iter().map(|field| &field.value));
     children.try_for_each(|child| charge(child, depth + 1, copied_bytes))
 }

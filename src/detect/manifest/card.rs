@@ -7,7 +7,7 @@ use crate::syntax;
 pub fn front_matter(text: &str) -> Manifest {
     let mut manifest = Manifest::default();
     let Some((matter, _)) = text.split_once("\n---") else { return manifest };
-    let documents = syntax::yaml(matter).unwrap_or_else(|error| vec![error.partial]);
+    let documents = syntax::readable_yaml(matter);
     let Some(card) = documents.first() else { return manifest };
     let (field, details) =
         (card.get("license"), [card.get("license_name"), card.get("license_link")]);

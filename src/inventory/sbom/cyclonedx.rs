@@ -1,9 +1,14 @@
 //! CycloneDX in JSON.
 
+use base64::prelude::*;
+
+use super::terms::{Terms, is_own_name};
 use super::{Component, Document};
 use crate::db::expr::Expr;
+use crate::detect::Alteration;
 use crate::detect::manifest::{field_license, named_license};
-use crate::inventory::Scope;
+use crate::scope::Scope;
+use crate::store::decode_text;
 use crate::syntax::Node;
 
 pub fn read(root: &Node) -> Document<'_> {
@@ -36,6 +41,7 @@ fn component(node: &Node) -> Component<'_> {
     };
     let has_identity = text("purl").or(text("version")).is_some();
     let mut addresses = pairs("externalReferences", "type", "url");
+    let mut alterations = Vec::new();
     let mut component = Component {
         id: text("bom-ref").unwrap_or(""),
         line: node.line,
@@ -54,32 +60,56 @@ fn component(node: &Node) -> Component<'_> {
             _ => None,
         },
         hashes: pairs("hashes", "alg", "content").collect(),
-        declared: licenses(node, |how| how != Some("concluded")),
-        concluded: licenses(node, |how| how == Some("concluded")),
+        declared: licenses(node, |how| how != Some("concluded"), &mut alterations),
+        concluded: licenses(node, |how| how == Some("concluded"), &mut alterations),
         license_names: (node.get("licenses").items().iter())
             .filter_map(|entry| entry.get("license").get("name").str())
             .collect(),
         properties: pairs("properties", "name", "value").collect(),
+        alterations,
     };
-    if component.property("cdx:npm:package:development") == Some("true") {
+    let is_development = |&(key, value): &(&str, &str)| {
+        value == "true"
+            && (key.ends_with(":package:development") || key.ends_with(":isDevRequirement"))
+    };
+    if component.properties.iter().any(is_development) {
         component.scope = Some(Scope::Dev);
     }
     if let Some(declared) = component.property("licit:declared-license") {
         component.declared = field_license(declared);
     }
-    if component.is_package && component.license().is_none() {
-        component.concluded = licenses(node.get("evidence"), |_| true);
+    if (component.is_package || text("type") == Some("file")) && component.license().is_none() {
+        component.concluded = licenses(node.get("evidence"), |_| true, &mut component.alterations);
     }
     component
 }
 
 /// The format does not say how several licences combine, so all are taken to apply.
-fn licenses(holder: &Node, is_wanted: fn(Option<&str>) -> bool) -> Option<Expr> {
+fn licenses(
+    holder: &Node,
+    is_wanted: fn(Option<&str>) -> bool,
+    alterations: &mut Vec<Alteration>,
+) -> Option<Expr> {
     Expr::all(holder.get("licenses").items().iter().filter_map(|entry| {
         let entry = Some(entry.get("license")).filter(|single| single.is_map()).unwrap_or(entry);
         let name = ["expression", "id", "name"].into_iter().find_map(|key| entry.get(key).str());
-        is_wanted(entry.get("acknowledgement").str()).then(|| {
-            named_license(name, entry.get("url").str().filter(|_| entry.get("id").is_null()))
-        })?
+        is_wanted(entry.get("acknowledgement").str()).then_some(())?;
+        let is_listed = !entry.get("id").is_null();
+        let named = named_license(name, entry.get("url").str().filter(|_| !is_listed));
+        let text = attached_text(entry.get("text")).filter(|_| !name.is_some_and(is_own_name));
+        let Some(terms) = text.and_then(|text| Terms::of(&text)) else { return named };
+        alterations.extend_from_slice(&terms.alterations);
+        if is_listed { named } else { Some(terms.with_name(named)) }
     }))
+}
+
+fn attached_text(attachment: &Node) -> Option<String> {
+    let content = attachment.get("content").str()?;
+    match attachment.get("encoding").str() {
+        Some("base64") => BASE64_STANDARD
+            .decode(content.replace(char::is_whitespace, ""))
+            .ok()
+            .map(|it| decode_text(&it)),
+        _ => Some(content.into()),
+    }
 }

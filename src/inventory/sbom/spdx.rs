@@ -1,15 +1,17 @@
 //! SPDX 2 in JSON.
 
-use std::collections::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::terms::{Terms, is_own_name};
 use super::{Component, Document};
 use crate::db::expr::Expr;
 use crate::detect::manifest::field_license;
-use crate::inventory::Scope;
+use crate::scope::Scope;
 use crate::syntax::Node;
 
 pub fn read(root: &Node) -> Document<'_> {
     let mut document = Document::default();
+    let texts = Texts::of(root);
     let mut described: HashSet<&str> = root.get("documentDescribes").strings().collect();
     for relationship in root.get("relationships").items() {
         let text = |key| relationship.get(key).str().unwrap_or("");
@@ -36,7 +38,7 @@ pub fn read(root: &Node) -> Document<'_> {
     }
     let has_parts: HashSet<&str> = document.edges.iter().map(|(from, ..)| *from).collect();
     for node in root.get("packages").items() {
-        let mut package = package(node);
+        let mut package = texts.apply(package(node));
         let purpose = node.get("primaryPackagePurpose").str();
         let is_whole = matches!(purpose, Some("APPLICATION" | "SOURCE" | "FILE" | "CONTAINER"));
         let is_product =
@@ -46,17 +48,58 @@ pub fn read(root: &Node) -> Document<'_> {
         package.is_package = package.purl.is_some() || !(is_product || is_grouping);
         document.add(|| package);
     }
-    for file in root.get("files").items() {
-        document.add(|| Component {
-            line: file.line,
-            name: stated(file.get("fileName")).map(Into::into),
-            declared: license(file.get("licenseInfoInFiles")),
-            license_names: Vec::new(),
-            concluded: license(file.get("licenseConcluded")),
-            ..Component::default()
-        });
+    let parts = [
+        ("files", "fileName", "licenseInfoInFiles"),
+        ("snippets", "name", "licenseInfoInSnippets"),
+    ];
+    for (list, name, found) in parts {
+        for part in root.get(list).items() {
+            document.add(|| {
+                texts.apply(Component {
+                    line: part.line,
+                    name: stated(part.get(name)).or(part.get("SPDXID").str()).map(Into::into),
+                    declared: license(part.get(found)),
+                    concluded: license(part.get("licenseConcluded")),
+                    ..Component::default()
+                })
+            });
+        }
     }
     document
+}
+
+/// The terms behind each `LicenseRef-`.
+struct Texts<'a>(HashMap<&'a str, Terms>);
+
+impl<'a> Texts<'a> {
+    fn of(root: &'a Node) -> Self {
+        let texts = root.get("hasExtractedLicensingInfos").items().iter().filter_map(|info| {
+            let id = info.get("licenseId").str().filter(|id| !is_own_name(id))?;
+            let terms = Terms::of(info.get("extractedText").str()?)?;
+            Some((id, Terms { license: terms.with_name(license(info.get("name"))), ..terms }))
+        });
+        Self(texts.collect())
+    }
+
+    fn apply<'b>(&self, mut component: Component<'b>) -> Component<'b> {
+        let terms = component.license().map(Expr::terms).unwrap_or_default();
+        let texts = terms.iter().filter_map(|term| self.0.get(&*term.id));
+        component.alterations = texts.flat_map(|terms| terms.alterations.clone()).collect();
+        for license in [&mut component.declared, &mut component.concluded] {
+            *license = license.take().and_then(|license| self.resolved(license));
+        }
+        component
+    }
+
+    fn resolved(&self, license: Expr) -> Option<Expr> {
+        match license {
+            Expr::Term(ref term) => {
+                Some(self.0.get(&*term.id).map_or(license.clone(), |it| it.license.clone()))
+            }
+            Expr::And(parts) => Expr::all(parts.into_iter().filter_map(|it| self.resolved(it))),
+            Expr::Or(sides) => Expr::any(sides.into_iter().filter_map(|it| self.resolved(it))),
+        }
+    }
 }
 
 fn is_stated(text: &&str) -> bool {

@@ -10,11 +10,12 @@ use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
 use crate::db::ids;
 use crate::detect::Kind;
-use crate::inventory::{Located, Scope};
+use crate::inventory::Located;
 use crate::policy::{Audit, Decision, Ruling, Verdict, Violation};
 use crate::report::component::{self, Component};
 use crate::report::text::{caveats, place, remedy, sentences, span};
 use crate::report::{TOOL, TOOL_VERSION, outline};
+use crate::scope::Scope;
 
 #[derive(Serialize)]
 pub struct Page<'a> {
@@ -61,7 +62,7 @@ impl<'a> Page<'a> {
         let inventory = &audit.inventory;
         let components = component::all(audit);
         let uses = uses(audit, &components);
-        let mut excerpts = Excerpts::default();
+        let mut excerpts = Excerpts::new(&audit.comparisons);
         let findings = (inventory.findings.iter().zip(&audit.finding_rulings))
             .map(|(located, ruling)| Evidence::new(located, Some(ruling), &mut excerpts));
         let lockfiles = inventory.lockfiles.iter().map(|each| {
@@ -121,8 +122,8 @@ fn component_row<'a>(component: &Component<'a>, excerpts: &mut Excerpts<'a>) -> 
     let hashes = component.packages().flat_map(|package| &package.hashes).map(|hash| &hash.written);
     json!({
         "label": component.label(),
-        "ecosystem": component.packages().next().map(|package| package.ecosystem.name()),
-        "origin": component.origin().name(),
+        "ecosystem": component.packages().next().map(|package| package.ecosystem.purl_type()),
+        "origin": component.kind().name(),
         "purl": component.purl(),
         "scope": component.scope(),
         "license": component.license,
@@ -147,7 +148,7 @@ fn violations(audit: &Audit) -> Vec<Value> {
             "rule": violation.rule,
             "license": violation.license,
             "place": place(&violation.path, violation.line),
-            "sentences": sentences(&violation.message),
+            "sentences": sentences(violation),
             "remedy": remedy(violation),
             "reason": reason,
             "waiver": if reason.is_none() { violation.waiver(audit) } else { None },
@@ -167,7 +168,7 @@ fn unchecked(audit: &Audit) -> Vec<Value> {
     let failures = audit.failures.iter().map(|each| row(&each.path, "unread", &each.message));
     let gaps = component::gaps(audit).map(|each| row(&each.path, each.rule.name(), &each.message));
     let skipped = audit.skipped.iter().map(|each| row(&each.path, each.reason.name(), ""));
-    let absent = audit.inventory.packages.iter().filter(|each| each.is_locked && !each.at_hand);
+    let absent = audit.inventory.packages.iter().filter(|each| each.is_locked() && !each.at_hand);
     let absent = absent.map(|each| {
         let cause = format!("The files of {} are neither installed nor cached.", each.label());
         row(&place(&each.path, each.line), "not at hand", &cause)
@@ -186,7 +187,7 @@ struct Use<'a> {
 
 fn uses<'a>(audit: &'a Audit, components: &'a [Component]) -> Vec<Use<'a>> {
     let third_party =
-        components.iter().filter(|each| each.origin() != component::Origin::Workspace);
+        components.iter().filter(|each| each.kind() != component::ComponentKind::Workspace);
     let components = third_party.map(|component| Use {
         license: component.chosen_license(),
         decision: component.ruling.map(|ruling| ruling.decision),

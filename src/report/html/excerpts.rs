@@ -1,10 +1,10 @@
-//! The words behind the findings. Large trees repeat a few headers, so each is kept and compared once.
+//! The words behind the findings. Large trees repeat a few headers, so each is kept once.
 
 use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::db::expr::Expr;
-use crate::detect::{self, DiffPiece, Finding};
+use crate::detect::{Comparisons, DiffPiece, Finding};
 use crate::report::text::{clipped, without_secrets};
 
 /// Longer than the longest common licence.
@@ -12,12 +12,14 @@ const LONGEST_EXCERPT: usize = 48_000;
 /// The unchanged words that are kept on each side of a change.
 const CONTEXT: usize = 12;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 #[serde(transparent)]
 pub struct Excerpts<'a> {
     list: Vec<Excerpt>,
     #[serde(skip)]
     positions: HashMap<(&'a str, &'a Expr), usize>,
+    #[serde(skip)]
+    comparisons: &'a Comparisons,
 }
 
 #[derive(Serialize)]
@@ -29,12 +31,16 @@ struct Excerpt {
 }
 
 impl<'a> Excerpts<'a> {
+    pub fn new(comparisons: &'a Comparisons) -> Self {
+        Self { list: Vec::new(), positions: HashMap::default(), comparisons }
+    }
+
     /// The position of the finding's excerpt in the list.
     pub fn add(&mut self, finding: &'a Finding) -> usize {
         *self.positions.entry((&finding.excerpt, &finding.license)).or_insert_with(|| {
             self.list.push(Excerpt {
                 text: clipped(&without_secrets(&finding.excerpt), LONGEST_EXCERPT).into(),
-                diff: diff(finding),
+                diff: diff(&self.comparisons.get(finding).diff),
             });
             self.list.len() - 1
         })
@@ -42,12 +48,11 @@ impl<'a> Excerpts<'a> {
 }
 
 /// Each run of words, with the HTML element that shows it.
-fn diff(finding: &Finding) -> Vec<(&'static str, String)> {
-    let pieces = detect::word_diff(finding);
+fn diff(pieces: &[DiffPiece]) -> Vec<(&'static str, String)> {
     if pieces.iter().all(|piece| matches!(piece, DiffPiece::Same(_))) {
         return Vec::new();
     }
-    let shown = pieces.into_iter().map(|piece| match piece {
+    let shown = pieces.iter().cloned().map(|piece| match piece {
         DiffPiece::Same(words) => ("span", ends_of(&words)),
         DiffPiece::Added(words) => ("ins", words),
         DiffPiece::Removed(words) => ("del", words),

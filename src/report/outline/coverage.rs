@@ -8,7 +8,7 @@ use crate::policy::Audit;
 use crate::report::Style;
 use crate::report::text::{counted, number};
 use crate::rule::Rule;
-use crate::walk::SkipReason;
+use crate::store::SkipReason;
 
 /// The characters that the skipped paths of one reason may take.
 const SKIPPED_ROOM: usize = 54;
@@ -16,7 +16,7 @@ const MOST_SKIPPED_LISTED: usize = 8;
 
 pub fn failures(audit: &Audit, style: Style) -> Section {
     let rows = audit.failures.iter().map(|failure| {
-        Row::new(Tone::Bad, ["unread".into(), failure.path.clone()]).detail(&failure.message)
+        Row::new(Tone::Bad, ["unread".into(), failure.path.to_string()]).detail(&failure.message)
     });
     Section::new("Not audited", &["State", "Path"], rows.collect()).limited(SHORT_LIST, style)
 }
@@ -32,7 +32,7 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
     let already_told: HashSet<_> = unavailable.map(|each| each.path.as_str()).collect();
     let rows = audit.inventory.lockfiles.iter().map(|lockfile| {
         let counts = [lockfile.packages, lockfile.licensed, lockfile.verified].map(number);
-        let row = Row::new(Tone::Plain, counts.into_iter().chain([lockfile.path.clone()]));
+        let row = Row::new(Tone::Plain, counts.into_iter().chain([lockfile.path.to_string()]));
         let path = lockfile.path.as_str();
         let Some(command) = &lockfile.fetch_command else { return row };
         let count = |is_conditional| absent.get(&(path, is_conditional)).copied().unwrap_or(0);
@@ -54,7 +54,7 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
 
 /// Why the lockfiles have fewer verified packages than packages.
 fn unverified(audit: &Audit) -> Option<String> {
-    let locked = audit.inventory.packages.iter().filter(|each| each.is_locked);
+    let locked = audit.inventory.packages.iter().filter(|each| each.is_locked());
     let causes = locked.filter_map(|package| match package.integrity {
         Integrity::Verified => None,
         Integrity::Recorded => Some("with no archive at hand to hash"),
@@ -71,7 +71,8 @@ fn unverified(audit: &Audit) -> Option<String> {
 pub fn skipped(audit: &Audit, style: Style) -> Section {
     if style.all || audit.skipped.len() <= MOST_SKIPPED_LISTED {
         let rows = audit.skipped.iter().map(|skipped| {
-            let row = Row::new(Tone::Plain, [skipped.reason.name().into(), skipped.path.clone()]);
+            let row =
+                Row::new(Tone::Plain, [skipped.reason.name().into(), skipped.path.to_string()]);
             match &skipped.reason {
                 SkipReason::UnreadArchive(cause) => row.detail(cause),
                 _ => row,

@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use super::{Row, SHORT_LIST, Section, groups};
 use crate::db::expr::Expr;
-use crate::inventory::{Integrity, Scope};
+use crate::inventory::Integrity;
 use crate::policy::Decision;
 use crate::report::Style;
-use crate::report::component::{self, Component, Origin};
+use crate::report::component::{self, Component, ComponentKind};
 use crate::report::text::{number, place, some_of};
+use crate::scope::Scope;
 
 /// The characters that a group's examples may take.
 const EXAMPLES_ROOM: usize = 26;
@@ -17,7 +18,7 @@ const MOST_PARTS: usize = 3;
 
 pub fn sections(packages: &[Component], style: Style) -> Vec<Section> {
     let (fragments, locked): (Vec<_>, Vec<_>) =
-        packages.iter().partition(|package| package.origin() == Origin::Fragment);
+        packages.iter().partition(|package| package.kind() == ComponentKind::Fragment);
     let mut sections = if style.all || locked.len() <= SHORT_LIST {
         listed(locked)
     } else {
@@ -82,10 +83,10 @@ fn decision(package: &Component) -> Option<Decision> {
 
 /// The licence, or why there is none.
 fn license(package: &Component) -> String {
-    match (&package.license, package.origin()) {
+    match (&package.license, package.kind()) {
         (Some(license), _) => license.to_string(),
-        (None, Origin::Workspace) => "(own code)".into(),
-        (None, _) if package.packages().all(|entry| entry.is_locked && !entry.at_hand) => {
+        (None, ComponentKind::Workspace) => "(own code)".into(),
+        (None, _) if package.packages().all(|entry| entry.is_locked() && !entry.at_hand) => {
             "(not at hand)".into()
         }
         (None, _) => "(none stated)".into(),

@@ -74,7 +74,7 @@ fn headline(violation: &Violation, last_cell: String) -> Row {
 fn row(audit: &Audit, violation: &Violation, style: Style) -> Row {
     let row = headline(violation, place(&violation.path, violation.line));
     let waiver = style.waivers.then(|| violation.waiver(audit)).flatten();
-    Row { waiver, details: sentences(&violation.message), ..row }
+    Row { waiver, details: sentences(violation), ..row }
 }
 
 /// One row for the packages of a lockfile that are neither installed nor cached.

@@ -11,10 +11,11 @@ use super::{
     supplier,
 };
 use crate::db::expr::{Expr, Term};
-use crate::inventory::{Located, Scope};
+use crate::inventory::Located;
 use crate::report::component::copyrights;
 use crate::report::stream::Object;
 use crate::report::{TOOL, TOOL_VERSION};
+use crate::scope::Scope;
 
 const ROOT: &str = "project";
 

@@ -10,10 +10,11 @@ use super::{
     pruned, statement, supplier,
 };
 use crate::db::expr::Expr;
-use crate::inventory::{Located, Scope};
+use crate::inventory::Located;
 use crate::report::stream::Object;
 use crate::report::text::{printable, span};
 use crate::report::{TOOL, TOOL_VERSION};
+use crate::scope::Scope;
 
 const UNKNOWN: &str = "NOASSERTION";
 const DOCUMENT: &str = "SPDXRef-DOCUMENT";

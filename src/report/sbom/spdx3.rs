@@ -11,9 +11,10 @@ use super::{
     pruned, statement, supplier,
 };
 use crate::db::expr::Expr;
-use crate::inventory::{Located, Scope};
+use crate::inventory::Located;
 use crate::report::stream::Object;
 use crate::report::{TOOL, TOOL_VERSION};
+use crate::scope::Scope;
 
 const CREATION: &str = "_:creation";
 const UNKNOWN_LICENSE: &str = "expandedlicensing_NoAssertionLicense";

@@ -1,0 +1,66 @@
+//! Rust's Cargo.
+
+mod cache;
+mod fragment;
+mod lock;
+mod manifest;
+mod vendor;
+
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::FileKind::{Companion, Lockfile, Manifest, Requests, Settings};
+use crate::ecosystem::model::{
+    Cached, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat, LockFragment,
+    PackageCopy,
+};
+use crate::store::{Location, LocationBuf, Machine, Store};
+use crate::walk::{File, Tree};
+
+pub struct Cargo;
+
+static CONVENTIONS: Conventions = Conventions {
+    scope_edges: Some(lock::scope_dependency),
+    fragment_stems: &["checksum =", "\"checksum "],
+    ..Conventions::strict("cargo")
+};
+
+static LOCK: LockFormat =
+    LockFormat::new(lock::read, "cargo fetch --locked", "cargo update --workspace");
+
+const SETTINGS: [&str; 2] = [".cargo/config.toml", ".cargo/config"];
+
+static FILES: &[KnownFile] = &[
+    KnownFile(&["Cargo.lock"], Lockfile(&LOCK)),
+    KnownFile(&["Cargo.toml"], Manifest(manifest::read, Describes::Both)),
+    KnownFile(&["Cargo.toml"], Requests(manifest::requests, "cargo generate-lockfile")),
+    KnownFile(&["Cargo.toml.orig"], Manifest(manifest::read, Describes::Neither)),
+    KnownFile(&SETTINGS, Settings),
+    KnownFile(&[vendor::CHECKSUM_FILE], Companion),
+];
+
+impl Ecosystem for Cargo {
+    fn conventions(&self) -> &'static Conventions {
+        &CONVENTIONS
+    }
+
+    fn files(&self) -> &'static [KnownFile] {
+        FILES
+    }
+
+    fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
+        let configured =
+            SETTINGS.iter().filter_map(|file| store.configured_folder(project, file, "directory"));
+        configured.chain([project.child("vendor/")]).collect()
+    }
+
+    fn copies(&self, tree: Tree, file: &File) -> Vec<PackageCopy> {
+        vendor::copy(tree, &file.path).into_iter().collect()
+    }
+
+    fn find_cached(&self, _: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
+        machine.once(cache::Cache::locate).find(entry, cached);
+    }
+
+    fn fragment(&self, line: &Line) -> Option<LockFragment> {
+        fragment::read(line)
+    }
+}

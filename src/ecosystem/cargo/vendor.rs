@@ -1,0 +1,48 @@
+//! The copies that `cargo vendor` makes, and crates that lie in the tree.
+
+use super::{Cargo, SETTINGS};
+use crate::digest::{Algorithm, Hash};
+use crate::ecosystem::model::{ChecksumList, PackageCopy, Vendoring};
+use crate::store::{Location, machine};
+use crate::syntax;
+use crate::walk::Tree;
+
+pub const CHECKSUM_FILE: &str = ".cargo-checksum.json";
+
+static VENDORING: Vendoring = Vendoring {
+    checksums: Some((CHECKSUM_FILE, checksums)),
+    rewrites: |path| matches!(path, "Cargo.toml" | "Cargo.toml.orig" | "Cargo.lock"),
+    adds: |_| false,
+};
+
+pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
+    let copy = || PackageCopy::at(&Cargo, path.folder());
+    let is_source_folder = |project: &Location| {
+        let settings = SETTINGS.iter().filter_map(|file| tree.text(&project.child(file)));
+        let mut folders =
+            settings.filter_map(|it| project.subfolder(machine::value_of(it, "directory")?));
+        folders.any(|folder| *folder == *path.folder().folder())
+    };
+    let is_vendored = || path.name_above(1) == "vendor" || path.ancestors().any(is_source_folder);
+    match path.name() {
+        name if name == CHECKSUM_FILE || name == "Cargo.toml" && is_vendored() => {
+            Some(PackageCopy { vendoring: Some(&VENDORING), ..copy() })
+        }
+        "Cargo.toml" if (path.name_above(3), path.name_above(2)) == ("registry", "src") => {
+            Some(copy())
+        }
+        "Cargo.toml" => PackageCopy::packed(&Cargo, path, &["crate"], 1),
+        _ => None,
+    }
+}
+
+fn checksums(text: &str) -> Option<ChecksumList> {
+    let list = syntax::json(text).ok().filter(|list| list.get("files").is_map())?;
+    let files = list.get("files").fields().iter();
+    Some(ChecksumList {
+        files: files
+            .map(|it| (it.key.clone(), it.value.str().unwrap_or_default().into()))
+            .collect(),
+        archive: list.get("package").str().map(|hex| Hash::hex(hex, Algorithm::Sha256, hex)),
+    })
+}

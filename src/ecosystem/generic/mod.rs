@@ -1,0 +1,76 @@
+//! Whatever an SBOM lists under another type, and the package managers that licit does not read.
+
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::FileKind::{Unsupported, UnsupportedWith};
+use crate::ecosystem::model::{
+    Cached, Conventions, KnownFile, Line, Lock, LockEntry, LockFragment, PackageCopy,
+};
+use crate::store::{Location, LocationBuf, Machine, Store};
+use crate::walk::{File, Tree};
+
+pub struct Generic;
+
+static CONVENTIONS: Conventions =
+    Conventions { has_several_files: true, ..Conventions::strict("generic") };
+
+static FILES: &[KnownFile] = &[
+    KnownFile(&["Package.resolved", "Package.swift"], Unsupported("Swift Package Manager")),
+    KnownFile(&["Podfile.lock", "Podfile"], Unsupported("CocoaPods")),
+    KnownFile(&["Cartfile.resolved", "Cartfile"], Unsupported("Carthage")),
+    KnownFile(&["pubspec.lock", "pubspec.yaml"], Unsupported("Dart pub")),
+    KnownFile(
+        &["mix.lock", "mix.exs", "rebar.lock", "rebar.config", "gleam.toml"],
+        Unsupported("Hex"),
+    ),
+    KnownFile(&["conan.lock", "conanfile.txt", "conanfile.py"], Unsupported("Conan")),
+    KnownFile(&["vcpkg.json"], Unsupported("vcpkg")),
+    KnownFile(
+        &["conda-lock.yml", "pixi.lock", "pixi.toml", "environment.yml", "environment.yaml"],
+        Unsupported("conda"),
+    ),
+    KnownFile(
+        &["cabal.project.freeze", "stack.yaml.lock", "stack.yaml", "*.cabal"],
+        Unsupported("Haskell"),
+    ),
+    KnownFile(&["renv.lock", "packrat.lock"], Unsupported("renv")),
+    KnownFile(&["deno.lock"], Unsupported("Deno")),
+    KnownFile(&["cpanfile.snapshot", "cpanfile"], Unsupported("CPAN")),
+    KnownFile(&["opam.locked", "*.opam.locked", "*.opam"], Unsupported("opam")),
+    KnownFile(
+        &["*Manifest.toml", "Project.toml", "JuliaProject.toml"],
+        UnsupportedWith("Julia", "[deps"),
+    ),
+    KnownFile(&["flake.lock"], Unsupported("Nix")),
+    KnownFile(&["build.zig.zon"], Unsupported("Zig")),
+    KnownFile(&["MODULE.bazel"], UnsupportedWith("Bazel", "bazel_dep")),
+    KnownFile(&["subprojects/*.wrap"], Unsupported("Meson's wraps")),
+    KnownFile(&["shard.lock", "shard.yml"], Unsupported("Shards")),
+    KnownFile(&["nimble.lock", "*.nimble"], Unsupported("Nimble")),
+    KnownFile(&["dub.selections.json", "dub.json", "dub.sdl"], Unsupported("DUB")),
+    KnownFile(&["luarocks.lock", "*.rockspec"], Unsupported("LuaRocks")),
+    KnownFile(&["elm.json"], Unsupported("Elm")),
+];
+
+impl Ecosystem for Generic {
+    fn conventions(&self) -> &'static Conventions {
+        &CONVENTIONS
+    }
+
+    fn files(&self) -> &'static [KnownFile] {
+        FILES
+    }
+
+    fn install_folders(&self, _: &Location, _: &Store) -> Vec<LocationBuf> {
+        Vec::new()
+    }
+
+    fn copies(&self, _: Tree, _: &File) -> Vec<PackageCopy> {
+        Vec::new()
+    }
+
+    fn find_cached(&self, _: &Lock, _: &LockEntry, _: &Machine, _: &mut Cached) {}
+
+    fn fragment(&self, _: &Line) -> Option<LockFragment> {
+        None
+    }
+}

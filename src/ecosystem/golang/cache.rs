@@ -1,0 +1,46 @@
+//! Go's module cache.
+
+use super::sum::module_hash;
+use crate::ecosystem::model::{Cached, Certainty, LockEntry};
+use crate::store::machine::{self, in_home, setting, variable};
+use crate::store::{LocationBuf, Store};
+
+pub struct Cache(Option<LocationBuf>);
+
+impl Cache {
+    pub fn locate() -> Self {
+        let settings = || variable("GOENV").or_else(|| machine::user_settings("go/env"));
+        let workspace = || {
+            let listed = machine::variable_list("GOPATH").into_iter().next();
+            listed.or_else(|| setting(settings(), "GOPATH")).or_else(|| in_home("go"))
+        };
+        let cache = variable("GOMODCACHE").or_else(|| setting(settings(), "GOMODCACHE"));
+        Self(machine::folder(cache.or_else(|| Some(workspace()?.child("pkg/mod")))))
+    }
+
+    pub fn find(&self, entry: &LockEntry, cached: &mut Cached) {
+        let (Some(cache), Some(version)) = (&self.0, &entry.version) else { return };
+        let (name, version, shown) = (escaped(&entry.name), escaped(version), entry.label("@"));
+        let download =
+            |extension| cache.inside(&format!("cache/download/{name}/@v/{version}.{extension}"));
+        if let Some(zip) =
+            cached.offer(download("zip"), Some(&format!("{shown}.zip")), Certainty::Certain)
+        {
+            zip.published = Some(zip.place.members().child(&shown).as_folder());
+        }
+        let folder = machine::folder(cache.inside(&format!("{name}@{version}")));
+        cached.offer(folder.clone(), Some(&shown), Certainty::Certain);
+        cached.offer_unpacked(folder, shown);
+        let recorded = download("ziphash").map(|file| Store::disk().settings(&file));
+        let recorded = recorded.filter(|hash| !hash.is_empty());
+        cached.records.extend(recorded.map(|hash| ("Go's module cache", module_hash(hash.trim()))));
+    }
+}
+
+/// The cache writes a capital as `!` and its small letter, for file systems that ignore case.
+fn escaped(text: &str) -> String {
+    let escape = |letter: char| {
+        letter.is_ascii_uppercase().then_some('!').into_iter().chain([letter.to_ascii_lowercase()])
+    };
+    text.chars().flat_map(escape).collect()
+}

@@ -1,0 +1,71 @@
+//! What is at hand of one locked release, besides its installed copies.
+
+use crate::db::expr::Expr;
+use crate::digest::Hash;
+use crate::store::{Location, LocationBuf, Store, Unread, machine};
+
+#[derive(Default)]
+pub struct Cached {
+    pub candidates: Vec<Candidate>,
+    /// An unpacked copy, and what reports call it. Builds use that one, so it is the one to scan.
+    pub unpacked: Option<(LocationBuf, String)>,
+    /// The licence that the unpacked copy inherits from the repository around it.
+    pub inherited_license: Option<Expr>,
+    /// The files of that repository that give its terms.
+    pub inherited_files: Vec<LocationBuf>,
+    /// The hashes that a cache recorded for the release, with the name of the record.
+    pub records: Vec<(&'static str, Hash)>,
+    /// Reads an archive's own name and version. In a cache that is keyed by hash, any hash agrees with some archive.
+    pub packed_release: Option<ReadRelease>,
+}
+
+type ReadRelease = fn(&Store, &Location) -> Result<Option<(String, String)>, Unread>;
+
+/// Bytes that the lock's hash may cover.
+pub struct Candidate {
+    pub place: LocationBuf,
+    pub is_in_tree: bool,
+    /// What reports call it, as no path of the machine may appear in them.
+    pub shown: String,
+    pub certainty: Certainty,
+    /// The folder in it that a vendored copy is made from.
+    pub published: Option<LocationBuf>,
+}
+
+/// How sure it is that a candidate is the locked file, and so what another hash means.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// Another hash is a mismatch.
+    Certain,
+    /// Another hash is a mismatch unless a further candidate matches: two registries may share a name.
+    Likely,
+    /// Another hash means nothing: it may be a file for another platform.
+    Possible,
+}
+
+impl Cached {
+    /// Adds a file or folder of a cache, if it is there. Without `shown`, reports use its name.
+    pub fn offer(
+        &mut self,
+        place: Option<LocationBuf>,
+        shown: Option<&str>,
+        certainty: Certainty,
+    ) -> Option<&mut Candidate> {
+        let place = place.filter(|place| place.is_folder() || machine::is_file(place))?;
+        self.candidates.iter().all(|known| known.place != place).then_some(())?;
+        let shown = shown.unwrap_or(place.name()).into();
+        self.candidates.push(Candidate {
+            place,
+            is_in_tree: false,
+            shown,
+            certainty,
+            published: None,
+        });
+        self.candidates.last_mut()
+    }
+
+    /// Notes an unpacked copy, if it is there and the first.
+    pub fn offer_unpacked(&mut self, folder: Option<LocationBuf>, shown: String) {
+        self.unpacked = self.unpacked.take().or_else(|| Some((machine::folder(folder)?, shown)));
+    }
+}

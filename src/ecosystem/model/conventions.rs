@@ -1,0 +1,69 @@
+//! The ways in which ecosystems differ in naming, laying out and hashing a release.
+
+use super::{Certainty, Lock, LockEntry};
+use crate::digest::{Algorithm, Digest};
+use crate::ecosystem::Ecosystem;
+use crate::store::{Location, LocationBuf, Store, Unread};
+
+pub struct Conventions {
+    pub purl_type: &'static str,
+    /// What parts a name into the purl's namespace and name.
+    pub namespace_separator: char,
+    /// A purl names the same package in any case.
+    pub purl_ignores_case: bool,
+    /// One spelling for all the names that the package manager takes to be the same.
+    pub canonical_name: fn(&str) -> String,
+    /// The same for a version, which comes in lower case and without a leading `v`.
+    pub canonical_version: fn(&str) -> String,
+    /// A release has several files with a hash each, and may gain more.
+    pub has_several_files: bool,
+    /// Different releases may have the same bytes.
+    pub may_share_hashes: bool,
+    /// Hashes a candidate as the lockfile's hash was made.
+    pub hash: fn(&Store, &Location, &LockEntry, Algorithm) -> Result<Digest, Unread>,
+    /// How sure it is that an archive of this name in the tree is the locked file. `None` if it is another.
+    pub certainty_in_tree: fn(&Lock, &LockEntry, &str) -> Option<Certainty>,
+    /// The folders that only an installer writes to, each with its last `/`.
+    pub installer_folders: &'static [&'static str],
+    /// The way from a copy's folder to the copies that an installer puts inside it.
+    pub nested_folder: Option<&'static str>,
+    /// The folder of a copy's own files, given its manifest.
+    pub top_folder: fn(&Location) -> LocationBuf,
+    /// A part of a path that makes the file go into the third-party notices.
+    pub legal_folder: Option<&'static str>,
+    /// Gives an entry's edges the scopes that the text of its own manifest states.
+    pub scope_edges: Option<fn(&mut Lock, usize, &str)>,
+    /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
+    pub fragment_stems: &'static [&'static str],
+}
+
+impl Conventions {
+    /// The strictest reading, so that a field that is left as it is here lets nothing pass.
+    pub const fn strict(purl_type: &'static str) -> Self {
+        Self {
+            purl_type,
+            namespace_separator: '/',
+            purl_ignores_case: false,
+            canonical_name: str::to_owned,
+            canonical_version: str::to_owned,
+            has_several_files: false,
+            may_share_hashes: false,
+            hash: |store, file, _, algorithm| store.digest(file, algorithm),
+            certainty_in_tree: |_, _, _| Some(Certainty::Certain),
+            installer_folders: &[],
+            nested_folder: None,
+            top_folder: |manifest| manifest.folder().to_owned(),
+            legal_folder: None,
+            scope_edges: None,
+            fragment_stems: &[],
+        }
+    }
+}
+
+/// One version of one package, in the spelling by which it is compared.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Release {
+    pub ecosystem: &'static dyn Ecosystem,
+    pub name: String,
+    pub version: Option<String>,
+}

@@ -1,0 +1,133 @@
+//! The files that ecosystems know by their names.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use super::{Lock, LockSource, Requests};
+use crate::detect::manifest::Manifest;
+use crate::ecosystem::{ALL, Ecosystem};
+use crate::store::Location;
+
+/// Names, and what a file of such a name is. The scan keeps the text of each of these files.
+///
+/// A name may start with folders, and each part may hold one `*`, though not in its extension. It
+/// matches in any case, as on Windows and macOS, unless it is all capitals.
+pub struct KnownFile(pub &'static [&'static str], pub FileKind);
+
+pub enum FileKind {
+    Lockfile(&'static LockFormat),
+    /// It gives a package's name and licence.
+    Manifest(fn(&str) -> Manifest, Describes),
+    /// It asks for dependencies. The command makes a lockfile for them.
+    Requests(fn(&str) -> Requests, &'static str),
+    /// It may name registries.
+    Settings,
+    /// An installer's list of packages, whose licence fields are not the project's.
+    Record,
+    /// Another file that a reader needs.
+    Companion,
+    /// It shows a package manager that licit does not read. Of several in a folder, the first name is reported.
+    Unsupported(&'static str),
+    /// The same for a name that other files have too. It counts only if the text holds the second string.
+    UnsupportedWith(&'static str, &'static str),
+}
+
+/// Whose manifest a file can be.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Describes {
+    /// That of an installed, vendored or cached copy.
+    Copy,
+    /// That of a workspace member or a path dependency.
+    Member,
+    Both,
+    /// It is read for its licence field alone.
+    Neither,
+}
+
+pub struct LockFormat {
+    pub read: fn(&LockSource, &mut Lock),
+    /// Fetches what is locked, in the lockfile's folder. `LOCKFILE` stands for the file's name.
+    pub fetch_command: &'static str,
+    pub lock_command: &'static str,
+    /// Where the installer keeps its own record, in this format, relative to the lockfile.
+    pub installer_record: Option<&'static str>,
+    /// People edit it to ask for a package, as they do a manifest.
+    pub is_written_by_hand: bool,
+}
+
+impl LockFormat {
+    pub const fn new(
+        read: fn(&LockSource, &mut Lock),
+        fetch_command: &'static str,
+        lock_command: &'static str,
+    ) -> Self {
+        Self {
+            read,
+            fetch_command,
+            lock_command,
+            installer_record: None,
+            is_written_by_hand: false,
+        }
+    }
+}
+
+type Known = (&'static dyn Ecosystem, &'static KnownFile);
+
+/// Nearly every file of a large tree is turned away by its extension alone.
+static BY_EXTENSION: LazyLock<HashMap<String, Vec<(&str, Known)>>> = LazyLock::new(|| {
+    let mut index: HashMap<_, Vec<_>> = HashMap::default();
+    for &ecosystem in ALL {
+        for file in ecosystem.files() {
+            for &name in file.0 {
+                let extension = Location::new(name).extension().to_ascii_lowercase();
+                index.entry(extension).or_default().push((name, (ecosystem, file)));
+            }
+        }
+    }
+    index
+});
+
+/// All that the ecosystems know a file as.
+pub fn of(path: &Location) -> impl Iterator<Item = Known> {
+    let named = BY_EXTENSION.get(&path.extension().to_ascii_lowercase()).into_iter().flatten();
+    named.filter(move |(name, _)| matches(name, path)).map(|(_, known)| *known)
+}
+
+pub fn lockfile(path: &Location) -> Option<(&'static dyn Ecosystem, &'static LockFormat)> {
+    of(path).find_map(|(ecosystem, file)| match file.1 {
+        FileKind::Lockfile(format) => Some((ecosystem, format)),
+        _ => None,
+    })
+}
+
+pub fn manifest_reader(path: &Location) -> Option<fn(&str) -> Manifest> {
+    of(path).find_map(
+        |(_, file)| if let FileKind::Manifest(read, _) = file.1 { Some(read) } else { None },
+    )
+}
+
+/// Whether the file is the manifest of a copy, or of a member, in this ecosystem.
+pub fn describes(path: &Location, ecosystem: &'static dyn Ecosystem, whom: Describes) -> bool {
+    of(path).any(|(its, file)| {
+        matches!(file.1, FileKind::Manifest(_, it) if [whom, Describes::Both].contains(&it))
+            && its == ecosystem
+    })
+}
+
+pub fn matches(pattern: &str, path: &Location) -> bool {
+    let mut parts = path.as_bytes().rsplit(|&byte| byte == b'/');
+    pattern.rsplit('/').all(|wanted| {
+        parts.next().is_some_and(|part| match wanted.split_once('*') {
+            Some((start, end)) => {
+                part.len() >= start.len() + end.len()
+                    && part[..start.len()].eq_ignore_ascii_case(start.as_bytes())
+                    && part[part.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
+            }
+            None if wanted.contains(char::is_lowercase) => {
+                part.eq_ignore_ascii_case(wanted.as_bytes())
+            }
+            None => part == wanted.as_bytes(),
+        })
+    })
+}

@@ -1,0 +1,50 @@
+//! package.json.
+
+use crate::db::expr::Expr;
+use crate::detect::manifest::{Manifest, extent, first_person, named_license, pointed_file};
+use crate::ecosystem::model::{Request, Requests, requests_in};
+use crate::scope::Scope;
+use crate::syntax::{self, Node};
+
+pub const DEPENDENCY_TABLES: [(&str, Scope); 3] = [
+    ("dependencies", Scope::Runtime),
+    ("optionalDependencies", Scope::Optional),
+    ("devDependencies", Scope::Dev),
+];
+
+pub fn read(text: &str) -> Manifest {
+    let root = syntax::readable(syntax::json(text));
+    let author = first_person(root.get("author"));
+    let mut manifest = Manifest::of(root.get("name").str(), root.get("version").str(), author);
+    for field in [root.get("license"), root.get("licenses")] {
+        manifest.point_to(field.str().and_then(pointed_file), field.line);
+        // The old list was how a package offered a choice.
+        let choices = field.one_or_many().iter().filter_map(|choice| {
+            let name = choice.str().or(choice.get("type").str()).or(choice.get("name").str());
+            named_license(name, choice.get("url").str())
+        });
+        let license = Expr::any(choices);
+        // Packages kept the old list beside the new field for a while.
+        if !field.is_null() && manifest.repeats(license.as_ref()) {
+            manifest.echoes.push(extent(field));
+        } else {
+            manifest.state(license, extent(field));
+        }
+    }
+    manifest
+}
+
+pub fn requests(text: &str) -> Requests {
+    Ok(requests_of(&syntax::json(text)?).collect())
+}
+
+/// What a manifest or a lock entry asks for. An optional dependency overrides a plain one of its name.
+pub fn requests_of(package: &Node) -> impl Iterator<Item = Request> {
+    let optional = package.get("optionalDependencies");
+    DEPENDENCY_TABLES
+        .into_iter()
+        .flat_map(|(table, scope)| requests_in(package.get(table), scope))
+        .filter(|request| {
+            request.scope != Scope::Runtime || optional.field(&request.name).is_none()
+        })
+}

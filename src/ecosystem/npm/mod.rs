@@ -1,0 +1,117 @@
+//! JavaScript: npm, both yarns, pnpm and bun.
+
+mod berry;
+mod bun;
+mod cache;
+mod fragment;
+mod installed;
+mod manifest;
+mod package_lock;
+mod pnpm;
+mod settings;
+mod source;
+mod workspace;
+mod yarn;
+
+use crate::ecosystem::Ecosystem;
+use crate::ecosystem::model::FileKind::{
+    Companion, Lockfile, Manifest, Record, Requests, Settings, Unsupported,
+};
+use crate::ecosystem::model::{
+    Cached, Certainty, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat,
+    LockFragment, PackageCopy,
+};
+use crate::store::{Location, LocationBuf, Machine, Store};
+use crate::walk::{File, Tree};
+
+pub struct Npm;
+
+static CONVENTIONS: Conventions = Conventions {
+    canonical_version: |version| version.split('+').next().unwrap_or_default().into(),
+    certainty_in_tree: |lock, entry, name| match lock.is(&BERRY) {
+        true => cache::berry_certainty(entry, name),
+        false => (!name.ends_with(".zip")).then_some(Certainty::Certain),
+    },
+    installer_folders: &[installed::NODE_MODULES],
+    nested_folder: Some(installed::NODE_MODULES),
+    fragment_stems: &["integrity", "checksum:", ".tgz#", "\"sha512-"],
+    ..Conventions::strict("npm")
+};
+
+static PACKAGE_LOCK: LockFormat = LockFormat {
+    installer_record: Some("node_modules/.package-lock.json"),
+    ..LockFormat::new(package_lock::read, "npm ci --ignore-scripts", "npm install")
+};
+static PNPM: LockFormat = LockFormat {
+    installer_record: Some("node_modules/.pnpm/lock.yaml"),
+    ..LockFormat::new(pnpm::read, "pnpm install --frozen-lockfile --ignore-scripts", "pnpm install")
+};
+static YARN: LockFormat =
+    LockFormat::new(yarn::read, "yarn install --frozen-lockfile --ignore-scripts", "yarn install");
+static BERRY: LockFormat =
+    LockFormat::new(berry::read, "yarn install --immutable --mode=skip-build", "yarn install");
+static BUN: LockFormat =
+    LockFormat::new(bun::read, "bun install --frozen-lockfile --ignore-scripts", "bun install");
+
+static FILES: &[KnownFile] = &[
+    KnownFile(&["package-lock.json", "npm-shrinkwrap.json"], Lockfile(&PACKAGE_LOCK)),
+    KnownFile(&["yarn.lock"], Lockfile(&YARN)),
+    KnownFile(&["pnpm-lock.yaml"], Lockfile(&PNPM)),
+    KnownFile(&["bun.lock"], Lockfile(&BUN)),
+    KnownFile(&["package.json"], Manifest(manifest::read, Describes::Both)),
+    KnownFile(&["package.json"], Requests(manifest::requests, "npm install --package-lock-only")),
+    KnownFile(&["bower.json"], Manifest(manifest::read, Describes::Neither)),
+    KnownFile(
+        &[".npmrc", ".yarnrc", ".yarnrc.yml", "bunfig.toml", "pnpm-workspace.yaml"],
+        Settings,
+    ),
+    KnownFile(&[".package-lock.json"], Record),
+    KnownFile(&[".pnpm/lock.yaml"], Companion),
+    KnownFile(&["bun.lockb"], Unsupported("Bun's binary lockfile")),
+    KnownFile(&["bower.json"], Unsupported("Bower")),
+    KnownFile(&["shrinkwrap.yaml"], Unsupported("this lockfile of pnpm")),
+];
+
+impl Ecosystem for Npm {
+    fn conventions(&self) -> &'static Conventions {
+        &CONVENTIONS
+    }
+
+    fn files(&self) -> &'static [KnownFile] {
+        FILES
+    }
+
+    fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
+        let usual = [installed::NODE_MODULES, "vendor/", ".yarn/cache/", ".yarn/unplugged/"];
+        let keys = [
+            (".yarnrc.yml", "cacheFolder"),
+            (".yarnrc", "--modules-folder"),
+            (".npmrc", "modules-dir"),
+        ];
+        let configured =
+            keys.into_iter().filter_map(|(file, key)| store.configured_folder(project, file, key));
+        usual.into_iter().map(|name| project.child(name)).chain(configured).collect()
+    }
+
+    fn copies(&self, _: Tree, file: &File) -> Vec<PackageCopy> {
+        installed::copies(&file.path)
+    }
+
+    fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
+        if lock.is(&BERRY) {
+            return machine.once(cache::BerryCache::locate).find(entry, cached);
+        }
+        cached.packed_release = Some(cache::packed_release);
+        if lock.is(&YARN) {
+            machine.once(cache::YarnCache::locate).find(entry, cached);
+        }
+        // The same tarball serves every client, but each client's own copy comes first.
+        if !lock.is(&YARN) || cached.candidates.is_empty() {
+            machine.once(cache::NpmCache::locate).find(entry, cached);
+        }
+    }
+
+    fn fragment(&self, line: &Line) -> Option<LockFragment> {
+        fragment::read(line)
+    }
+}

@@ -1,0 +1,62 @@
+//! The registries that a project's settings name, for the lockfiles that record no address.
+
+use foldhash::HashMap;
+
+use super::{BERRY, BUN, PNPM, YARN};
+use crate::ecosystem::model::{Lock, LockSource, unquoted};
+use crate::syntax::{self, Node};
+
+/// The registry for each scope such as `@acme`. That for all other packages has an empty key.
+type Registries = HashMap<String, String>;
+
+pub fn apply(source: &LockSource, lock: &mut Lock) {
+    let text = |name| source.nearest(name).map(|(_, text)| text).unwrap_or_default();
+    let mut registries = Registries::default();
+    if lock.is(&BERRY) {
+        for settings in syntax::readable_yaml(&text(".yarnrc.yml")) {
+            add_table(&mut registries, &settings, "npmRegistryServer", "npmScopes");
+        }
+    } else {
+        add_lines(&mut registries, &text(".npmrc"));
+    }
+    // Each client's own file wins over .npmrc.
+    if lock.is(&YARN) {
+        add_lines(&mut registries, &text(".yarnrc"));
+    } else if lock.is(&BUN) {
+        let settings = syntax::readable(syntax::toml(&text("bunfig.toml")));
+        add_table(&mut registries, settings.get("install"), "registry", "scopes");
+    } else if lock.is(&PNPM) {
+        for settings in syntax::readable_yaml(&text("pnpm-workspace.yaml")) {
+            add_table(&mut registries, &settings, "registry", "registries");
+        }
+    }
+    lock.set_registries(|entry| {
+        let scope = entry.name.split_once('/').map_or("", |(scope, _)| scope);
+        let registry = registries.get(scope).or(registries.get(""));
+        registry.map(String::as_str).filter(|url| entry.addresses.is_empty() && url.contains("://"))
+    });
+}
+
+/// `registry=URL` and `@scope:registry=URL`, or the same with a space and quotes.
+fn add_lines(registries: &mut Registries, text: &str) {
+    for (key, url) in text.lines().filter_map(|line| line.trim().split_once(['=', ' ', '\t'])) {
+        if let Some(scope) = unquoted(key).strip_suffix("registry") {
+            let url = url.trim_start_matches(['=', ' ', '\t']).split([' ', '\t']).next();
+            registries.insert(
+                scope.trim_end_matches(':').into(),
+                unquoted(url.unwrap_or_default()).into(),
+            );
+        }
+    }
+}
+
+fn add_table(registries: &mut Registries, settings: &Node, for_all: &str, by_scope: &str) {
+    let scoped = settings.get(by_scope).fields().iter().map(|scope| match scope.key.as_str() {
+        "default" => (String::new(), &scope.value),
+        name => (format!("@{}", name.trim_start_matches('@')), &scope.value),
+    });
+    for (scope, value) in [(String::new(), settings.get(for_all))].into_iter().chain(scoped) {
+        let url = value.str().or(value.get("url").str()).or(value.get(for_all).str());
+        registries.extend(url.map(|url| (scope, url.into())));
+    }
+}

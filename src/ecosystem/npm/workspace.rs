@@ -1,0 +1,120 @@
+//! The manifests of a project and its workspaces, and how they tie into its lockfile.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::manifest::requests_of;
+use super::settings;
+use super::source::is_address;
+use crate::ecosystem::model::{Lock, LockSource, PackageSource, Request};
+use crate::scope::Scope;
+use crate::store::{Location, LocationBuf};
+use crate::syntax::{self, Node};
+
+/// The package.json of the project or of one of its workspaces.
+pub struct Member {
+    pub path: LocationBuf,
+    pub manifest: Node,
+}
+
+impl Member {
+    pub fn at(source: &LockSource, folder: &Location) -> Option<Self> {
+        let (path, text) = if folder == source.folder() {
+            source.beside("package.json")?
+        } else {
+            let path = folder.child("package.json");
+            let text = source.tree.text(&path)?.into();
+            (path, text)
+        };
+        Some(Self { path, manifest: syntax::readable(syntax::json(&text)) })
+    }
+
+    pub fn folder(&self) -> &Location {
+        self.path.folder()
+    }
+}
+
+/// The project's manifest, and then those of its workspaces.
+pub fn members(source: &LockSource) -> Vec<Member> {
+    let Some(root) = Member::at(source, source.folder()) else { return Vec::new() };
+    let listed = root.manifest.get("workspaces");
+    let patterns: Vec<_> = listed.strings().chain(listed.get("packages").strings()).collect();
+    let included = globs(patterns.iter().copied().filter(|pattern| !pattern.starts_with('!')));
+    let excluded = globs(patterns.iter().filter_map(|pattern| pattern.strip_prefix('!')));
+    let mut members = vec![root];
+    if !included.is_empty() {
+        let folders = source.own_files("package.json").map(|file| file.path.folder());
+        let workspaces = folders.filter(|folder| {
+            let relative = folder[source.folder().len()..].trim_end_matches('/');
+            !relative.is_empty() && included.is_match(relative) && !excluded.is_match(relative)
+        });
+        members.extend(workspaces.filter_map(|folder| Member::at(source, folder)));
+    }
+    members
+}
+
+fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> GlobSet {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns {
+        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+        if let Ok(glob) = GlobBuilder::new(pattern).literal_separator(true).build() {
+            set.add(glob);
+        }
+    }
+    set.build().unwrap_or_default()
+}
+
+/// Every reader ends with this. It links each member's requests to the entries that `resolve` finds, and reports those that the lock lacks.
+pub fn link_members(
+    source: &LockSource,
+    lock: &mut Lock,
+    members: &[Member],
+    lock_has_overrides: bool,
+    resolve: impl Fn(&Member, &Request) -> Option<usize>,
+) {
+    lock.drops_optional = true;
+    settings::apply(source, lock);
+    let overrides = |root: &Member| {
+        let tables = [root.manifest.get("overrides"), root.manifest.get("resolutions")];
+        tables.iter().any(|table| !table.fields().is_empty())
+    };
+    let versions_are_forced = lock_has_overrides || members.first().is_some_and(overrides);
+    let member_names: foldhash::HashSet<_> =
+        members.iter().filter_map(|member| member.manifest.get("name").str()).collect();
+    for member in members {
+        lock.companions.push(member.path.clone());
+        for key in
+            ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"]
+        {
+            lock.configure_hosts(member.manifest.get(key));
+        }
+        for request in requests_of(&member.manifest) {
+            let found = resolve(member, &request);
+            let is_met = found.is_some_and(|at| {
+                let entry = &lock.entries[at];
+                let version = entry.version.as_deref().unwrap_or_default();
+                entry.source != PackageSource::Registry
+                    || versions_are_forced
+                    || may_admit(&request.range, version)
+            });
+            let is_linked = member_names.contains(request.name.as_str())
+                || ["workspace:", "link:"]
+                    .iter()
+                    .any(|protocol| request.range.starts_with(protocol));
+            if !is_met && !is_linked && request.scope != Scope::Optional {
+                lock.report_stale(&member.path, &request);
+            }
+            if let Some(to) = found {
+                lock.link(None, to, request.scope);
+            }
+        }
+    }
+}
+
+/// False only if `range` is a range of versions, and leaves `version` out.
+fn may_admit(range: &str, version: &str) -> bool {
+    let is_range = range.starts_with(|first: char| !first.is_alphabetic()) && !is_address(range);
+    match (nodejs_semver::Range::parse(range), nodejs_semver::Version::parse(version)) {
+        (Ok(range), Ok(version)) if is_range => range.satisfies_with_prerelease(&version, true),
+        _ => true,
+    }
+}

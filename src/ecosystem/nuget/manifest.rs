@@ -1,0 +1,67 @@
+//! A package's .nuspec, the project files of MSBuild, and NuGet's settings.
+
+use crate::detect::manifest::{Manifest, extent, field_license};
+use crate::ecosystem::model::{Request, Requests, numbered_lines};
+use crate::scope::Scope;
+use crate::syntax::{self, Node};
+
+pub fn read(text: &str) -> Manifest {
+    let root = syntax::readable(syntax::xml(text));
+    let field = |key| root.get("metadata").get(key);
+    let mut manifest =
+        Manifest::of(field("id").str(), field("version").str(), field("authors").str());
+    let (license, url) = (field("license"), field("licenseUrl"));
+    manifest.echoes.extend((!url.is_null()).then(|| extent(url)));
+    if license.get("@type").str() == Some("file") {
+        manifest.point_to(license.str(), license.line);
+    } else if license.str().is_some() {
+        manifest.state(license.str().and_then(field_license), extent(license));
+    } else {
+        manifest.state(url.str().and_then(field_license), extent(url));
+    }
+    manifest
+}
+
+pub fn requests(project: &str) -> Requests {
+    let mut requests = Vec::new();
+    add_references(&syntax::xml(project)?, "", &mut requests);
+    // A reference that only updates another shows that an imported file has some.
+    if requests.is_empty() {
+        let line = numbered_lines(project)
+            .find(|(line, _)| line.trim_start().starts_with("<PackageReference"));
+        requests.extend(line.map(|(_, number)| Request::unnamed(number)));
+    }
+    Ok(requests)
+}
+
+/// MSBuild adds the references in these files to every project below.
+pub fn inherited_requests(text: &str) -> Requests {
+    let mut requests = Vec::new();
+    add_references(&syntax::xml(text)?, "", &mut requests);
+    Ok(requests.into_iter().map(|request| Request { is_inherited: true, ..request }).collect())
+}
+
+fn add_references(element: &Node, condition: &str, requests: &mut Vec<Request>) {
+    for syntax::Field { key, value, .. } in element.fields() {
+        let property = |name: &str| value.get(name).str().or(value.get(&format!("@{name}")).str());
+        let condition =
+            value.get("@Condition").str().unwrap_or(if key == "Choose" { key } else { condition });
+        let Some(name) = property("Include").filter(|_| key.ends_with("PackageReference")) else {
+            add_references(value, condition, requests);
+            continue;
+        };
+        let is_private = key.starts_with("Global")
+            || property("PrivateAssets").is_some_and(|it| it.eq_ignore_ascii_case("all"));
+        let scope = if is_private { Scope::Build } else { Scope::Runtime };
+        for name in name.split(';').map(|name| if name.contains("$(") { "" } else { name.trim() }) {
+            let request =
+                Request::new(name, property("Version").unwrap_or_default(), scope, value.line);
+            requests.push(Request { condition: condition.into(), ..request });
+        }
+    }
+}
+
+/// The keys and values in one section of a NuGet.Config.
+pub fn section<'a>(settings: &'a Node, name: &str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    settings.get(name).all("add").filter_map(|it| it.get("@key").str().zip(it.get("@value").str()))
+}

@@ -1,0 +1,62 @@
+//! Installed packages, whose files lie side by side, and the wheels and source archives in the tree.
+
+use super::PyPi;
+use crate::ecosystem::model::PackageCopy;
+use crate::scope::Scope;
+use crate::store::{Location, LocationBuf};
+use crate::walk::Tree;
+
+/// The file that makes a folder a virtual environment.
+pub const ENVIRONMENT_MARKER: &str = "pyvenv.cfg";
+
+pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
+    let (folder, beside) = (path.folder(), path.folder().folder());
+    let (archives, is_installed): (&[&str], _) = match path.name() {
+        "METADATA" => (&["whl"], folder.ends_with(".dist-info/")),
+        "PKG-INFO" => {
+            (&["gz", "zip"], folder.ends_with(".egg-info/") && beside.ends_with("-packages/"))
+        }
+        _ => return None,
+    };
+    if let Some(packed) = PackageCopy::packed(&PyPi, path, archives, 1) {
+        return Some(packed);
+    }
+    let text = |name| tree.text(&folder.child(name)).unwrap_or_default();
+    // An editable install only points back at the project's own files.
+    if !is_installed || text("direct_url.json").replace(' ', "").contains("\"editable\":true") {
+        return None;
+    }
+    let own_name = folder.name().split(['-', '.']).next().unwrap_or_default().to_lowercase();
+    let modules = text("top_level.txt").split_whitespace().chain([own_name.as_str()]);
+    let likely = modules.flat_map(|module| {
+        let package = tree.span(&beside.child(module).as_folder());
+        package.chain(tree.position(&beside.child(&format!("{module}.py"))))
+    });
+    Some(PackageCopy {
+        // A virtual environment comes with its installer, which is no part of the product.
+        scope: if own_name == "pip" { Scope::Dev } else { Scope::Unknown },
+        further_files: recorded_files(tree, beside, text("RECORD")),
+        likely_files: likely.collect(),
+        ..PackageCopy::at(&PyPi, folder)
+    })
+}
+
+/// The record is the dependency's word, so it can claim nothing outside the virtual environment.
+fn recorded_files(tree: Tree, packages: &Location, record: &str) -> Vec<usize> {
+    let is_environment = |folder: &&Location| tree.has(&folder.child(ENVIRONMENT_MARKER));
+    let environment = packages.ancestors().take(3).find(is_environment);
+    // A project may itself be the environment, so only the folders that wheels install to count.
+    let data = ["bin/", "Scripts/", "share/", "etc/", "include/", "man/"];
+    let is_installed = |file: &LocationBuf| {
+        let in_environment = environment.and_then(|environment| file.below(environment));
+        file.below(packages).is_some_and(|rest| !rest.starts_with(['.', '/']))
+            || in_environment.is_some_and(|rest| data.iter().any(|it| rest.starts_with(it)))
+            || environment.is_none()
+                && data[..2].iter().any(|it| file.folder().ends_with(&format!("/{it}")))
+    };
+    let listed = record.lines().filter_map(|line| line.rsplitn(3, ',').nth(2));
+    let files = listed.map(|path| packages.join(path.trim_matches('"'))).filter(is_installed);
+    files
+        .flat_map(|file| tree.position(&file).into_iter().chain(tree.span(&file.members())))
+        .collect()
+}

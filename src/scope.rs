@@ -1,0 +1,32 @@
+//! What a package is needed for.
+
+use serde::Serialize;
+
+/// In the order in which a chain wins over another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Scope {
+    Runtime,
+    Optional,
+    Build,
+    Dev,
+    Unknown,
+}
+
+impl Scope {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Runtime => "runtime",
+            Self::Optional => "optional",
+            Self::Build => "build",
+            Self::Dev => "dev",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
+/// Whether a word in the name of a group or a file marks its packages as tools for development.
+pub fn is_development(word: &str) -> bool {
+    let words = "dev develop development test tests testing doc docs lint ci benchmark";
+    words.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+}
