@@ -3,6 +3,7 @@
 //! Each ecosystem is a folder here, and [`model`] is the vocabulary that they share with the inventory.
 
 pub mod model;
+mod prelude;
 
 mod cargo;
 mod composer;

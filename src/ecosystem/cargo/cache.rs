@@ -4,11 +4,8 @@ use std::collections::BTreeSet;
 
 use super::manifest::inherited;
 use crate::detect::manifest::field_license;
-use crate::ecosystem::model::{Cached, Certainty, LockEntry, PackageSource};
+use crate::ecosystem::prelude::*;
 use crate::role::FileRole;
-use crate::store::machine::{self, in_home, variable};
-use crate::store::{Location, LocationBuf, Store};
-use crate::syntax;
 
 #[derive(Default)]
 pub struct Cache {

@@ -1,9 +1,8 @@
 //! Entries of Cargo.lock.
 
 use super::Cargo;
-use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::model::fragment::is_hex;
-use crate::ecosystem::model::{Line, LockFragment, unquoted};
+use crate::ecosystem::prelude::*;
 
 const HEADER: &str = "[[package]]";
 

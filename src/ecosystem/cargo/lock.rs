@@ -1,17 +1,9 @@
 //! Cargo.lock, versions 1 to 4.
 
-use foldhash::HashMap;
-
 use super::SETTINGS;
 use super::manifest::{self, dependencies, inherited, request};
 use crate::detect::manifest::field_license;
-use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, Names, PackageSource, Purpose, Request, address,
-};
-use crate::scope::Scope;
-use crate::store::LocationBuf;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::toml(source.text));

@@ -1,9 +1,7 @@
 //! Cargo.toml.
 
 use crate::detect::manifest::{Manifest, extent, field_license, first_person};
-use crate::ecosystem::model::{Request, Requests};
-use crate::scope::Scope;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 const DEPENDENCY_TABLES: [(&str, Scope); 5] = [
     ("dependencies", Scope::Runtime),

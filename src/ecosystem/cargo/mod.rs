@@ -6,14 +6,8 @@ mod lock;
 mod manifest;
 mod vendor;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Companion, Lockfile, Manifest, Requests, Settings};
-use crate::ecosystem::model::{
-    Cached, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat, LockFragment,
-    PackageCopy,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Cargo;
 

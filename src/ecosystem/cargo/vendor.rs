@@ -1,11 +1,7 @@
 //! The copies that `cargo vendor` makes, and crates that lie in the tree.
 
 use super::{Cargo, SETTINGS};
-use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::model::{ChecksumList, PackageCopy, Vendoring};
-use crate::store::{Location, machine};
-use crate::syntax;
-use crate::walk::Tree;
+use crate::ecosystem::prelude::*;
 
 pub const CHECKSUM_FILE: &str = ".cargo-checksum.json";
 

@@ -1,18 +1,9 @@
 //! composer.lock and composer.json.
 
-use foldhash::HashSet;
-
 use super::vendor_folder;
-use crate::db::expr::Expr;
 use crate::detect;
 use crate::detect::manifest::{Manifest, extent, field_license, first_person};
-use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, PackageSource, Request, Requests, address, keys, requests_in,
-};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::json(source.text));

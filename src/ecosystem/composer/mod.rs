@@ -2,16 +2,8 @@
 
 mod lock;
 
-use crate::digest::Algorithm;
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Lockfile, Manifest, Record, Requests};
-use crate::ecosystem::model::{
-    Cached, Certainty, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat,
-    LockFragment, PackageCopy,
-};
-use crate::store::machine::{self, in_home, setting, variable};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Composer;
 

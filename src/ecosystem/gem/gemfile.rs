@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::ecosystem::model::Request;
-use crate::scope::{Scope, is_development};
+use crate::ecosystem::prelude::*;
+use crate::scope::is_development;
 
 /// A comment, a string, a word with the colon of a symbol or key, or a mark that matters.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,9 +1,7 @@
 //! A gem's specification: Ruby that is read and never run, or the YAML inside a `.gem`.
 
 use crate::detect::manifest::{Manifest, extent, field_license, first_person};
-use crate::ecosystem::model::{Request, Requests, numbered_lines};
-use crate::scope::Scope;
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 /// No list of licences or authors runs over more lines.
 const MAX_LIST_LINES: usize = 32;

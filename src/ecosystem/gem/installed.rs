@@ -1,12 +1,7 @@
 //! Where gems are installed and cached, in the tree and on the machine.
 
 use super::{Gem, SETTINGS};
-use crate::ecosystem::model::{
-    Cached, Certainty, LockEntry, PackageCopy, PackageSource, known_file,
-};
-use crate::store::machine::{self, in_home, setting, variable};
-use crate::store::{Location, LocationBuf};
-use crate::walk::Tree;
+use crate::ecosystem::prelude::*;
 
 pub const PACKED_SPECIFICATION: &str = "metadata.gz!/metadata";
 

@@ -1,15 +1,7 @@
 //! Bundler's Gemfile.lock.
 
-use foldhash::{HashMap, HashSet};
-
 use super::{SETTINGS, gemfile};
-use crate::digest::Hash;
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, PackageSource, Purpose, Request, address, numbered_lines,
-};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 #[derive(Default)]
 struct Section<'a> {

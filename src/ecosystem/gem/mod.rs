@@ -5,14 +5,8 @@ mod gemspec;
 mod installed;
 mod lock;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Lockfile, Manifest, Requests, Settings};
-use crate::ecosystem::model::{
-    Cached, Certainty, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat,
-    LockFragment, PackageCopy,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Gem;
 

@@ -1,12 +1,7 @@
 //! Whatever an SBOM lists under another type, and the package managers that licit does not read.
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Unsupported, UnsupportedWith};
-use crate::ecosystem::model::{
-    Cached, Conventions, KnownFile, Line, Lock, LockEntry, LockFragment, PackageCopy,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Generic;
 

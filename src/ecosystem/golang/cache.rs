@@ -1,9 +1,7 @@
 //! Go's module cache.
 
 use super::sum::module_hash;
-use crate::ecosystem::model::{Cached, Certainty, LockEntry};
-use crate::store::machine::{self, in_home, setting, variable};
-use crate::store::{LocationBuf, Store};
+use crate::ecosystem::prelude::*;
 
 pub struct Cache(Option<LocationBuf>);
 

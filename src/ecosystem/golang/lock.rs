@@ -1,15 +1,9 @@
 //! go.mod, with the hashes in go.sum and the list in vendor/modules.txt.
 
-use foldhash::{HashMap, HashSet};
-
 use super::VENDOR_LIST;
 use super::sum::module_hash;
 use crate::detect::manifest::Manifest;
-use crate::ecosystem::model::{Edge, Lock, LockEntry, LockSource, PackageSource, numbered_lines};
-use crate::problem::Problem;
-use crate::rule::Rule;
-use crate::scope::Scope;
-use crate::store::Location;
+use crate::ecosystem::prelude::*;
 
 /// From this minor version of Go on, go.mod lists every module that the build needs.
 /// Without a `go` line, the version is 1.16.

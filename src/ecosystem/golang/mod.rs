@@ -4,14 +4,8 @@ mod cache;
 mod lock;
 mod sum;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Companion, Lockfile, Manifest, Unsupported};
-use crate::ecosystem::model::{
-    Cached, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat, LockFragment,
-    PackageCopy, Vendoring, known_file,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Golang;
 

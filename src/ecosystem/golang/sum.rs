@@ -1,9 +1,7 @@
 //! The lines of go.sum, and the hash that they record.
 
 use super::Golang;
-use crate::digest::{Algorithm, Digest, Hash, Hashed};
-use crate::ecosystem::model::{Line, LockEntry, LockFragment};
-use crate::store::{Location, Store, Unread};
+use crate::ecosystem::prelude::*;
 
 /// `module version h1:digest`
 pub fn fragment(line: &Line) -> Option<LockFragment> {

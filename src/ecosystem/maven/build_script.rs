@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
 use regex::Regex;
 
-use crate::ecosystem::model::{Request, Requests, unquoted};
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 /// A comment, a string, the name that opens a block, or a brace.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {

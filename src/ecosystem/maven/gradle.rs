@@ -1,11 +1,7 @@
 //! gradle.lockfile.
 
 use super::{BUILD_SCRIPTS, build_script, verification};
-use crate::ecosystem::model::{Lock, LockEntry, LockSource, numbered_lines};
-use crate::problem::Problem;
-use crate::rule::Rule;
-use crate::scope::Scope;
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     lock.records_edges = false;

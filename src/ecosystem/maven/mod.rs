@@ -5,15 +5,8 @@ mod gradle;
 mod pom;
 mod verification;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{Companion, Lockfile, Manifest, Requests, Unsupported};
-use crate::ecosystem::model::{
-    Cached, Certainty, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat,
-    LockFragment, PackageCopy,
-};
-use crate::store::machine::{self, in_home, variable};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Maven;
 

@@ -1,8 +1,7 @@
 //! What a POM says about its own artifact.
 
-use crate::db::expr::Expr;
 use crate::detect::manifest::{Manifest, extent, named_license};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(text: &str) -> Manifest {
     let root = syntax::readable(syntax::xml(text));

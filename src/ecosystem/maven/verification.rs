@@ -1,12 +1,8 @@
 //! The hashes in Gradle's verification metadata.
 
-use foldhash::HashMap;
 use regex::{Regex, RegexBuilder};
 
-use crate::digest::{Algorithm, Hash, Hashed};
-use crate::ecosystem::model::Lock;
-use crate::store::Location;
-use crate::syntax::Node;
+use crate::ecosystem::prelude::*;
 
 pub const FILE: &str = "gradle/verification-metadata.xml";
 

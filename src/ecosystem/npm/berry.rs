@@ -1,15 +1,8 @@
 //! yarn.lock as yarn 2 and later write it.
 
-use foldhash::HashMap;
-
 use super::source::{names_another, set_source, split_descriptor};
 use super::workspace::{self, Member};
-use crate::digest::{Algorithm, Hash, Hashed};
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, Names, PackageSource, address, requests_in,
-};
-use crate::scope::Scope;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let documents =

@@ -1,17 +1,9 @@
 //! bun.lock.
 
-use foldhash::HashMap;
-
 use super::manifest::requests_of;
 use super::source::{is_address, names_another, set_source, split_descriptor};
 use super::workspace::{self, Member};
-use crate::digest::Hash;
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, PackageSource, address, keys, requests_in,
-};
-use crate::scope::Scope;
-use crate::store::{Location, LocationBuf};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::json(source.text));

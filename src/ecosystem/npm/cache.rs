@@ -2,16 +2,9 @@
 
 use std::sync::OnceLock;
 
-use foldhash::HashMap;
-
 use super::source::tarball_release;
-use crate::digest::{self, Algorithm, Digest, Hash, Hashed};
-use crate::ecosystem::model::{
-    Address, Cached, Certainty, LockEntry, PackageSource, Purpose, address,
-};
-use crate::store::machine::{self, in_home, setting, variable};
-use crate::store::{Location, LocationBuf, Store, Unread};
-use crate::syntax;
+use crate::digest;
+use crate::ecosystem::prelude::*;
 
 const REQUEST_KEY: &str = "make-fetch-happen:request-cache:";
 

@@ -4,9 +4,8 @@ use super::Npm;
 use super::berry::checksum;
 use super::pnpm::split_key;
 use super::source::{alias_target, split_descriptor, tarball_release};
-use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::model::fragment::is_hex;
-use crate::ecosystem::model::{Address, Line, LockFragment, Purpose, unquoted};
+use crate::ecosystem::prelude::*;
 
 pub fn read(line: &Line) -> Option<LockFragment> {
     let (key, value) = line.field();

@@ -1,8 +1,7 @@
 //! The copies in node_modules, in yarn's zips, in tarballs and in `vendor`.
 
 use super::Npm;
-use crate::ecosystem::model::PackageCopy;
-use crate::store::Location;
+use crate::ecosystem::prelude::*;
 
 pub const NODE_MODULES: &str = "node_modules/";
 

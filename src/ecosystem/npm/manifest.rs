@@ -1,10 +1,7 @@
 //! package.json.
 
-use crate::db::expr::Expr;
 use crate::detect::manifest::{Manifest, extent, first_person, named_license, pointed_file};
-use crate::ecosystem::model::{Request, Requests, requests_in};
-use crate::scope::Scope;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub const DEPENDENCY_TABLES: [(&str, Scope); 3] = [
     ("dependencies", Scope::Runtime),

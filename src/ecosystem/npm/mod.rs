@@ -13,16 +13,8 @@ mod source;
 mod workspace;
 mod yarn;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{
-    Companion, Lockfile, Manifest, Record, Requests, Settings, Unsupported,
-};
-use crate::ecosystem::model::{
-    Cached, Certainty, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat,
-    LockFragment, PackageCopy,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct Npm;
 

@@ -1,19 +1,10 @@
 //! package-lock.json and npm-shrinkwrap.json, versions 1 to 3.
 
-use foldhash::{HashMap, HashSet};
-
 use super::manifest::requests_of;
 use super::source::{alias_target, is_address, set_source};
 use super::workspace;
-use crate::db::expr::Expr;
 use crate::detect;
-use crate::digest::Hash;
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, PackageSource, Purpose, Request, requests_in,
-};
-use crate::scope::Scope;
-use crate::store::{Location, LocationBuf};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 /// An entry with the folder that it is installed in, relative to the lockfile.
 struct Placed<'a> {

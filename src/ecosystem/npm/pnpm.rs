@@ -1,15 +1,9 @@
 //! pnpm-lock.yaml, versions 5, 6 and 9.
 
-use foldhash::HashMap;
-
 use super::manifest::{DEPENDENCY_TABLES, requests_of};
 use super::source::{is_address, set_source, split_descriptor};
 use super::workspace::{self, Member};
-use crate::digest::{Hash, Hashed};
-use crate::ecosystem::model::{Lock, LockEntry, LockSource, Request, requests_in};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let documents =

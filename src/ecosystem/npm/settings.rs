@@ -1,10 +1,7 @@
 //! The registries that a project's settings name, for the lockfiles that record no address.
 
-use foldhash::HashMap;
-
 use super::{BERRY, BUN, PNPM, YARN};
-use crate::ecosystem::model::{Lock, LockSource, unquoted};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 /// The registry for each scope such as `@acme`. That for all other packages has an empty key.
 type Registries = HashMap<String, String>;

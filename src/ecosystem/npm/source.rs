@@ -1,8 +1,7 @@
 //! The ways in which the JavaScript lockfiles name a package and where it comes from.
 
 use super::Npm;
-use crate::ecosystem::model::{LockEntry, address};
-use crate::store::Location;
+use crate::ecosystem::prelude::*;
 
 /// Splits `name@rest`, where the name may have a scope.
 pub fn split_descriptor(descriptor: &str) -> (&str, &str) {

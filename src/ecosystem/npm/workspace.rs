@@ -5,10 +5,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use super::manifest::requests_of;
 use super::settings;
 use super::source::is_address;
-use crate::ecosystem::model::{Lock, LockSource, PackageSource, Request};
-use crate::scope::Scope;
-use crate::store::{Location, LocationBuf};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 /// The package.json of the project or of one of its workspaces.
 pub struct Member {

@@ -1,16 +1,9 @@
 //! yarn.lock as yarn 1 writes it, which looks like YAML and is not.
 
-use foldhash::HashMap;
-
 use super::manifest::DEPENDENCY_TABLES;
 use super::source::{alias_target, is_address, set_source, split_descriptor};
 use super::{BERRY, berry, workspace};
-use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, Names, PackageSource, address, numbered_lines,
-};
-use crate::scope::Scope;
-use crate::store::Location;
+use crate::ecosystem::prelude::*;
 
 #[derive(Default)]
 struct Block<'a> {

@@ -1,11 +1,7 @@
 //! NuGet's folder of packages, and its content hash.
 
 use super::manifest;
-use crate::digest::{Algorithm, Digest, Hash};
-use crate::ecosystem::model::{Cached, Certainty, LockEntry};
-use crate::store::machine::{self, in_home, variable};
-use crate::store::{Location, LocationBuf, Store, Unread};
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 const END_RECORD: &[u8] = b"PK\x05\x06";
 const ENTRY_RECORD_BYTES: usize = 46;

@@ -1,12 +1,7 @@
 //! NuGet's packages.lock.json.
 
-use foldhash::HashMap;
-
 use super::{SETTINGS, manifest};
-use crate::digest::{Algorithm, Hash, Hashed};
-use crate::ecosystem::model::{Lock, LockEntry, LockSource, Names, PackageSource, Request, keys};
-use crate::scope::Scope;
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::json(source.text));

@@ -1,9 +1,7 @@
 //! A package's .nuspec, the project files of MSBuild, and NuGet's settings.
 
 use crate::detect::manifest::{Manifest, extent, field_license};
-use crate::ecosystem::model::{Request, Requests, numbered_lines};
-use crate::scope::Scope;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(text: &str) -> Manifest {
     let root = syntax::readable(syntax::xml(text));

@@ -1,13 +1,8 @@
 //! The wheels that pip, Pipenv and Poetry keep, and the unpacked ones that uv keeps.
 
-use foldhash::HashMap;
-
 use super::PyPi;
 use super::release::parse_file_name;
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::{Cached, Certainty, LockEntry, PackageSource, Release};
-use crate::store::machine::{self, in_home, setting, variable};
-use crate::store::{Location, LocationBuf, Store};
+use crate::ecosystem::prelude::*;
 
 /// How much of a wheel's end is searched for the name of its metadata folder, which is packed last.
 const TAIL_BYTES: u64 = 4096;

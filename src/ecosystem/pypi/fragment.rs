@@ -1,9 +1,8 @@
 //! Requirements with `--hash` options, on one line or joined by backslashes.
 
 use super::{PyPi, requirement};
-use crate::digest::Hash;
 use crate::ecosystem::model::fragment::is_placeholder;
-use crate::ecosystem::model::{Line, LockFragment};
+use crate::ecosystem::prelude::*;
 
 const OPTION: &str = "--hash";
 

@@ -1,10 +1,7 @@
 //! Installed packages, whose files lie side by side, and the wheels and source archives in the tree.
 
 use super::PyPi;
-use crate::ecosystem::model::PackageCopy;
-use crate::scope::Scope;
-use crate::store::{Location, LocationBuf};
-use crate::walk::Tree;
+use crate::ecosystem::prelude::*;
 
 /// The file that makes a folder a virtual environment.
 pub const ENVIRONMENT_MARKER: &str = "pyvenv.cfg";

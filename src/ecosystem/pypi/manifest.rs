@@ -1,9 +1,8 @@
 //! pyproject.toml, setup.cfg and the metadata of built packages.
 
-use crate::db::expr::Expr;
 use crate::detect::manifest::fields::{Field, Style, groups};
 use crate::detect::manifest::{Manifest, extent, families, field_license, first_person, is_known};
-use crate::syntax;
+use crate::ecosystem::prelude::*;
 
 /// A value with its first and last line.
 type Placed<'a> = (&'a str, (u32, u32));

@@ -13,17 +13,8 @@ mod requirement;
 mod requirements;
 mod uv;
 
-use crate::ecosystem::Ecosystem;
-use crate::ecosystem::model::FileKind::{
-    Companion, Lockfile, Manifest, Requests, Settings, Unsupported,
-};
-use crate::ecosystem::model::{
-    Cached, Conventions, Describes, KnownFile, Line, Lock, LockEntry, LockFormat, LockFragment,
-    PackageCopy,
-};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::syntax;
-use crate::walk::{File, Tree};
+use crate::ecosystem::model::FileKind::*;
+use crate::ecosystem::prelude::*;
 
 pub struct PyPi;
 

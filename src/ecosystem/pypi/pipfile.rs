@@ -3,12 +3,7 @@
 use super::project::group_scope;
 use super::release::hash_of_some_file;
 use super::requirement::tests_system;
-use crate::ecosystem::model::{
-    Lock, LockEntry, LockSource, Names, Purpose, Request, keys, requests_in,
-};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::json(source.text));

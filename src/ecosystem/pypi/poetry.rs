@@ -3,10 +3,7 @@
 use super::project::{self, group_scope};
 use super::release::add_file;
 use super::requirement::tests_system;
-use crate::ecosystem::model::{Lock, LockEntry, LockSource, Purpose, keys};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::toml(source.text));

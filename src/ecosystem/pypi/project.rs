@@ -2,17 +2,12 @@
 
 use std::sync::LazyLock;
 
-use foldhash::HashSet;
 use regex::Regex;
 
 use super::release::canonical_name;
 use super::requirement;
-use crate::ecosystem::model::{
-    Lock, LockSource, Names, Request, Requests, numbered_lines, requests_in,
-};
-use crate::scope::{Scope, is_development};
-use crate::store::{Location, LocationBuf};
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
+use crate::scope::is_development;
 
 /// Words that name a group of tools, besides those that mean development everywhere.
 const TOOL_WORDS: &str = "bench benchmarks build check checks cov coverage debug devel docstrings documentation \

@@ -1,10 +1,7 @@
 //! The names, versions and files of a release.
 
 use super::PyPi;
-use crate::digest::{Algorithm, Hash, Hashed};
-use crate::ecosystem::model::{LockEntry, address};
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn canonical_name(name: &str) -> String {
     let words = name.split(['-', '_', '.']).filter(|word| !word.is_empty());

@@ -1,10 +1,7 @@
 //! One requirement, such as `name[extra] >=1 ; marker`, or a repository, an address or a path.
 
 use super::release::{hash_of_some_file, parse_file_name};
-use crate::digest::{Algorithm, Hash};
-use crate::ecosystem::model::{LockEntry, Request, address};
-use crate::scope::Scope;
-use crate::store::Location;
+use crate::ecosystem::prelude::*;
 
 /// Splits a requirement into its name and what follows the extras.
 pub fn split_requirement(requirement: &str) -> Option<(&str, &str)> {

@@ -2,18 +2,10 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
-
 use super::release::canonical_name;
 use super::requirement::{self};
-use crate::ecosystem::model::{
-    Address, Edge, Include, Lock, LockEntry, LockSource, Names, PackageSource, Purpose, Requests,
-    address, numbered_lines,
-};
-use crate::problem::Problem;
-use crate::rule::Rule;
-use crate::scope::{Scope, is_development};
-use crate::store::{Location, Unread, machine};
+use crate::ecosystem::prelude::*;
+use crate::scope::is_development;
 
 /// Of the files that one requirements file reaches through `-r` and `-c`.
 const MAX_INCLUDES: usize = 256;

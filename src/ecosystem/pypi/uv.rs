@@ -1,14 +1,9 @@
 //! uv.lock.
 
-use foldhash::HashSet;
-
 use super::project::{self, group_scope};
 use super::release::{add_file, canonical_name};
 use super::requirement::tests_system;
-use crate::ecosystem::model::{Edge, Lock, LockEntry, LockSource, Names, PackageSource, Purpose};
-use crate::scope::Scope;
-use crate::store::Location;
-use crate::syntax::{self, Node};
+use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let root = lock.recover(syntax::toml(source.text));

@@ -1,0 +1,15 @@
+//! What nearly every reader of an ecosystem's files needs.
+
+pub use foldhash::{HashMap, HashSet};
+
+pub use super::Ecosystem;
+pub use super::model::*;
+pub use crate::db::expr::Expr;
+pub use crate::digest::{Algorithm, Digest, Hash, Hashed};
+pub use crate::problem::Problem;
+pub use crate::rule::Rule;
+pub use crate::scope::Scope;
+pub use crate::store::machine::{self, in_home, setting, variable};
+pub use crate::store::{Location, LocationBuf, Machine, Store, Unread};
+pub(crate) use crate::syntax::{self, Node};
+pub use crate::walk::{File, Tree};
