@@ -16,4 +16,5 @@ jobs:
       # Install the dependencies here (npm ci --ignore-scripts, cargo fetch, ...): licit reads their files.
       - uses: OWNER/licit@REF
         with:
-          since: ${{ github.event.pull_request.base.sha }}
+          # The base branch as it is now, so that what others have merged into it is not this change's.
+          since: ${{ github.base_ref && format('origin/{0}', github.base_ref) }}

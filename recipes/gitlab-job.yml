@@ -8,8 +8,9 @@ licit:
     - (cd /tmp && cargo install --locked --git "$LICIT_REPOSITORY" licit)
     # Install the dependencies here (npm ci --ignore-scripts, cargo fetch, ...): licit reads their files.
   script:
-    - licit audit --report gitlab=gl-code-quality-report.json
-      ${CI_MERGE_REQUEST_DIFF_BASE_SHA:+--since=$CI_MERGE_REQUEST_DIFF_BASE_SHA}
+    # A merged results pipeline runs on top of the target branch, and any other on the diff's base.
+    - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}
+    - licit audit --report gitlab=gl-code-quality-report.json ${base:+--since=$base}
   artifacts:
     when: always
     reports:

@@ -1,19 +1,18 @@
 //! The pipeline: store, walk, inventory, policy.
 
+mod change;
+mod own_files;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use crate::detect::Kind;
-use crate::ecosystem::model::{FileKind, KnownFile, known_file};
-use crate::inventory::{self, Located, Project, Roots};
-use crate::policy::{self, Audit, Baseline, Changes, Place, Places, Policy, since};
+use crate::inventory::{self, Project};
+use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
 use crate::store::{
-    Location, LocationBuf, Omissions, RepositoryPaths, Revision, Selection, SkipReason, Store,
+    Location, LocationBuf, RepositoryPaths, Revision, Selection, SkipReason, Store,
 };
-use crate::walk::{self, Scan, Tree};
-use crate::{ecosystem, parallel, role};
+use crate::walk::{self, Roots, Scan, Tree};
+use crate::{ecosystem, report};
 
 pub struct Request {
     pub paths: Vec<PathBuf>,
@@ -23,8 +22,17 @@ pub struct Request {
     /// The commit that is audited in place of the work tree.
     pub revision: Option<String>,
     pub baseline: Option<PathBuf>,
+    /// Somebody relies on its verdict.
+    pub is_gate: bool,
     /// The files that this run writes, and why each is not audited.
     pub outputs: Vec<(PathBuf, SkipReason)>,
+}
+
+/// What both sides of a change share.
+struct Run<'a> {
+    request: &'a Request,
+    places: &'a Places,
+    options: walk::Options<'a>,
 }
 
 /// Returns the audit, and lines for standard error.
@@ -35,9 +43,15 @@ pub fn run(
     let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?;
     let places = Places::new(&request.paths);
     let own_files = request.own_files();
+    let roots = Roots::new(&request.paths);
     let leave_out = |path: &Location| {
         let own = own_files.iter().find(|(place, _)| places.is(path, place));
-        let excluded = || request.policy.excludes(&places, path).then_some(SkipReason::Excluded);
+        let is_packed = |name| request.policy.excludes_cached(&places, roots.within(path), name);
+        let is_excluded = || {
+            request.policy.excludes(&places, path)
+                || packed_name(roots.within(path)).is_some_and(is_packed)
+        };
+        let excluded = || is_excluded().then_some(SkipReason::Excluded);
         own.map(|(_, reason)| reason.clone()).or_else(excluded)
     };
     let selection = Selection {
@@ -45,28 +59,42 @@ pub fn run(
         leave_out: &leave_out,
         install_folders: ecosystem::install_folders,
     };
-    let options = walk::Options { selection, keep_text: inventory::needs_text, progress };
+    let keep_text = |path: &Location, named, start: &[u8]| {
+        inventory::needs_text(path, named, start) || report::may_be_own(start)
+    };
+    let options = walk::Options { selection, roots: &roots, keep_text, progress };
+    let run = Run { request, places: &places, options };
     let (mut scan, store) = match &request.revision {
-        None => (walk::scan(&request.paths, &options), Store::disk()),
+        None => (walk::scan(&request.paths, &run.options), Store::disk()),
         Some(reference) => {
             let revision = Arc::new(Revision::at(reference, &request.paths)?);
-            (walk::scan_revision(&revision, &options, None)?, Store::of(revision))
+            (walk::scan_revision(&revision, &run.options, None)?, Store::of(revision))
         }
     };
-    let mut audit = request.survey(&scan, &store, &places);
+    let mut audit = run.survey(&mut scan, store);
     match &request.since {
         None => policy::judge(&request.policy, &mut audit),
-        Some(reference) => {
-            let revision = Arc::new(Revision::before(reference, &request.paths)?);
-            let old_scan = walk::scan_revision(&revision, &options, Some(&scan))?;
-            request.judge_change(&mut audit, &scan, old_scan, reference, revision);
-        }
+        Some(reference) => change::judge(&run, reference, &scan, &mut audit)?,
     }
-    baseline.into_iter().for_each(|baseline| baseline.set_aside(&mut audit));
+    if let Some((baseline, file)) = baseline.zip(request.baseline.as_deref()) {
+        baseline.set_aside(file, &mut audit);
+    }
+    if request.is_gate {
+        let path = request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
+        policy::warn_if_nothing_was_read(&request.policy, &mut audit, &path);
+    }
     let notes = std::mem::take(&mut scan.omissions.notes);
     // Freeing a large scan takes a while, and the report need not wait for it.
     let _ = std::thread::Builder::new().spawn(move || drop(scan));
     Ok((audit, notes))
+}
+
+/// The package that an archive in the tree holds, going by a name such as `dice-1.0.tgz`.
+fn packed_name(member: &Location) -> Option<&str> {
+    let archive = member.archive()?.0.name();
+    let is_before_version =
+        |&(at, _): &(usize, &str)| archive[at + 1..].starts_with(char::is_numeric);
+    archive.match_indices('-').find(is_before_version).map(|(at, _)| &archive[..at])
 }
 
 impl Request {
@@ -81,13 +109,15 @@ impl Request {
             .map(|(file, reason)| (Place::resolve(file), reason))
             .collect()
     }
+}
 
+impl Run<'_> {
     /// A single folder that is audited names the project. Only the working directory gives it a licence.
-    fn project(&self) -> Project {
-        let here = inventory::project(Location::new(""));
-        let audited = match &self.paths[..] {
+    fn project(&self, store: &Store) -> Project {
+        let here = inventory::project(store, Location::new(""));
+        let audited = match &self.request.paths[..] {
             [folder] if folder != Path::new(".") => {
-                inventory::project(&LocationBuf::of_path(folder))
+                inventory::project(store, &LocationBuf::of_path(folder).as_folder())
             }
             _ => return here,
         };
@@ -95,109 +125,41 @@ impl Request {
     }
 
     /// An audit that is yet to be judged.
-    fn survey(&self, scan: &Scan, store: &Store, places: &Places) -> Audit {
-        let policy = &self.policy;
-        let project = policy.describe(self.project());
+    fn survey(&self, scan: &mut Scan, store: Store) -> Audit {
+        let (policy, roots) = (&self.request.policy, self.options.roots);
+        let project = policy.describe(self.project(&store));
         let taken = project.license.as_ref().filter(|_| policy.stated_license().is_none());
         let note = taken.map(|(license, from)| {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
-        let (tree, Omissions { skipped, failures, .. }) =
-            (Tree { files: &scan.files, store }, &scan.omissions);
-        let mut inventory = inventory::build(tree, skipped, &Roots::new(&self.paths));
-        drop_settings(tree, &mut inventory.findings);
+        own_files::skip_reports(scan, roots);
+        let tree = Tree { files: &scan.files, store: &store, roots, projects: &[] };
+        let excludes =
+            |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
+        let mut inventory = inventory::build(tree, &scan.omissions.skipped, &excludes);
+        own_files::drop_settings(tree, &mut inventory.findings);
+        inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));
+        scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         Audit {
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
             author: policy.author(),
-            notes: note.into_iter().chain(inventory::reuse_note(&inventory)).collect(),
+            notes: policy
+                .notes
+                .iter()
+                .cloned()
+                .chain(note)
+                .chain(inventory::reuse_note(&inventory))
+                .collect(),
             project,
             files_read: scan.files.len(),
             inventory,
-            skipped: skipped.clone(),
-            failures: failures.clone(),
-            repository_paths: RepositoryPaths::new(&self.paths),
-            places: places.clone(),
+            skipped: scan.omissions.skipped.clone(),
+            failures: scan.omissions.failures.clone(),
+            repository_paths: RepositoryPaths::new(&self.request.paths),
+            places: self.places.clone(),
+            store,
             ..Audit::default()
         }
     }
-
-    /// Judges both sides of a change by today's policy, and sets aside what the old side had too.
-    fn judge_change(
-        &self,
-        audit: &mut Audit,
-        scan: &Scan,
-        mut old_scan: Scan,
-        reference: &str,
-        revision: Arc<Revision>,
-    ) {
-        let differs = |path: &Path| revision.differs(path);
-        // A policy that is no longer in force was read like any other file.
-        let own = policy::DEFAULT_FILE;
-        let was_there = self.policy.files.is_empty()
-            && old_scan.files.iter().any(|file| file.path.as_str() == own);
-        let mut policies = self
-            .policy
-            .files
-            .iter()
-            .map(PathBuf::as_path)
-            .chain(was_there.then_some(Path::new(own)));
-        let policy_changed = policies.any(differs);
-        let edited_baseline = self.baseline.as_deref().filter(|file| differs(file));
-        audit.notes.extend(
-            edited_baseline
-                .map(|file| format!("This change edits the baseline, {}.", file.display())),
-        );
-        // An exported tree declares its submodules in this file alone.
-        if !differs(Path::new(".gitmodules")) {
-            let empty = audit.skipped.iter().filter(|it| it.reason == SkipReason::EmptySubmodule);
-            old_scan.omissions.skipped.extend(empty.cloned());
-        }
-
-        let mut old = self.survey(&old_scan, &Store::of(revision.clone()), &audit.places);
-        let differs = |path: &str| revision.differs(Path::new(path));
-        let asks_for_more =
-            scan.files.iter().any(|file| is_request(&file.path) && differs(&file.path));
-        since::strike_borrowed(&mut old.inventory, &audit.inventory, |path| {
-            asks_for_more && differs(path)
-        });
-        since::reconcile(&mut old.inventory, &mut audit.inventory, reference);
-        policy::judge(&self.policy, &mut old);
-        policy::judge(&self.policy, audit);
-        Baseline::of(&old).set_aside(audit);
-        let packages = since::package_changes(&old.inventory, &audit.inventory);
-        audit.changes = Some(Changes { since: reference.into(), policy_changed, packages });
-    }
-}
-
-/// The values in a baseline, or in a policy that is not in force, name licences without applying any.
-/// Its header, a tag or a licence's text counts there as anywhere.
-fn drop_settings(tree: Tree, findings: &mut Vec<Located>) {
-    let is_name = |found: &Located| found.package.is_none() && found.finding.kind == Kind::Notice;
-    let mut files = parallel::filter_map(findings, |_, found| {
-        (is_name(found) && matches!(found.path.extension(), "json" | "yaml" | "yml"))
-            .then_some(&found.path)
-    });
-    files.dedup();
-    // A file that cannot be read again keeps its findings.
-    let texts = files.into_iter().filter_map(|path| Some((path.clone(), tree.read(path).ok()?)));
-    let settings = texts.filter(|(_, text)| Baseline::is_one(text) || Policy::is_one(text));
-    let header = |text: &str| {
-        text.lines().take_while(|it| it.is_empty() || it.starts_with(['#', '-'])).count()
-    };
-    let headers: HashMap<_, _> = settings.map(|(path, text)| (path, header(&text))).collect();
-    findings.retain(|found| {
-        let is_value = |&header: &usize| found.finding.start_line as usize > header;
-        !(is_name(found) && headers.get(&found.path).is_some_and(is_value))
-    });
-}
-
-/// Whether the file is one in which the project asks for dependencies.
-fn is_request(path: &Location) -> bool {
-    let asks = |(_, known): (_, &KnownFile)| match known.1 {
-        FileKind::Lockfile(format) => format.is_written_by_hand,
-        FileKind::Manifest(..) | FileKind::Requests(..) => true,
-        _ => false,
-    };
-    known_file::of(path).any(asks) && !path.is_member() && !role::is_of_others(path)
 }

@@ -27,7 +27,8 @@ pub fn scan(folder: &Path) {
     let scan = walk::scan_cached(
         &LocationBuf::of_path(folder).as_folder(),
         Location::new("fuzz"),
-        |_, _| false,
+        &|_| None,
+        |_, _, _| false,
         &mut Detector::default(),
     );
     for finding in scan.files.iter().flat_map(|file| &file.findings) {
@@ -44,8 +45,16 @@ pub fn scan(folder: &Path) {
 pub fn audit(paths: Vec<PathBuf>, baseline: Option<PathBuf>) {
     let Ok(policy) = Policy::find(None, |_| {}) else { return };
     let (since, outputs) = (None, Vec::new());
-    let request =
-        audit::Request { paths, policy, no_ignore: true, revision: None, since, baseline, outputs };
+    let request = audit::Request {
+        paths,
+        policy,
+        no_ignore: true,
+        revision: None,
+        is_gate: true,
+        since,
+        baseline,
+        outputs,
+    };
     let Ok((mut audit, _)) = audit::run(&request, &|_| {}) else { return };
     audit.compare_findings();
     audit.inventory.packages.iter().flat_map(|package| &package.license).for_each(assert_valid);

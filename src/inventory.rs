@@ -18,7 +18,6 @@ mod licensing;
 mod matching;
 mod member;
 mod model;
-mod roots;
 mod sbom;
 mod source;
 mod standing;
@@ -34,38 +33,51 @@ use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
+pub use self::licensing::dismiss;
 use self::matching::EntryId;
 pub use self::model::{
     FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
-pub use self::roots::Roots;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit};
-pub use self::why::why;
+pub use self::why::{called, why};
 use crate::detect::{Finding, manifest};
 use crate::digest::Algorithm;
 use crate::ecosystem::model::{FileKind, Lock, PackageSource, known_file};
 use crate::parallel;
 use crate::problem::Problem;
 use crate::role::{self, FileRole};
-use crate::store::{Location, Skipped};
+use crate::store::{Location, LocationBuf, Skipped};
 use crate::syntax::Lines;
 use crate::walk::{File, Tree};
 
-/// Whether `build` needs the text of a file. `start` is given if the file is itself a PATH.
-pub fn needs_text(path: &Location, start: Option<&[u8]>) -> bool {
+/// Whether `build` needs the text of a file. `named` says that it is itself a PATH.
+pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
     known_file::of(path).next().is_some()
         || contents::is_legal_file(path)
         || manifest::is_manifest(path)
         || path.name() == coverage::SUBMODULES
-        || start.is_some_and(|start| sbom::may_be(path, start))
+        || named && sbom::may_be(path, start)
 }
 
-pub fn build(tree: Tree, skipped: &[Skipped], roots: &Roots) -> Inventory {
+/// Says whether the policy leaves out a file of a cached package of this name.
+pub type Excludes<'a> = &'a (dyn Fn(&Location, &str) -> bool + Sync);
+
+pub fn build(tree: Tree, skipped: &[Skipped], excludes: Excludes) -> Inventory {
+    let roots = tree.roots;
+    let is_project = |root: &&LocationBuf| {
+        let asks = |file: &File| {
+            known_file::of(Location::new(file.path.name()))
+                .any(|(_, it)| matches!(it.1, FileKind::Lockfile(_) | FileKind::Requests(..)))
+        };
+        tree.directly_in(&root.as_folder()).any(asks)
+    };
+    let projects: Vec<_> = roots.all().filter(is_project).cloned().collect();
+    let tree = Tree { projects: &projects, ..tree };
     let installed = installed::find(tree);
     let mut locks = discover::locks(tree, &installed.in_dependency);
     let listed = matching::entries_of(&installed.copies, &locks);
-    let examination = examine::examine(tree, &locks, &installed, &listed);
+    let examination = examine::examine(tree, &locks, &installed, &listed, excludes);
     let bundles = Bundles::of(&installed, &listed);
 
     let companions: HashSet<_> = locks.iter().flat_map(|lock| lock.companions.clone()).collect();
@@ -76,6 +88,7 @@ pub fn build(tree: Tree, skipped: &[Skipped], roots: &Roots) -> Inventory {
         .partition(|problem| role::is_test_data_of_others(roots.within(&problem.path)));
     inventory.problems.extend(unread);
     inventory.excused = excused;
+    inventory.excluded = examination.cached.iter().flat_map(|it| it.excluded.clone()).collect();
     let mut assembly =
         Assembly { tree, in_dependency: &installed.in_dependency, inventory, claims: Vec::new() };
 

@@ -1,10 +1,14 @@
 //! Reads a policy and applies it to an inventory.
 
+mod accepted;
+mod ban;
 mod baseline;
 mod clarify;
 mod complaint;
 mod decide;
+mod dismiss;
 mod fold;
+mod grounds;
 mod identity;
 mod judge;
 mod lists;
@@ -14,6 +18,7 @@ mod place;
 mod read;
 pub mod since;
 mod spelling;
+mod target;
 mod waiver;
 mod yaml;
 
@@ -22,9 +27,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use accepted::{Accepted, set_aside};
 pub use baseline::Baseline;
 pub use clarify::evidence_hash;
-pub use judge::{judge, rule_on};
+pub use judge::{judge, rule_on, warn_if_nothing_was_read};
+pub use lists::sorted;
 pub use load::{DEFAULT_FILE, PRESETS};
 pub use outcome::{
     Audit, Changes, Decision, PackageChange, Release, Ruling, Verdict, Violation, Waived,
@@ -38,6 +45,7 @@ use crate::digest::Algorithm;
 use crate::inventory::Project;
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
+use crate::store::Location;
 use lists::Lists;
 use place::PathGlob;
 
@@ -61,6 +69,10 @@ pub struct Policy {
     exclude: Vec<PathGlob>,
     waivers: Vec<waiver::Waiver>,
     clarifications: Vec<clarify::Clarification>,
+    dismissals: Vec<dismiss::Dismissal>,
+    bans: Vec<ban::Ban>,
+    /// Things to say in every report about how it was chosen.
+    pub notes: Vec<String>,
 }
 
 #[derive(Default)]
@@ -103,6 +115,18 @@ impl Policy {
             let place = places.absolute(path);
             self.exclude.iter().any(|glob| glob.matches_or_contains(&place))
         }
+    }
+
+    /// The same for a file of a cached package, which lies in no folder of the project.
+    pub fn excludes_cached(&self, places: &Places, path: &Location, package: &str) -> bool {
+        let mut globs = self.exclude.iter().filter(|glob| glob.reaches_caches());
+        globs.any(|glob| {
+            places.in_package(path, Some(package)).any(|it| glob.matches_or_contains(&it))
+        })
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        self.files.is_empty() && self.name == load::BUILT_IN
     }
 
     /// `None` if the rule is off.

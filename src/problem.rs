@@ -18,6 +18,21 @@ pub struct Problem {
     pub remedy: Option<String>,
     /// It only adds to any violation about the same licence of the package.
     pub may_fold: bool,
+    /// Without any, it rests on its package's hashes, or else on its whole file.
+    pub grounds: Vec<Ground>,
+}
+
+/// Something that a decision rests on. Whoever accepts a violation accepts it for these alone.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Ground {
+    /// An address, a hash or a name, letter for letter.
+    Exact(String),
+    /// Terms, however they are wrapped and commented.
+    Words(String),
+    /// What a file holds, however it is laid out.
+    File(LocationBuf),
+    /// Each file below a folder.
+    Folder(LocationBuf),
 }
 
 impl Problem {
@@ -33,7 +48,12 @@ impl Problem {
             message,
             remedy,
             may_fold: false,
+            grounds: Vec::new(),
         }
+    }
+
+    pub fn on(self, grounds: impl IntoIterator<Item = Ground>) -> Self {
+        Self { grounds: grounds.into_iter().collect(), ..self }
     }
 
     pub fn with_remedy(self, remedy: impl Into<String>) -> Self {

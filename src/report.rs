@@ -14,6 +14,7 @@ mod notices;
 mod outline;
 mod sarif;
 mod sbom;
+mod seal;
 mod stream;
 mod table;
 mod text;
@@ -23,7 +24,8 @@ use std::io::{self, BufWriter, Write};
 use crate::policy::Audit;
 
 pub use defuse::{Syntax, defused};
-pub use evidence::write as write_evidence;
+pub use evidence::{write as write_evidence, write_package};
+pub use seal::{is_own, may_be_own};
 pub use text::{counted, message, printable};
 
 const TOOL: &str = env!("CARGO_PKG_NAME");
@@ -73,6 +75,11 @@ pub struct Style {
 }
 
 impl Format {
+    /// Whether it describes the product, and not one run.
+    pub fn is_document(self) -> bool {
+        matches!(self, Self::Spdx2 | Self::Spdx3 | Self::CycloneDx | Self::Notices)
+    }
+
     fn syntax(self) -> Syntax {
         match self {
             Self::Table | Self::Csv | Self::Markdown | Self::Notices => Syntax::Text,
@@ -84,7 +91,18 @@ impl Format {
 }
 
 pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> io::Result<()> {
-    defused(format.syntax(), out, |out| render(audit, format, style, out))
+    let write = |out: &mut dyn Write| {
+        defused(format.syntax(), out, |out| render(audit, format, style, out))
+    };
+    let frame = match format {
+        Format::Notices => seal::PLAIN,
+        Format::Markdown => seal::MARKDOWN,
+        Format::Html => seal::HTML,
+        _ => return write(out),
+    };
+    let mut sealed = seal::Sealed::new(out);
+    write(&mut sealed)?;
+    sealed.end(frame)
 }
 
 fn render(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> io::Result<()> {

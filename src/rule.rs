@@ -38,6 +38,8 @@ pub enum Rule {
     NotCovered,
     WaiverExpired,
     WaiverUnused,
+    WaiverUnexplained,
+    PackageBanned,
 }
 
 impl Severity {
@@ -57,7 +59,7 @@ struct Description {
 }
 
 impl Rule {
-    pub const ALL: [Self; 26] = [
+    pub const ALL: [Self; 28] = [
         Self::LicenseDenied,
         Self::LicenseReview,
         Self::LicenseUnknown,
@@ -84,7 +86,14 @@ impl Rule {
         Self::NotCovered,
         Self::WaiverExpired,
         Self::WaiverUnused,
+        Self::WaiverUnexplained,
+        Self::PackageBanned,
     ];
+
+    /// These are settled by changing the waiver, and not by another one.
+    pub fn is_about_waivers(self) -> bool {
+        matches!(self, Self::WaiverExpired | Self::WaiverUnused | Self::WaiverUnexplained)
+    }
 
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|rule| rule.name() == name)
@@ -264,8 +273,20 @@ impl Rule {
             Self::WaiverUnused => Description {
                 name: "waiver-unused",
                 severity: Severity::Warning,
-                meaning: "A waiver or a clarification matches nothing.",
+                meaning: "A waiver, a clarification or a dismissal matches nothing.",
                 remedy: "Delete it, or correct what it names.",
+            },
+            Self::WaiverUnexplained => Description {
+                name: "waiver-unexplained",
+                severity: Severity::Warning,
+                meaning: "The reason of a waiver, a clarification or a dismissal is still a placeholder.",
+                remedy: "Say who approved it, and why.",
+            },
+            Self::PackageBanned => Description {
+                name: "package-banned",
+                severity: Severity::Warning,
+                meaning: "The policy bans this package by name. Make the rule an error to have it fail the audit.",
+                remedy: "Remove or replace the package.",
             },
         }
     }

@@ -1,9 +1,9 @@
 //! What a package is needed for.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 /// In the order in which a chain wins over another.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Scope {
     Runtime,
@@ -14,6 +14,12 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Whether it comes no closer to shipping than `other`. An unknown scope may ship.
+    pub fn is_within(self, other: Self) -> bool {
+        let known = |scope| if scope == Self::Unknown { Self::Runtime } else { scope };
+        known(self) >= known(other)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Runtime => "runtime",

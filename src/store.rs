@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 use self::archive::{Archive, ArchiveBudget, Format, Member};
 pub use self::decode::decode_text;
-pub use self::disk::{check_size_to_parse, read_text, resolve, text_within};
+pub use self::disk::{check_size_to_parse, read_text, resolve};
 pub use self::git::declared_submodules;
 pub use self::installs::{InstallFolders, Installs};
 pub use self::listing::{Job, Selection, is_version_control};
@@ -34,7 +34,7 @@ use self::memo::Memo;
 pub use self::omission::{Omissions, ReadError, SkipReason, Skipped};
 pub use self::queue::Queue;
 pub use self::revision::{Revision, Tracked, WorkTree};
-pub use self::root::{RepositoryPaths, Root};
+pub use self::root::{RepositoryPaths, Root, project_top};
 use crate::digest::{Algorithm, Digest};
 
 /// What holds the files that lie in no archive: the disk, or a git revision.
@@ -49,6 +49,10 @@ pub trait Volume: Send + Sync {
     /// What lies directly in a folder, sorted, and spelt without a last `/`.
     fn children(&self, folder: &Location) -> Vec<LocationBuf>;
     fn files_below(&self, folder: &Location) -> io::Result<Vec<LocationBuf>>;
+    /// The file that a name leads to, unless a link or a `..` takes it out of the folder.
+    fn follow(&self, folder: &Location, name: &str) -> Option<LocationBuf>;
+    /// Git's name for what it tracks at a place that has no files, such as an empty submodule.
+    fn object_id(&self, place: &Location) -> Option<String>;
 }
 
 /// The content of one file. A file of its own can be read from its end, as a zip needs.
@@ -89,6 +93,12 @@ enum Pass {
 
 type Members = Arc<BTreeMap<LocationBuf, Vec<u8>>>;
 
+impl Default for Store {
+    fn default() -> Self {
+        Self::disk()
+    }
+}
+
 /// A volume, and the insides of its archives.
 pub struct Store {
     volume: Arc<dyn Volume>,
@@ -123,6 +133,17 @@ impl Store {
 
     pub fn text(&self, file: &Location) -> Result<String, Unread> {
         Ok(disk::text_to_parse(&self.bytes(file)?)?)
+    }
+
+    pub fn text_within(&self, folder: &Location, name: &str) -> Option<String> {
+        self.text(&self.volume.follow(folder, name)?).ok()
+    }
+
+    /// Something that changes whenever a file or folder does that cannot be read whole.
+    pub fn stand_in(&self, place: &Location) -> String {
+        let digest = |file| self.digest(file, Algorithm::Sha256).ok().map(|digest| digest.hex());
+        let known = digest(place).or_else(|| digest(place.outermost()));
+        known.or_else(|| self.volume.object_id(place)).unwrap_or_default()
     }
 
     /// The text of a settings file. Most projects and users have none, which reads as an empty one.

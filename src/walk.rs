@@ -1,6 +1,7 @@
 //! The one pass over the files: it decodes each text, runs the detector, and keeps what later stages need.
 
 mod revision;
+mod roots;
 mod scanner;
 mod tree;
 mod windows;
@@ -10,19 +11,21 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use self::revision::scan_revision;
+pub use self::roots::Roots;
 use self::scanner::FileScanner;
 pub use self::tree::Tree;
 use crate::detect::{Detector, Finding};
 use crate::ecosystem::LockFragment;
-use crate::store::{Location, LocationBuf, Omissions, Queue, Root, Selection};
+use crate::store::{Location, LocationBuf, Omissions, Queue, Root, Selection, SkipReason};
 
 const FILES_BETWEEN_PROGRESS: usize = 256;
 
-/// Says whether a later stage needs a file's text. It is given the text's start too, if the file is a PATH.
-pub type KeepText = fn(&Location, Option<&[u8]>) -> bool;
+/// Says whether a later stage needs a file's text. It is told whether the file is a PATH, and how the text starts.
+pub type KeepText = fn(&Location, bool, &[u8]) -> bool;
 
 pub struct Options<'a> {
     pub selection: Selection<'a>,
+    pub roots: &'a Roots,
     pub keep_text: KeepText,
     /// Called now and then with the number of files read so far.
     pub progress: &'a (dyn Fn(usize) + Sync),
@@ -84,12 +87,12 @@ pub fn scan(paths: &[PathBuf], options: &Options) -> Scan {
 pub fn scan_cached(
     place: &Location,
     shown: &Location,
+    leave_out: &(dyn Fn(&Location) -> Option<SkipReason> + Sync),
     keep_text: KeepText,
     detector: &mut Detector,
 ) -> Scan {
-    let selection =
-        Selection { no_ignore: true, leave_out: &|_| None, install_folders: |_, _| Vec::new() };
-    let options = Options { selection, keep_text, progress: &|_| {} };
+    let selection = Selection { no_ignore: true, leave_out, install_folders: |_, _| Vec::new() };
+    let options = Options { selection, roots: &Roots::default(), keep_text, progress: &|_| {} };
     let queue = Queue::new(vec![Root::cached(place, shown)], selection);
     let mut scanner = FileScanner::new(&options, detector);
     while let Some(job) = queue.next() {

@@ -1,16 +1,18 @@
 //! `licit audit`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::input::Input;
 use super::{Exit, Outcome, output};
 use crate::audit::Request;
-use crate::policy::{Audit, Place};
+use crate::detect::manifest;
+use crate::ecosystem::model::known_file;
+use crate::policy::{Audit, Baseline, Place, Policy};
 use crate::report::{self, Format, Style};
 use crate::rule::Severity;
-use crate::store::SkipReason;
+use crate::store::{self, LocationBuf, SkipReason};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,7 +67,7 @@ pub struct Arguments {
     #[arg(long, help_heading = "Output")]
     all: bool,
 
-    /// Show the waiver that would cover each violation, ready to paste into the policy
+    /// Show the waivers that would cover the violations, as one block to paste into the policy
     #[arg(long, help_heading = "Output")]
     waivers: bool,
 
@@ -134,6 +136,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     let mut request = arguments.input.request(arguments.paths)?;
     request.since = arguments.since;
     request.revision = arguments.revision;
+    request.is_gate = true;
     request.baseline = arguments.baseline;
     request.outputs =
         destinations.iter().filter_map(|to| Some((to.file.clone()?, SkipReason::Report))).collect();
@@ -148,6 +151,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let plain = Style { all: arguments.all, waivers: arguments.waivers, ..Style::default() };
     for Destination { format, file } in destinations {
         let written = match file {
+            Some(file) if is_worth_keeping(&file, format, &request, &audit) => {
+                Err(format!("{} was left as it is, since a PATH could not be read", file.display()))
+            }
             Some(file) => output::save(&file, |out| report::write(&audit, format, plain, out)),
             None => {
                 let terminal_width = output::terminal_width();
@@ -165,6 +171,29 @@ pub fn run(arguments: Arguments) -> Outcome {
     Ok(exit)
 }
 
+/// A mistyped PATH must not put an empty report in a good one's place, or a part of a document in a whole one's.
+fn is_worth_keeping(file: &Path, format: Format, request: &Request, audit: &Audit) -> bool {
+    let is_unread =
+        |path: &PathBuf| audit.failures.iter().any(|it| it.path == LocationBuf::of_path(path));
+    !output::is_stream(file)
+        && file.metadata().is_ok_and(|found| found.len() > 0)
+        && request.paths.iter().any(is_unread)
+        && (format.is_document() || audit.files_read == 0)
+}
+
+/// Whether the file is a lockfile, a manifest or one of licit's settings, and no earlier report.
+fn is_input(file: &Path) -> bool {
+    let is_known = |path: &Path| {
+        let path = LocationBuf::of_path(path);
+        known_file::of(&path).next().is_some() || manifest::is_manifest(&path)
+    };
+    store::read_text(file).is_ok_and(|text| {
+        (is_known(file) || is_known(&store::resolve(file))) && !report::may_be_own(text.as_bytes())
+            || Policy::is_one(&text)
+            || Baseline::is_one(&text)
+    })
+}
+
 /// A report must not replace what the run reads, or another report.
 fn check_outputs(request: &Request) -> Result<(), String> {
     let inputs = request.paths.iter().chain(&request.policy.files).chain(&request.baseline);
@@ -179,7 +208,7 @@ fn check_outputs(request: &Request) -> Result<(), String> {
                 file.display()
             ));
         }
-        if inputs.clone().any(|input| Place::resolve(input) == place) {
+        if is_input(file) || inputs.clone().any(|input| Place::resolve(input) == place) {
             return Err(format!(
                 "the report would replace {}, which this run reads; name another file",
                 file.display()

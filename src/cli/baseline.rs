@@ -35,17 +35,29 @@ pub fn run(arguments: Arguments) -> Outcome {
             "{name} exists and is not a baseline; name a new file, such as licit-baseline.json"
         ));
     }
+    // A broken file can only be replaced as a whole.
+    let earlier = match Baseline::read(file) {
+        Err(error) if !arguments.paths.is_empty() && holds_baseline(file) => {
+            return Err(format!("{error}, for the whole project"));
+        }
+        read => read.unwrap_or_default(),
+    };
     let mut request = arguments.input.request(arguments.paths)?;
     request.outputs.push((file.clone(), SkipReason::Baseline));
     let audit = input::audit(&request)?;
     if !audit.failures.is_empty() {
         return Err(format!("{name} was not written, as the audit is incomplete"));
     }
-    output::save(file, |out| Baseline::of(&audit).write(out))?;
+    let baseline = earlier.renewed(&audit);
+    output::save(file, |out| baseline.write(out))?;
     if !output::is_stream(file) {
+        let kept = match baseline.len() - audit.violations.len() {
+            0 => String::new(),
+            others => format!(", and kept {others} from outside the PATHs"),
+        };
         output::print_lines(&[
             format!(
-                "Recorded {} in {name}. Commit it.",
+                "Recorded {} in {name}{kept}. Commit it.",
                 counted(audit.violations.len(), "violation")
             ),
             format!("To fail only on new ones: licit audit --baseline {name}"),
@@ -61,4 +73,8 @@ fn is_another_file(file: &Path) -> bool {
         || file.is_file()
             && !output::is_stream(file)
             && !store::read_text(file).is_ok_and(is_replaceable)
+}
+
+fn holds_baseline(file: &Path) -> bool {
+    !output::is_stream(file) && store::read_text(file).is_ok_and(|text| Baseline::resembles(&text))
 }

@@ -7,7 +7,7 @@ use super::{Exit, Outcome, output};
 use crate::audit::Request;
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
-use crate::inventory::Located;
+use crate::inventory::{self, Located};
 use crate::policy::{self, Policy};
 use crate::rule::{Rule, Severity};
 use crate::store::Location;
@@ -15,19 +15,20 @@ use crate::store::Location;
 const EXAMPLES: &str = "\
 Examples:
   licit explain src/lib.c:12             the evidence for the finding on that line
+  licit explain left-pad                 the evidence for a package of the project
   licit explain LGPL-2.1-only            what the licence asks, and what the policy decides
   licit explain 'MIT OR GPL-3.0-only'    how the policy decides an expression
   licit explain integrity-changed        what a rule means, and what to do";
 
-/// Explain the findings in a file, a licence or a rule
+/// Explain the findings in a file or a package, a licence or a rule
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A file with an optional line, an SPDX identifier or expression, or a rule
-    #[arg(value_name = "FILE[:LINE]|LICENSE|RULE")]
+    /// A file with an optional line, an SPDX identifier or expression, a rule, or a package
+    #[arg(value_name = "FILE[:LINE]|LICENSE|RULE|PACKAGE")]
     subject: PathBuf,
 
-    /// Also print the hash of the file's licence evidence, which a clarification is pinned to
+    /// Also print the hashes that a clarification or a dismissal is pinned to
     #[arg(long)]
     evidence: bool,
 
@@ -42,28 +43,49 @@ pub fn run(arguments: Arguments) -> Outcome {
     }
     let (name, request) = (subject.to_string_lossy(), input.request(Vec::new())?);
     if Location::new(&name).is_member() {
-        return explain_cached(&name, &request);
+        return explain_cached(&name, &request, evidence);
     }
-    let policy = request.policy;
     let lines = match (Rule::named(&name), Expr::parse(&name)) {
-        (Some(rule), _) => explain_rule(rule, &policy),
-        (_, Ok(license)) => explain_license(&license, &policy),
-        _ if subject.is_dir() => {
-            return Err(format!("{name} is a folder; name a file, or run `licit audit {name}`"));
-        }
-        _ => {
-            let rule = policy::did_you_mean(&name, Rule::ALL.map(Rule::name));
-            let guess = rule.or_else(|| policy::did_you_mean_license(&name));
-            let way_out = guess.as_deref().unwrap_or("; see `licit explain --help`");
-            return Err(format!("`{name}` is no file, SPDX licence or rule{way_out}"));
-        }
+        (Some(rule), _) => explain_rule(rule, &request.policy),
+        (_, Ok(license)) => explain_license(&license, &request.policy),
+        _ => return explain_package(&subject, &request, evidence),
     };
     output::print_lines(&lines)?;
     Ok(Exit::Success)
 }
 
+fn explain_package(subject: &Path, request: &Request, with_hash: bool) -> Outcome {
+    let (name, audit) = (subject.to_string_lossy(), input::audit(request)?);
+    let found = inventory::called(&audit.inventory, &name);
+    if found.is_empty() && subject.is_dir() {
+        return Err(format!("{name} is a folder; name a file, or run `licit audit {name}`"));
+    } else if found.is_empty() {
+        let packages = audit.inventory.packages.iter().filter_map(|it| it.name.as_deref());
+        let guess = policy::did_you_mean(&name, packages.chain(Rule::ALL.map(Rule::name)));
+        let guess = guess.or_else(|| policy::did_you_mean_license(&name));
+        let way_out = guess.as_deref().unwrap_or("; see `licit explain --help`");
+        return Err(format!(
+            "`{name}` is no file, SPDX licence, rule or package of this project{way_out}"
+        ));
+    }
+    for (count, &at) in found.iter().enumerate() {
+        output::print_text(|out| {
+            (count > 0).then(|| writeln!(out)).transpose()?;
+            crate::report::write_package(&audit, at, output::color(), out)
+        })?;
+        if with_hash {
+            let package = &audit.inventory.packages[at];
+            let findings = package.evidence.iter().map(finding_line);
+            output::print_lines(
+                &findings.chain([super::why::evidence_line(package)]).collect::<Vec<_>>(),
+            )?;
+        }
+    }
+    Ok(Exit::of(&audit))
+}
+
 /// A file in a package cache has no path of its own, so it is found through the project's lockfiles.
-fn explain_cached(subject: &str, request: &Request) -> Outcome {
+fn explain_cached(subject: &str, request: &Request, with_hash: bool) -> Outcome {
     let (path, line) =
         split_line(subject).map_or((subject, None), |(path, line)| (path, Some(line)));
     let mut audit = input::audit(request)?;
@@ -75,7 +97,17 @@ fn explain_cached(subject: &str, request: &Request) -> Outcome {
     }
     audit.compare_findings();
     output::print_text(|out| crate::report::write_evidence(&audit, line, output::color(), out))?;
+    if with_hash {
+        output::print_lines(
+            &audit.inventory.findings.iter().map(finding_line).collect::<Vec<_>>(),
+        )?;
+    }
     Ok(Exit::of(&audit))
+}
+
+fn finding_line(found: &Located) -> String {
+    let hash = policy::evidence_hash(std::slice::from_ref(found), &[]);
+    format!("Finding at {}:{}: {hash}", found.path, found.finding.start_line)
 }
 
 /// Parts `PATH:LINE`. The table shows a range, which stands for its first line.
@@ -130,7 +162,8 @@ impl FilePlace {
             let line = |file: &[Located]| {
                 format!("Evidence of {}: {}", file[0].path, policy::evidence_hash(file, &[]))
             };
-            output::print_lines(&files.map(line).collect::<Vec<_>>())?;
+            let findings = audit.inventory.findings.iter().map(finding_line);
+            output::print_lines(&findings.chain(files.map(line)).collect::<Vec<_>>())?;
         }
         Ok(Exit::of(&audit))
     }

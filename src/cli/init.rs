@@ -13,7 +13,7 @@ use crate::inventory::{self, Inventory};
 use crate::policy::{self, Audit, DEFAULT_FILE, PRESETS, Policy, scalar};
 use crate::report::{counted, printable};
 use crate::rule::Severity;
-use crate::store::{Location, SkipReason};
+use crate::store::{Location, SkipReason, Store};
 
 const EXAMPLES: &str = "\
 Presets:
@@ -49,7 +49,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             "{DEFAULT_FILE} exists already; edit it, or replace it with `licit init --force`"
         ));
     }
-    let found = inventory::project(Location::new(""))
+    let found = inventory::project(&Store::disk(), Location::new(""))
         .license
         .filter(|(license, _)| !license.names(ids::UNKNOWN));
     let preset = arguments.preset.as_deref().unwrap_or_else(|| fitting_preset(found.as_ref()));

@@ -56,6 +56,7 @@ pub fn request(paths: Vec<PathBuf>, policy: Policy) -> Request {
         no_ignore: false,
         since: None,
         revision: None,
+        is_gate: false,
         baseline: None,
         outputs: Vec::new(),
     }

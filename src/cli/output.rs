@@ -3,6 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use atomic_write_file::AtomicWriteFile;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::{flag, low_level};
 
 use crate::report::{Syntax, defused, printable};
 
@@ -94,14 +100,25 @@ fn buffered(
 fn replace(path: &Path, content: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     // Through a link, the file that it leads to is replaced and the link stays.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
-    // Created like any file, so that the user's umask applies and not a temporary file's.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".licit-")
-        .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))?;
-    buffered(draft.as_file_mut(), content)?;
-    if let Ok(old) = fs::metadata(&target) {
-        draft.as_file().set_permissions(old.permissions())?;
+    // On Linux the draft has no name until it is whole, so a run that is stopped leaves none behind.
+    let mut draft = AtomicWriteFile::open(target)?;
+    buffered(&mut draft, content)?;
+    without_interruption(|| draft.commit())?
+}
+
+/// Holds back Ctrl-C and a request to terminate until `work` is done.
+fn without_interruption<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+    static IS_DONE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+    let signal = Arc::new(AtomicUsize::new(0));
+    IS_DONE.store(false, Ordering::SeqCst);
+    for number in [SIGINT, SIGTERM] {
+        flag::register_usize(number, signal.clone(), number as usize)?;
+        flag::register_conditional_default(number, IS_DONE.clone())?;
     }
-    draft.persist(&target).map(drop).map_err(|failed| failed.error)
+    let result = work();
+    IS_DONE.store(true, Ordering::SeqCst);
+    match signal.load(Ordering::SeqCst) {
+        0 => Ok(result),
+        number => low_level::emulate_default_handler(number as i32).map(|()| result),
+    }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::input::{self, Input};
 use super::{Exit, Outcome, output};
-use crate::inventory::{self, Inventory};
+use crate::inventory::{self, Package};
 use crate::policy::evidence_hash;
 
 const EXAMPLES: &str = "\
@@ -38,22 +38,16 @@ pub fn run(arguments: Arguments) -> Outcome {
     let chains = inventory::why(&audit.inventory, &arguments.package)?;
     let mut lines: Vec<_> = chains.lines().map(str::to_owned).collect();
     if arguments.evidence {
-        lines.extend(evidence(&audit.inventory, &arguments.package));
+        let found = inventory::called(&audit.inventory, &arguments.package).into_iter();
+        lines.extend(
+            found.map(|at| evidence_line(&audit.inventory.packages[at])).collect::<BTreeSet<_>>(),
+        );
     }
     output::print_lines(&lines)?;
     Ok(Exit::of(&audit))
 }
 
-fn evidence(inventory: &Inventory, wanted: &str) -> BTreeSet<String> {
-    let is_named = |package: &&inventory::Package| {
-        [&package.name, &package.purl, &Some(package.label())].into_iter().flatten().any(|name| {
-            name.strip_prefix(wanted).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'))
-        })
-    };
-    let named = inventory.packages.iter().filter(is_named);
-    let line = |package: &inventory::Package| {
-        let hash = evidence_hash(&package.evidence, &package.legal_files);
-        format!("Evidence of {}: {hash}", package.purl.clone().unwrap_or_else(|| package.label()))
-    };
-    named.map(line).collect()
+pub fn evidence_line(package: &Package) -> String {
+    let hash = evidence_hash(&package.evidence, &package.legal_files);
+    format!("Evidence of {}: {hash}", package.purl.clone().unwrap_or_else(|| package.label()))
 }

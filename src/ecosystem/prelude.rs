@@ -6,7 +6,7 @@ pub use super::Ecosystem;
 pub use super::model::*;
 pub use crate::db::expr::Expr;
 pub use crate::digest::{Algorithm, Digest, Hash, Hashed};
-pub use crate::problem::Problem;
+pub use crate::problem::{Ground, Problem};
 pub use crate::rule::Rule;
 pub use crate::scope::Scope;
 pub use crate::store::machine::{self, in_home, setting, variable};

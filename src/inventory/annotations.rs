@@ -2,10 +2,11 @@
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::Located;
 use super::standing::Standing;
-use super::{Located, Roots};
 use crate::role;
 use crate::store::{Location, LocationBuf};
+use crate::walk::Roots;
 
 pub const IGNORED: &str = "between REUSE's ignore markers";
 pub const OVERRIDDEN: &str = "in a file that REUSE.toml overrides";

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::ecosystem::model::address::without_credentials;
 use crate::ecosystem::model::{Lock, LockEntry, MAX_ENTRIES, PackageCopy, PackageSource};
-use crate::problem::Problem;
+use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
 use crate::store::LocationBuf;
 use crate::walk::{File, Tree};
@@ -106,7 +106,7 @@ impl<'a> Assembly<'a> {
         package.hashes = entry.hashes.clone();
         let (status, of_hashes) = integrity::status(lock, entry);
         let is_contradicted =
-            examined.check.problems.iter().any(|(rule, _)| *rule != Rule::NotCovered);
+            examined.check.problems.iter().any(|problem| problem.rule != Rule::NotCovered);
         package.integrity = match status {
             Integrity::Recorded | Integrity::Exempt if is_contradicted => Integrity::Mismatch,
             Integrity::Recorded | Integrity::Exempt if examined.check.verified => {
@@ -127,10 +127,10 @@ impl<'a> Assembly<'a> {
             .chain(source::problems(entry))
             .chain(examined.check.problems.iter().chain(&examined.vendored.problems).cloned());
         let mut raised = HashSet::default();
-        for (rule, predicate) in problems.filter(|(rule, _)| raised.insert(*rule)) {
-            let mut problem = self.inventory.problem(rule, at, &predicate);
+        for problem in problems.filter(|problem| raised.insert(problem.rule)) {
+            let mut problem = self.inventory.place(problem, at);
             if let (Rule::IntegrityMalformed | Rule::IntegrityMismatch, Some(place)) =
-                (rule, &entry.hash_place)
+                (problem.rule, &entry.hash_place)
             {
                 (problem.path, problem.line) = place.clone();
             }
@@ -152,6 +152,7 @@ impl<'a> Assembly<'a> {
     /// One command mends them all, so they make one problem.
     fn report_unchecked(&mut self, lock: &Lock, examined: &[Examined]) {
         let mut unchecked = examined.iter().flat_map(|examined| &examined.vendored.unchecked);
+        let grounds = unchecked.clone().cloned().map(Ground::Folder);
         let Some(first) = unchecked.next() else { return };
         let others = match unchecked.count() {
             0 => String::new(),
@@ -161,19 +162,19 @@ impl<'a> Assembly<'a> {
             "the vendored files in {first}{others} were not checked: no cache has the published ones"
         );
         let remedy = format!("Run `{}`, and audit again.", lock.fetch_command());
-        self.inventory
-            .problems
-            .push(Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy));
+        self.inventory.problems.push(
+            Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy).on(grounds),
+        );
     }
 
-    fn report_changed_files(&mut self, at: usize, changes: &[(LocationBuf, String)]) {
+    fn report_changed_files(&mut self, at: usize, changes: &[(LocationBuf, String, Ground)]) {
         let label = self.inventory.packages[at].label();
-        for (path, change) in changes {
+        for (path, change, bytes) in changes {
             let message =
                 format!("the vendored copy of {label} is not as published: {path} {change}");
             self.inventory.problems.push(Problem {
                 package: Some(at),
-                ..Problem::at(Rule::VendorModified, path, 1, message)
+                ..Problem::at(Rule::VendorModified, path, 1, message).on([bytes.clone()])
             });
         }
     }
@@ -183,13 +184,8 @@ impl<'a> Assembly<'a> {
         let package = &inventory.packages[at];
         let problems = match (&package.license, package.at_hand) {
             _ if package.first_party => Vec::new(),
-            (Some(_), _) => licensing::mismatches(inventory, at),
-            (None, true) => vec![inventory.problem(
-                Rule::LicenseMissing,
-                at,
-                "states no licence, in its manifest or in any of its files",
-            )],
             (None, false) => vec![inventory.not_at_hand(at, fetch_command)],
+            _ => licensing::problems(inventory, at),
         };
         self.inventory.problems.extend(problems);
     }
@@ -206,8 +202,8 @@ impl<'a> Assembly<'a> {
         let mut vendored = Inspection::default();
         vendored.add(self.tree, copy, false, None, &[]);
         self.report_changed_files(at, &vendored.changes);
-        for (rule, predicate) in vendored.problems {
-            self.inventory.problems.push(self.inventory.problem(rule, at, &predicate));
+        for problem in vendored.problems {
+            self.inventory.problems.push(self.inventory.place(problem, at));
         }
         self.report_license(at, "");
     }
@@ -242,8 +238,7 @@ impl<'a> Assembly<'a> {
                 ..Package::at(entry.ecosystem, &file.path, entry.line, FoundIn::Fragment)
                     .called(name, version)
             });
-            let problem =
-                of_hashes.map(|(rule, predicate)| self.inventory.problem(rule, at, &predicate));
+            let problem = of_hashes.map(|problem| self.inventory.place(problem, at));
             self.inventory.problems.extend(problem);
             // Where a release has several files, a fragment may show the hash of any of them.
             if let (Some(name), Some(_)) = (name, version) {

@@ -28,6 +28,7 @@ pub struct Contents {
     pub unread: Vec<String>,
     /// The same among its tests.
     pub unread_tests: Vec<String>,
+    pub excluded: Vec<LocationBuf>,
 }
 
 /// An archive or a folder in a cache.
@@ -136,18 +137,22 @@ impl Contents {
     pub fn of_cached(
         ecosystem: &'static dyn Ecosystem,
         copy: CachedCopy,
+        is_excluded: &(dyn Fn(&Location) -> bool + Sync),
         detector: &mut Detector,
     ) -> Self {
         let top = copy.shown.members();
+        let leave_out = |path: &Location| {
+            (path.len() > top.len() && is_excluded(path)).then_some(SkipReason::Excluded)
+        };
         let inherited = copy.inherited_files.iter().map(|file| (file, top.child(file.name())));
         let places = [(&copy.place, copy.shown.clone())].into_iter().chain(inherited);
-        let scan =
-            Scan::merged(places.map(|(place, shown)| {
-                walk::scan_cached(place, &shown, super::needs_text, detector)
-            }));
+        let scan = Scan::merged(places.map(|(place, shown)| {
+            walk::scan_cached(place, &shown, &leave_out, super::needs_text, detector)
+        }));
         let mut contents = Self::of(ecosystem, &scan.files.iter().collect::<Vec<_>>());
         contents.manifest.license = contents.manifest.license.or(copy.inherited_license);
         for Skipped { path, reason, .. } in &scan.omissions.skipped {
+            contents.excluded.extend((*reason == SkipReason::Excluded).then(|| path.clone()));
             if let SkipReason::UnreadArchive(cause) = reason {
                 let is_test = path
                     .below(&top)

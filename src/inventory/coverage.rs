@@ -11,7 +11,7 @@ use crate::ecosystem::model::{
 };
 use crate::ecosystem::{self, Ecosystem};
 use crate::parallel;
-use crate::problem::Problem;
+use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
 use crate::scope::Scope;
 use crate::store::{self, Location, LocationBuf, SkipReason, Skipped};
@@ -80,7 +80,8 @@ pub fn unlocked(
 
     let roots: HashSet<&Location> = installed.copies.iter().map(|copy| &*copy.root).collect();
     let is_own = |path: &Location| {
-        !ecosystem::is_installers(path) && !path.ancestors().any(|it| roots.contains(it))
+        !ecosystem::is_installers(tree.layout(path))
+            && !path.ancestors().any(|it| roots.contains(it))
     };
     let is_unread = |it: &&Skipped| {
         matches!(it.reason, SkipReason::Binary | SkipReason::Link | SkipReason::Special)
@@ -149,7 +150,12 @@ impl Unlocked<'_> {
             _ => ("has no lockfile".into(), make),
         };
         let message = format!("{path} asks for dependencies and {cause}, so they were not audited");
-        Some(Problem::at(Rule::NotCovered, path, request.line, message).with_remedy(remedy))
+        let grounds = requests.iter().filter(|it| !is_met(it)).map(|request| request.ground(path));
+        Some(
+            Problem::at(Rule::NotCovered, path, request.line, message)
+                .with_remedy(remedy)
+                .on(grounds),
+        )
     }
 
     /// A lockfile beside or above the manifest that lies outside the audit.
@@ -196,7 +202,15 @@ fn unread_list(tree: Tree, Skipped { path, reason, target }: &Skipped) -> Option
         ),
     };
     let message = format!("{path} {cause}, so its packages were not audited");
-    Some(Problem::at(Rule::NotCovered, path, 1, message).with_remedy(remedy))
+    // What a link leads to is looked at only if it is among the audited files.
+    let ground = match target {
+        Some(target) if tree.has(target) => Ground::File(target.clone()),
+        _ if *reason == SkipReason::Link => {
+            Ground::Exact(target.clone().unwrap_or_default().to_string())
+        }
+        _ => Ground::File(path.clone()),
+    };
+    Some(Problem::at(Rule::NotCovered, path, 1, message).with_remedy(remedy).on([ground]))
 }
 
 /// One problem for each folder and package manager, at its most telling file.
@@ -221,14 +235,15 @@ fn unsupported<'a>(files: impl Iterator<Item = (&'a Location, &'a str)>) -> Vec<
     });
     let mut found: Vec<_> = found.collect();
     found.sort();
-    found.dedup_by_key(|(folder, manager, ..)| (*folder, *manager));
-    let problem = |(_, manager, _, path): (_, &str, _, &Location)| {
+    let problem = |files: &[(&Location, &str, Option<usize>, &Location)]| {
+        let (_, manager, _, path) = files[0];
         let message =
             format!("the dependencies in {path} were not audited: licit does not read {manager}");
         let remedy = "Have the package manager write an SBOM and give it to licit as a PATH, or waive this file.";
-        Problem::at(Rule::NotCovered, path, 1, message).with_remedy(remedy)
+        let grounds = files.iter().map(|(.., file)| Ground::File((*file).to_owned()));
+        Problem::at(Rule::NotCovered, path, 1, message).with_remedy(remedy).on(grounds)
     };
-    found.into_iter().map(problem).collect()
+    found.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(problem).collect()
 }
 
 pub const SUBMODULES: &str = ".gitmodules";

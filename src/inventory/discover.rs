@@ -16,7 +16,7 @@ use crate::walk::Tree;
 pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
     let mut pending = parallel::filter_map(tree.files, |at, file| {
         let is_own = file.text.is_some() && !in_dependency[at];
-        Some((file.path.clone(), is_own.then(|| known_file::lockfile(&file.path))??))
+        Some((file.path.clone(), is_own.then(|| known_file::lockfile(tree.layout(&file.path)))??))
     });
     let mut seen: HashSet<LocationBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
     let mut locks = Vec::new();

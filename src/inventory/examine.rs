@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use rayon::prelude::*;
 
+use super::Excludes;
 use super::contents::Contents;
 use super::discover;
 use super::installed::Installed;
@@ -36,6 +37,7 @@ pub fn examine(
     locks: &[Lock],
     installed: &Installed,
     listed: &[Vec<EntryId>],
+    excludes: Excludes,
 ) -> Examination {
     let mut copies_of: HashMap<EntryId, Vec<usize>> = HashMap::default();
     let mut inner_roots = vec![Vec::new(); installed.copies.len()];
@@ -96,16 +98,17 @@ pub fn examine(
     // Several lockfiles may list one release, and its cached copy is scanned once.
     let mut positions: HashMap<LocationBuf, usize> = HashMap::default();
     let mut to_scan = Vec::new();
-    for (examined, &(lock, _)) in all.iter_mut().zip(&ids).filter(|(it, _)| it.copies.is_empty()) {
+    for (examined, &(lock, at)) in all.iter_mut().zip(&ids).filter(|(it, _)| it.copies.is_empty()) {
         examined.cached = examined.check.copy.take().map(|copy| {
             *positions.entry(copy.place.clone()).or_insert_with(|| {
-                to_scan.push((locks[lock].ecosystem, copy));
+                to_scan.push((locks[lock].ecosystem, &locks[lock].entries[at].name, copy));
                 to_scan.len() - 1
             })
         });
     }
-    let scan =
-        |detector: &mut Detector, (ecosystem, copy)| Contents::of_cached(ecosystem, copy, detector);
+    let scan = |detector: &mut Detector, (ecosystem, name, copy): (_, &String, _)| {
+        Contents::of_cached(ecosystem, copy, &|path| excludes(path, name), detector)
+    };
     let cached = to_scan.into_par_iter().map_init(Detector::default, scan).collect();
     let mut all = all.into_iter();
     let entries =

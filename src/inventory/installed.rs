@@ -53,7 +53,10 @@ pub fn find(tree: Tree) -> Installed {
     });
     let contents = read.collect();
     let in_dependency = parallel::filter_map(tree.files, |at, file| {
-        Some(owners[at].is_some() || !file.named && ecosystem::is_installers(&file.path))
+        Some(
+            owners[at].is_some()
+                || !file.named && ecosystem::is_installers(tree.layout(&file.path)),
+        )
     });
     Installed { copies, parents, contents, owners, in_dependency }
 }
@@ -69,8 +72,9 @@ fn is_nested(copy: &PackageCopy, outer: &PackageCopy) -> bool {
 fn candidates(tree: Tree) -> Vec<PackageCopy> {
     let found = parallel::stretches(tree.files.len(), |stretch| {
         let files = tree.files[stretch].iter().filter(|file| !file.named);
-        let telling =
-            files.filter(|file| file.text.is_some() || ecosystem::is_installers(&file.path));
+        let telling = files.filter(|file| {
+            file.text.is_some() || ecosystem::is_installers(tree.layout(&file.path))
+        });
         let copies = telling.flat_map(|file| ALL.iter().flat_map(move |it| it.copies(tree, file)));
         let mut seen = HashSet::default();
         copies.filter(|copy| seen.insert(copy.root.clone())).collect()

@@ -24,7 +24,9 @@ pub fn status(lock: &Lock, entry: &LockEntry) -> (Integrity, Option<PackageProbl
         let predicate = "has no hash, so nothing shows that what is fetched is what was locked";
         (
             Integrity::Missing,
-            lock.syntax_error.is_none().then(|| (Rule::IntegrityMissing, predicate.into())),
+            lock.syntax_error
+                .is_none()
+                .then(|| PackageProblem::new(Rule::IntegrityMissing, predicate)),
         )
     } else {
         (if source::is_unpinned(entry) { Integrity::Missing } else { Integrity::Exempt }, None)
@@ -32,7 +34,8 @@ pub fn status(lock: &Lock, entry: &LockEntry) -> (Integrity, Option<PackageProbl
 }
 
 pub fn hash_status(hashes: &[Hash]) -> (Integrity, Option<PackageProblem>) {
-    let problem = malformed(hashes).map(|predicate| (Rule::IntegrityMalformed, predicate));
+    let problem =
+        malformed(hashes).map(|predicate| PackageProblem::new(Rule::IntegrityMalformed, predicate));
     (if problem.is_some() { Integrity::Malformed } else { Integrity::Recorded }, problem)
 }
 

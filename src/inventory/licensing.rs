@@ -1,5 +1,7 @@
 //! What a package's manifest and files together say about its licence.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::contents::Contents;
@@ -30,15 +32,61 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
     let evidence = copies.iter().flat_map(|copy| &copy.evidence);
     package.evidence =
         evidence.map(|located| Located { package: Some(at), ..located.clone() }).collect();
+    package.locked_license = locked.cloned();
+    package.first_copy_findings = copies.first().map_or(0, |copy| copy.evidence.len());
+    settle(package);
+}
 
-    let stated = stated(package, copies.first().map_or(0, |copy| copy.evidence.len()));
+/// Sets aside the findings that `is_dismissed` picks, and works out their packages' licences anew.
+pub fn dismiss(
+    inventory: &mut Inventory,
+    reason: &'static str,
+    mut is_dismissed: impl FnMut(&Located, Option<&Package>) -> bool,
+) {
+    let mut changed = BTreeSet::new();
+    for (at, package) in inventory.packages.iter_mut().enumerate() {
+        for found in 0..package.evidence.len() {
+            if is_dismissed(&package.evidence[found], Some(package)) {
+                package.evidence[found].standing = Standing::Aside(reason);
+                changed.insert(at);
+            }
+        }
+        if changed.contains(&at) {
+            settle(package);
+        }
+    }
+    for found in &mut inventory.findings {
+        if is_dismissed(found, found.package.map(|at| &inventory.packages[at])) {
+            found.standing = Standing::Aside(reason);
+        }
+    }
+    let is_outdated = |it: &Problem| {
+        matches!(it.rule, Rule::LicenseMismatch | Rule::LicenseMissing)
+            && it.package.is_some_and(|at| changed.contains(&at))
+    };
+    inventory.problems.retain(|problem| !is_outdated(problem));
+    let anew: Vec<_> = changed.into_iter().flat_map(|at| problems(inventory, at)).collect();
+    inventory.problems.extend(anew);
+}
+
+/// What is wrong with the licence of a package whose files or lock entry were read.
+pub fn problems(inventory: &Inventory, at: usize) -> Vec<Problem> {
+    let predicate = "states no licence, in its manifest or in any of its files";
+    match inventory.packages[at].license {
+        Some(_) => mismatches(inventory, at),
+        None => vec![inventory.problem(Rule::LicenseMissing, at, predicate)],
+    }
+}
+
+fn settle(package: &mut Package) {
+    let stated = stated(package, package.first_copy_findings);
     let further = beyond(stated.as_ref(), &mut package.evidence);
     let is_new = |locked: &&Expr| {
         let is_stated = |term| stated.as_ref().is_some_and(|stated| covers(stated, term));
         Some(*locked) != package.declared_license.as_ref()
             && !locked.terms().into_iter().all(is_stated)
     };
-    let locked = locked.filter(is_new).cloned();
+    let locked = package.locked_license.as_ref().filter(is_new).cloned();
     package.license = Expr::all(stated.into_iter().chain(locked).chain(further));
 }
 
@@ -213,7 +261,7 @@ fn covers(declared: &Expr, term: &Term) -> bool {
 }
 
 /// `license-mismatch`, once for each licence that the manifest leaves out and that a user would want to know of.
-pub fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
+fn mismatches(inventory: &Inventory, at: usize) -> Vec<Problem> {
     let package = &inventory.packages[at];
     let Some(declared) =
         package.declared_license.as_ref().filter(|declared| !declared.names(ids::UNKNOWN))

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::ecosystem::model::{Lock, PackageCopy, PackageSource, Release};
+use crate::ecosystem::model::{Lock, LockEntry, PackageCopy, PackageSource, Release};
 use crate::store::Location;
 
 /// A lock and an entry in it, by their positions.
@@ -50,12 +50,19 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
         let unpinned = Release { version: None, ..release.clone() };
         let projects: Vec<_> =
             [release, unpinned].iter().filter_map(|release| by_release.get(release)).collect();
+        let may_be = |&(lock, at): &EntryId| {
+            let LockEntry { version, range, .. } = &locks[lock].entries[at];
+            let installed = copy.version.as_ref().filter(|_| version.is_none());
+            installed
+                .is_none_or(|installed| (copy.ecosystem.conventions().may_admit)(range, installed))
+        };
         let listed_in = |folder| {
             projects
                 .iter()
                 .filter_map(|locks| locks.get(folder))
                 .flatten()
                 .copied()
+                .filter(may_be)
                 .collect::<Vec<_>>()
         };
         let nearest = copy.root.ancestors().map(listed_in).find(|entries| !entries.is_empty());
@@ -65,7 +72,7 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
                 .flat_map(|locks| locks.values())
                 .flatten()
                 .copied()
-                .filter(|_| !copy.serves_only_above)
+                .filter(|entry| !copy.serves_only_above && may_be(entry))
                 .collect();
             all.sort_unstable();
             all

@@ -11,15 +11,32 @@ use crate::detect::Finding;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use crate::ecosystem::model::address::without_credentials;
-use crate::problem::Problem;
+use crate::problem::{Ground, Problem};
 use crate::role::FileRole;
 use crate::rule::Rule;
 use crate::scope::Scope;
 use crate::store::{Location, LocationBuf};
 use crate::walk::File;
 
-/// A rule that a package breaks, with the rest of a sentence that starts with the package.
-pub type PackageProblem = (Rule, String);
+/// A problem that is yet to be placed at its package.
+#[derive(Clone)]
+pub struct PackageProblem {
+    pub rule: Rule,
+    /// The rest of a sentence that starts with the package.
+    pub predicate: String,
+    pub grounds: Vec<Ground>,
+}
+
+impl PackageProblem {
+    pub fn new(rule: Rule, predicate: impl Into<String>) -> Self {
+        Self { rule, predicate: predicate.into(), grounds: Vec::new() }
+    }
+
+    /// The addresses, hashes or names that it rests on.
+    pub fn on(self, exact: impl IntoIterator<Item = String>) -> Self {
+        Self { grounds: exact.into_iter().map(Ground::Exact).collect(), ..self }
+    }
+}
 
 #[derive(Default)]
 pub struct Inventory {
@@ -34,6 +51,8 @@ pub struct Inventory {
     pub excused: Vec<Problem>,
     /// Where the packages come from, for the policy's list of registries.
     pub fetches: Vec<Fetch>,
+    /// The files of cached packages that the policy excludes.
+    pub excluded: Vec<LocationBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -130,10 +149,14 @@ pub struct Package {
     pub supplier: Option<String>,
     /// The manifest's word alone.
     pub declared_license: Option<Expr>,
+    /// The lockfile's word alone.
+    pub locked_license: Option<Expr>,
     /// What the manifest and the files together come to.
     pub license: Option<Expr>,
     /// The findings in its files, the manifest's among them.
     pub evidence: Vec<Located>,
+    /// How many of those are in its first copy, whose manifest counts.
+    pub first_copy_findings: usize,
     /// Its licence and NOTICE files, whole.
     pub legal_files: Vec<LegalFile>,
     /// The project asks for it by name.
@@ -169,6 +192,8 @@ impl Package {
             is_conditional: false,
             supplier: None,
             declared_license: None,
+            locked_license: None,
+            first_copy_findings: 0,
             license: None,
             evidence: Vec::new(),
             legal_files: Vec::new(),
@@ -241,6 +266,10 @@ impl Inventory {
         let subject = if about.name.is_some() { about.label() } else { "a lock entry".into() };
         let problem = Problem::at(rule, &about.path, about.line, format!("{subject} {predicate}"));
         Problem { package: Some(package), ..problem }
+    }
+
+    pub fn place(&self, problem: PackageProblem, package: usize) -> Problem {
+        self.problem(problem.rule, package, &problem.predicate).on(problem.grounds)
     }
 
     /// `license-unavailable` for a locked package whose files were not read.

@@ -28,34 +28,49 @@ pub fn problems(entry: &LockEntry) -> Vec<PackageProblem> {
     let mut problems = Vec::new();
     let is_plain =
         |address: &&Address| matches!(address.protocol().as_str(), "http" | "git" | "ftp");
-    if let Some(address) = entry.addresses.iter().chain(&entry.registries).find(is_plain) {
+    let plain = entry.addresses.iter().chain(&entry.registries).filter(is_plain);
+    if let Some(address) = plain.clone().next() {
         let predicate = format!(
             "is fetched over plain {}, which anyone on the way can alter: {}",
             address.protocol(),
             address.url
         );
-        problems.push((Rule::SourceInsecure, predicate));
+        problems.push(
+            PackageProblem::new(Rule::SourceInsecure, predicate).on(plain.map(|it| it.url.clone())),
+        );
     }
     if entry.source == PackageSource::Registry
         && let Some(address) = entry.addresses.iter().find(|address| address.names_another)
     {
-        problems.push((
-            Rule::SourceMismatch,
-            format!("is fetched from the address of another package or version: {}", address.url),
-        ));
+        problems.push(
+            PackageProblem::new(
+                Rule::SourceMismatch,
+                format!(
+                    "is fetched from the address of another package or version: {}",
+                    address.url
+                ),
+            )
+            .on(entry.addresses.iter().map(|it| it.url.clone())),
+        );
     }
     if let Some(asked) = &entry.displaces {
-        problems.push((
-            Rule::SourceMismatch,
-            format!("is installed in place of {asked}, and no manifest asks for that"),
-        ));
+        problems.push(
+            PackageProblem::new(
+                Rule::SourceMismatch,
+                format!("is installed in place of {asked}, and no manifest asks for that"),
+            )
+            .on([asked.clone()]),
+        );
     }
     if is_unpinned(entry) {
         let url = entry.addresses.first().map_or("", |address| &address.url);
-        problems.push((
-            Rule::SourceUnpinned,
-            format!("has neither a commit nor a hash, so {url} can change under it"),
-        ));
+        problems.push(
+            PackageProblem::new(
+                Rule::SourceUnpinned,
+                format!("has neither a commit nor a hash, so {url} can change under it"),
+            )
+            .on([url.into()]),
+        );
     }
     problems
 }
@@ -123,23 +138,22 @@ pub fn untrusted(inventory: &Inventory, registries: Option<&[String]>) -> Vec<Pr
             listed.iter().any(|registry| fetch.address.is_within(registry))
         })
     };
-    let mut strays: Vec<&Fetch> =
-        inventory.fetches.iter().filter(|fetch| !is_trusted(fetch)).collect();
-    strays.dedup_by_key(|fetch| fetch.package);
+    let strays: Vec<&Fetch> = inventory.fetches.iter().filter(|fetch| !is_trusted(fetch)).collect();
     let reason = match registries {
         Some(_) => "which is not in the policy's integrity.registries",
         None => {
             "a host that the project does not configure and that most of this lockfile does not use"
         }
     };
-    let problem = |fetch: &Fetch| {
-        inventory.problem(
-            Rule::SourceUntrusted,
-            fetch.package,
-            &format!("comes from {}, {reason}", fetch.address.url),
+    let problem = |fetches: &[&Fetch]| {
+        let predicate = format!("comes from {}, {reason}", fetches[0].address.url);
+        let urls = fetches.iter().map(|fetch| fetch.address.url.clone());
+        inventory.place(
+            PackageProblem::new(Rule::SourceUntrusted, predicate).on(urls),
+            fetches[0].package,
         )
     };
-    strays.into_iter().map(problem).collect()
+    strays.chunk_by(|a, b| a.package == b.package).map(problem).collect()
 }
 
 /// The hosts that the lockfiles fetch from, as `integrity.registries` would list them.

@@ -3,18 +3,21 @@
 use super::model::PackageProblem;
 use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::model::{ChecksumList, PackageCopy, Vendoring};
+use crate::problem::Ground;
 use crate::rule::Rule;
 use crate::store::{Digests, Location, LocationBuf, Store, Unread};
 use crate::walk::Tree;
 
 #[derive(Default)]
 pub struct Inspection {
-    /// Each file that is not as it was published, with the rest of a sentence that starts with it.
-    pub changes: Vec<(LocationBuf, String)>,
+    /// Each file that is not as it was published, the rest of a sentence that starts with it, and its bytes.
+    pub changes: Vec<(LocationBuf, String, Ground)>,
     /// The copies for which there is neither a list of checksums nor an original.
     pub unchecked: Vec<LocationBuf>,
     pub problems: Vec<PackageProblem>,
 }
+
+const REMOVED: &str = "which was removed";
 
 /// A path in a copy, with the rest of a sentence that starts with it.
 type Change = (String, String);
@@ -53,14 +56,24 @@ impl Inspection {
                     vendoring,
                 );
             }
-            Ok((changes, archive))
+            // Where only the list is to blame, nothing vouches for any of the files.
+            let all = || files.iter().map(|(name, it)| format!("{name} {} ", it.hex())).collect();
+            let changes = changes.into_iter().map(|(name, how)| {
+                let bytes = match files.get(&name) {
+                    Some(digest) => digest.hex(),
+                    None if how.ends_with(REMOVED) => how.clone(),
+                    None => all(),
+                };
+                (copy.root.child(&name), how, Ground::Exact(bytes))
+            });
+            Ok((changes.collect::<Vec<_>>(), archive))
         });
         let (changes, archive) = compared.unwrap_or_else(|Unread(cause)| {
             let predicate = format!("was not compared with its copy in {}: {cause}", copy.root);
-            self.problems.push((Rule::NotCovered, predicate));
+            self.problems.push(PackageProblem::new(Rule::NotCovered, predicate));
             Default::default()
         });
-        self.changes.extend(changes.into_iter().map(|(name, how)| (copy.root.child(&name), how)));
+        self.changes.extend(changes);
         Some((copy.root.child(vendoring.checksums?.0), archive?))
     }
 }
@@ -90,7 +103,7 @@ fn compare_with_list(
             .then(|| (name.clone(), format!("differs from its checksum in {list}"))),
     });
     let removed = listed.keys().filter(|name| !files.contains_key(*name));
-    let removed = removed.flat_map(|name| about_list(&format!("lists {name}, which was removed")));
+    let removed = removed.flat_map(|name| about_list(&format!("lists {name}, {REMOVED}")));
     Ok((changed.chain(removed).collect(), archive))
 }
 

@@ -70,7 +70,7 @@ pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]
             Ok(Some((name, version))) if !entry.is(lock.ecosystem, &name, &version) => {
                 let predicate =
                     format!("has the hash of another package's archive: that of {name}@{version}");
-                check.problems.push((Rule::SourceMismatch, predicate));
+                check.problems.push(PackageProblem::new(Rule::SourceMismatch, predicate));
                 return Check { verified: false, ..check };
             }
             Ok(_) => {}
@@ -100,7 +100,7 @@ pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]
 impl Check {
     fn lose(&mut self, candidate: &Candidate, Unread(cause): Unread) {
         let predicate = format!("was not verified, as {} cannot be read: {cause}", candidate.shown);
-        self.problems.push((Rule::NotCovered, predicate));
+        self.problems.push(PackageProblem::new(Rule::NotCovered, predicate));
     }
 
     /// A mismatch if the record has hashes of the entry's algorithm, and none of them is the entry's.
@@ -129,5 +129,6 @@ fn mismatch(entry: &LockEntry, witness: &str, actual: &Digest) -> PackageProblem
         ),
         [] => format!("has another hash than {witness}"),
     };
-    (Rule::IntegrityMismatch, predicate)
+    let locked = entry.hashes.iter().map(|hash| hash.written.clone());
+    PackageProblem::new(Rule::IntegrityMismatch, predicate).on(locked.chain([actual.hex()]))
 }

@@ -11,8 +11,7 @@ const SUGGESTION_SIMILARITY: f64 = 0.85;
 /// What `licit why` prints: the chains that lead to a package given by name, `name@version` or purl.
 pub fn why(inventory: &Inventory, wanted: &str) -> Result<String, String> {
     let packages = &inventory.packages;
-    let found: Vec<usize> =
-        (0..packages.len()).filter(|&at| is_called(&packages[at], wanted)).collect();
+    let found = called(inventory, wanted);
     if found.is_empty() {
         return Err(not_found(packages, wanted));
     }
@@ -22,6 +21,11 @@ pub fn why(inventory: &Inventory, wanted: &str) -> Result<String, String> {
     }
     let sections = found.into_iter().map(|at| describe(inventory, at, &needed_by[at]));
     Ok(sections.collect::<Vec<_>>().join("\n"))
+}
+
+/// The packages that a name, a `name@version` or a purl stands for.
+pub fn called(inventory: &Inventory, wanted: &str) -> Vec<usize> {
+    (0..inventory.packages.len()).filter(|&at| is_called(&inventory.packages[at], wanted)).collect()
 }
 
 /// Whether `wanted` is the package's name, its `name@version` or its purl.

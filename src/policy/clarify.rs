@@ -5,7 +5,7 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::identity::words_digest;
-use super::waiver::{PackageName, Target};
+use super::target::{PackageName, Target};
 use super::{Audit, Policy, PolicyLine, Violation};
 use crate::db::expr::Expr;
 use crate::inventory::{LegalFile, Located};
@@ -24,7 +24,7 @@ pub struct Clarification {
 pub struct Clarified {
     /// Indices of the packages whose licence was stated.
     pub packages: HashSet<usize>,
-    /// Warnings about clarifications that did not apply.
+    /// Warnings about the clarifications themselves.
     pub lapsed: Vec<Violation>,
 }
 
@@ -68,7 +68,12 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Clarified {
         if tally.applied > 0 {
             audit.notes.push(format!("{subject} is clarified as {license} ({origin}): {reason}"));
         }
-        let fault = match tally {
+        clarified.lapsed.extend(origin.check_reason(
+            policy,
+            &format!("the clarification of {subject}"),
+            reason,
+        ));
+        let predicate = match tally {
             Tally { changed: Some(now), .. } => {
                 format!("has lapsed: its evidence changed, and is now {now}")
             }
@@ -77,7 +82,7 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Clarified {
             }
             _ => continue,
         };
-        let message = format!("the clarification of {subject} {fault}");
+        let message = format!("the clarification of {subject} {predicate}");
         clarified.lapsed.extend(origin.raise(policy, Rule::WaiverUnused, message));
     }
     clarified
@@ -94,8 +99,14 @@ impl Clarification {
             {
                 continue;
             }
+            // Having no evidence is the same for every release, so it speaks only for one that was looked at.
+            let is_silent = package.evidence.is_empty() && package.legal_files.is_empty();
+            let is_named = self.target.package.as_ref().is_some_and(PackageName::has_version);
+            let was_looked_at = !is_silent
+                || is_named
+                || package.license.is_none() && (package.at_hand || !package.is_locked());
             match evidence_hash(&package.evidence, &package.legal_files) {
-                hash if hash == self.evidence => {
+                hash if hash == self.evidence && was_looked_at => {
                     package.license = Some(self.license.clone());
                     clarified.insert(index);
                     tally.applied += 1;

@@ -1,6 +1,7 @@
 //! What is wrong with a licence statement, in words, before it is given a place.
 
 use super::decide::{Assessment, Cause};
+use super::grounds::{changes_of, is_kind_of_terms, terms_of};
 use super::identity::{alterations_hash, words_hash};
 use super::outcome::Alias;
 use crate::db::expr::Expr;
@@ -8,6 +9,7 @@ use crate::db::{facts, ids};
 use crate::detect::{Alteration, Finding, Kind};
 use crate::ecosystem::model::address;
 use crate::inventory::Standing;
+use crate::problem::Ground;
 use crate::rule::Rule;
 
 const MOST_TERMS_QUOTED: usize = 3;
@@ -21,11 +23,19 @@ pub struct Complaint {
     /// Tells apart complaints about the same licence.
     pub detail: Option<String>,
     pub aliases: Vec<Alias>,
+    pub grounds: Vec<Ground>,
 }
 
 impl Complaint {
     pub fn new(rule: Rule, license: &Expr, message: String) -> Self {
-        Self { rule, license: license.clone(), message, detail: None, aliases: Vec::new() }
+        Self {
+            rule,
+            license: license.clone(),
+            message,
+            detail: None,
+            aliases: Vec::new(),
+            grounds: Vec::new(),
+        }
     }
 
     /// `whole` is the expression that the cause is a part of, and `finding` states it.
@@ -50,6 +60,7 @@ impl Complaint {
         };
         let mut complaint = Self::new(*rule, license, message);
         complaint.detail = excerpt.map(|excerpt| words_hash([excerpt]));
+        complaint.grounds.extend(finding.filter(|_| is_kind_of_terms(license)).and_then(terms_of));
         // Whoever accepted the plain copyleft has accepted it with an exception.
         if let Expr::Term(term) = license
             && facts::category_of(term) != facts::category(&term.id)
@@ -102,6 +113,7 @@ impl Complaint {
         Some(Self {
             detail: Some(alterations_hash(&shown)),
             aliases: vec![alias],
+            grounds: changes_of(finding),
             ..Self::new(rule, license, message)
         })
     }

@@ -214,7 +214,7 @@ fn fit(license: &Expr, project: &Expr) -> Fit {
     found.unwrap_or(Fit::Unknown)
 }
 
-fn both(mut first: Assessment, second: Assessment) -> Assessment {
+pub fn both(mut first: Assessment, second: Assessment) -> Assessment {
     if second.decision > first.decision {
         (first.decision, first.because) = (second.decision, second.because);
     }

@@ -31,6 +31,7 @@ pub fn fold(kept: &mut Violation, mut other: Violation) {
     if rank(&other) < rank(kept) {
         std::mem::swap(kept, &mut other);
     }
+    kept.take_over(other.scope, other.grounds);
     let covers = other.severity == kept.severity;
     let aliases = other.aliases.into_iter();
     kept.aliases.extend(aliases.map(|alias| Alias { covers: covers && alias.covers, ..alias }));

@@ -7,24 +7,25 @@ use foldhash::{HashMap, HashSet};
 
 use super::clarify::{self, Clarified};
 use super::complaint::Complaint;
-use super::decide::{Assessment, Decider, Owner, Setting};
+use super::decide::{self, Assessment, Decider, Owner, Setting};
 use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
 use super::outcome::Alias;
-use super::{Audit, Decision, Policy, Ruling, Violation, waiver};
+use super::{Audit, Decision, Policy, Ruling, Violation, ban, dismiss, grounds, waiver};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
 use crate::digest::Algorithm;
 use crate::inventory::{self, Located, Package, Standing};
 use crate::parallel;
-use crate::problem::Problem;
+use crate::problem::{Ground, Problem};
 use crate::role::{self, FileRole};
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
 
 /// Fills in the rulings and the violations of an audit, and sets aside what is waived.
 pub fn judge(policy: &Policy, audit: &mut Audit) {
+    let of_dismissals = dismiss::apply(policy, audit);
     let clarified = clarify::apply(policy, audit);
     let mut judge = Judge::new(policy, audit);
     let package_settings: Vec<_> =
@@ -37,15 +38,42 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     });
     let (finding_rulings, mut violations): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     let package_rulings = judge.packages(&package_settings, &clarified);
-    judge.problems(&clarified);
+    judge.problems(&clarified, &package_settings);
+    judge.violations.extend(ban::violations(policy, audit, &package_settings));
 
-    violations.extend([judge.violations, clarified.lapsed]);
+    violations.extend([judge.violations, clarified.lapsed, of_dismissals]);
     let mut violations = parallel::joined(violations);
     identity::drop_repeats(&mut violations, audit);
     (audit.finding_rulings, audit.package_rulings) =
         (parallel::joined(finding_rulings), package_rulings);
     (audit.violations, audit.waived) = waiver::apply(policy, audit, violations);
     sort(&mut audit.violations);
+}
+
+/// A run that read nothing has checked nothing. No baseline or waiver makes that old news.
+pub fn warn_if_nothing_was_read(policy: &Policy, audit: &mut Audit, path: &str) {
+    let is_told =
+        !audit.failures.is_empty() || audit.violations.iter().any(|it| it.rule == Rule::NotCovered);
+    if audit.files_read == 0 && !is_told {
+        let mut reasons: Vec<_> =
+            audit.skipped.iter().map(|skipped| skipped.reason.name()).collect();
+        reasons.sort_unstable();
+        reasons.dedup();
+        let cause = if reasons.is_empty() {
+            "there is none".into()
+        } else {
+            format!("each was skipped ({})", reasons.join(", "))
+        };
+        let raised = Violation::raise(
+            policy,
+            Rule::NotCovered,
+            path,
+            1,
+            format!("no file was read: {cause}"),
+        );
+        let remedy = Some("Check the PATH, and `exclude` in the policy.".into());
+        audit.violations.extend(raised.map(|raised| Violation { remedy, ..raised }));
+    }
 }
 
 /// Those of each severity are nearly in order already, so they are sorted apart.
@@ -101,24 +129,69 @@ impl<'a> Judge<'a> {
 
     /// A package is at a path if its lock entry is, or if all of its evidence is.
     fn package_setting(&self, package: &Package) -> Setting {
+        let place = self.audit.places.absolute(&package.path);
+        let path_entry =
+            self.decider.policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
+        let owner = if package.first_party { Owner::Project } else { Owner::Others };
+        self.setting_in(package, &package.evidence, self.setting(path_entry, package.scope, owner))
+    }
+
+    /// The setting for some of a package's findings, which a later entry of `paths` may hold all of.
+    fn setting_in<'b>(
+        &self,
+        package: &Package,
+        findings: impl IntoIterator<Item = &'b Located> + Clone,
+        outer: Setting,
+    ) -> Setting {
+        let (places, name) = (&self.audit.places, package.name.as_deref());
         let path_entry = self.decider.policy.paths.iter().rposition(|entry| {
-            let matches = |path: &str| entry.glob.matches(&self.audit.places.absolute(path));
-            let mut evidence = package.evidence.iter();
-            matches(&package.path)
-                || evidence.len() > 0 && evidence.all(|found| matches(&found.path))
+            let mut findings = findings.clone().into_iter().peekable();
+            findings.peek().is_some()
+                && findings.all(|it| {
+                    places.in_package(&it.path, name).any(|place| entry.glob.matches(&place))
+                })
         });
-        self.setting(
-            path_entry,
-            package.scope,
-            if package.first_party { Owner::Project } else { Owner::Others },
-        )
+        if path_entry > outer.path_entry {
+            self.setting(path_entry, package.scope, outer.owner)
+        } else {
+            outer
+        }
+    }
+
+    /// Each licence of a package is decided where the files lie that state it.
+    fn assess_package(
+        &mut self,
+        package: &Package,
+        license: &'a Expr,
+        setting: Setting,
+    ) -> Rc<Assessment> {
+        let parts =
+            if let Expr::And(parts) = license { &parts[..] } else { std::slice::from_ref(license) };
+        let settings: Vec<_> = (parts.iter())
+            .map(|part| {
+                let names_it = |it: &Expr| part.terms().iter().any(|term| it.names(&term.id));
+                let stating =
+                    package.evidence.iter().filter(|it| it.governs() && names_it(it.judged()));
+                let is_locked = package.locked_license.as_ref().is_some_and(names_it);
+                if is_locked { setting } else { self.setting_in(package, stating, setting) }
+            })
+            .collect();
+        let apart =
+            parts.iter().zip(&settings).map(|(part, &setting)| self.decider.assess(part, setting));
+        match settings.iter().any(|it| *it != setting).then(|| apart.reduce(decide::both)).flatten()
+        {
+            Some(assessment) => Rc::new(assessment),
+            None => self.assess(license, setting),
+        }
     }
 
     fn file_setting(&self, path: &str) -> Setting {
         let (policy, places) = (self.decider.policy, &self.audit.places);
         let place = places.absolute(path);
         // A licence that was read in the working directory says nothing about files outside it.
-        let within = place.below(&places.working_folder).or(policy.stated_license().map(|_| path));
+        let within = place
+            .below(&places.working_folder)
+            .or(policy.stated_license().map(|_| place.in_project()));
         let is_own = within.is_some_and(|path| !role::is_of_others(path));
         let path_entry = policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
         self.setting(
@@ -148,7 +221,9 @@ impl<'a> Judge<'a> {
             for found in file {
                 let package = found.package.filter(|&at| !inventory.packages[at].first_party);
                 let setting = match package {
-                    Some(at) => package_settings[at],
+                    Some(at) => {
+                        self.setting_in(&inventory.packages[at], [found], package_settings[at])
+                    }
                     None => self.strictest_setting(found, found.judged()),
                 };
                 let assessment = self.assess(found.judged(), setting);
@@ -158,7 +233,7 @@ impl<'a> Judge<'a> {
                         |cause| Complaint::of(cause, found.judged(), Some(&found.finding));
                     let mut complaints: Vec<_> = causes.map(of_cause).collect();
                     complaints.extend(self.doubts(found, &certain, assessment.decision, setting));
-                    self.raise_for_file(range.start + rulings.len(), complaints);
+                    self.raise_for_file(range.start + rulings.len(), complaints, setting.scope);
                 }
                 let ruling = self.ruling(&assessment, found.judged(), std::slice::from_ref(found));
                 rulings.push(match found.standing {
@@ -187,7 +262,7 @@ impl<'a> Judge<'a> {
         }
     }
 
-    fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>) {
+    fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>, scope: Scope) {
         let Located { path, finding, role, .. } = &self.audit.inventory.findings[index];
         // A heading in a licence file is no part of a violation's identity, which baselines hold.
         let is_identified = *role != FileRole::License || finding.kind == Kind::VendorBlock;
@@ -198,13 +273,17 @@ impl<'a> Judge<'a> {
                     Some(words_hash([component.as_str()].into_iter().chain(detail.as_deref())))
                 };
                 complaint.message = format!("{component}: {}", complaint.message);
+                complaint.grounds.push(Ground::Words(component.clone()));
                 complaint.detail = of_component(&complaint.detail);
                 for alias in complaint.aliases.iter_mut().filter(|alias| alias.detail.is_some()) {
                     alias.detail = of_component(&alias.detail);
                 }
             }
             let raised = self.place(complaint, path, finding.start_line);
-            self.add(first, raised.map(|raised| Violation { finding: Some(index), ..raised }));
+            self.add(
+                first,
+                raised.map(|raised| Violation { finding: Some(index), scope, ..raised }),
+            );
         }
     }
 
@@ -222,7 +301,7 @@ impl<'a> Judge<'a> {
         let packages = self.audit.inventory.packages.iter().zip(settings).enumerate();
         let ruling = |(index, (package, &setting)): (usize, (&'a Package, &Setting))| {
             let license = package.license.as_ref()?;
-            let assessment = self.assess(license, setting);
+            let assessment = self.assess_package(package, license, setting);
             let is_clarified = clarified.packages.contains(&index);
             let evidence = if is_clarified { &[] } else { package.evidence.as_slice() };
             if !package.first_party {
@@ -231,7 +310,10 @@ impl<'a> Judge<'a> {
                     self.package_complaints(license, &assessment, evidence, setting)
                 {
                     let raised = self.place_at_package(index, complaint, found);
-                    self.add(first, raised);
+                    self.add(
+                        first,
+                        raised.map(|raised| Violation { scope: setting.scope, ..raised }),
+                    );
                 }
             }
             Some(self.ruling(&assessment, license, evidence))
@@ -276,13 +358,20 @@ impl<'a> Judge<'a> {
             doubts.extend(raised.map(|doubt| (doubt, Some(found))));
         }
         // One look at the package settles a doubt about any version of a licence.
-        let mut seen: HashSet<_> =
-            complaints.iter().map(|(it, _)| family_of(&it.license)).collect();
-        doubts.retain(|(it, _)| {
-            !matches!(it.rule, Rule::LicenseReview | Rule::LicenseUnknown)
-                || seen.insert(family_of(&it.license))
-        });
-        complaints.extend(doubts);
+        let mut seen: HashMap<_, _> = complaints
+            .iter()
+            .enumerate()
+            .map(|(at, (it, _))| (family_of(&it.license), at))
+            .collect();
+        for (doubt, found) in doubts {
+            let is_settled_once = matches!(doubt.rule, Rule::LicenseReview | Rule::LicenseUnknown);
+            let first = is_settled_once
+                .then(|| *seen.entry(family_of(&doubt.license)).or_insert(complaints.len()));
+            match first.and_then(|first| complaints.get_mut(first)) {
+                Some((first, _)) => first.grounds.extend(doubt.grounds),
+                None => complaints.push((doubt, found)),
+            }
+        }
         complaints
     }
 
@@ -295,6 +384,12 @@ impl<'a> Judge<'a> {
         let inventory = &self.audit.inventory;
         let package = &inventory.packages[index];
         complaint.message = format!("{}: {}", package.label(), complaint.message);
+        // A package's own terms are read as a whole, so any of them bears on the others.
+        let counting =
+            package.evidence.iter().filter(|it| !matches!(it.standing, Standing::Aside(_)));
+        let counting = counting.filter(|_| grounds::is_kind_of_terms(&complaint.license));
+        let further: Vec<_> = counting.filter_map(|it| grounds::terms_of(&it.finding)).collect();
+        complaint.grounds.extend(further);
         let stated_in = evidence.map(|found| (found.path.clone(), found.finding.start_line));
         let chain = inventory.chain(index).iter().map(|link| link.label()).collect();
         let raised = self.place(complaint, &package.path, package.line)?;
@@ -302,9 +397,9 @@ impl<'a> Judge<'a> {
     }
 
     fn place(&self, complaint: Complaint, path: &str, line: u32) -> Option<Violation> {
-        let Complaint { rule, license, message, detail, aliases } = complaint;
+        let Complaint { rule, license, message, detail, aliases, grounds } = complaint;
         let violation = Violation::raise(self.decider.policy, rule, path, line, message)?;
-        Some(Violation { license: Some(license), detail, aliases, ..violation })
+        Some(Violation { license: Some(license), detail, aliases, grounds, ..violation })
     }
 
     /// What is wrong with a finding besides the decision on the licence of its file or package.
@@ -319,6 +414,8 @@ impl<'a> Judge<'a> {
             Standing::Aside(_) => return Vec::new(),
             Standing::Governs => self.ambiguity(found, certain, decision, setting),
             Standing::Doubtful(reason) => {
+                let package = found.package.map(|at| &self.audit.inventory.packages[at]);
+                let setting = package.map_or(setting, |it| self.setting_in(it, [found], setting));
                 let assessment = self.decider.assess(found.judged(), setting);
                 // Outside a dependency's notices, a doubt is worth a look only if it could block.
                 let is_slight = found.package.is_some()
@@ -351,7 +448,7 @@ impl<'a> Judge<'a> {
         Some(Complaint::new(Rule::LicenseAmbiguous, license, message))
     }
 
-    fn problems(&mut self, clarified: &Clarified) {
+    fn problems(&mut self, clarified: &Clarified, settings: &[Setting]) {
         let (policy, inventory) = (self.decider.policy, &self.audit.inventory);
         let minimum = policy.minimum.unwrap_or(Algorithm::Sha256);
         let mut further =
@@ -363,17 +460,28 @@ impl<'a> Judge<'a> {
         for problem in
             inventory.problems.iter().chain(&further).filter(|problem| !clarified.answers(problem))
         {
-            let Problem { rule, path, line, package, license, message, remedy, may_fold } =
+            let Problem { rule, path, line, package, license, message, remedy, may_fold, .. } =
                 problem.clone();
             let detail = identity::problem_detail(problem, inventory);
+            let grounds = grounds::of_problem(problem, package.map(|at| &inventory.packages[at]));
+            let scope =
+                package.map_or_else(|| self.file_setting(&path).scope, |at| settings[at].scope);
             // Whoever has accepted the licence of the files has seen that the manifest is wrong.
             let aliases = license.iter().filter(|_| rule == Rule::LicenseMismatch);
             let aliases =
                 aliases.flat_map(|it| ONE_DECISION.map(|rule| Alias::covering(rule, it.clone())));
             let aliases = aliases.collect();
             let raised = Violation::raise(policy, rule, &path, line, message);
-            let raised =
-                raised.map(|it| Violation { package, license, remedy, detail, aliases, ..it });
+            let raised = raised.map(|it| Violation {
+                package,
+                license,
+                remedy,
+                detail,
+                aliases,
+                scope,
+                grounds,
+                ..it
+            });
             if may_fold { &mut folding } else { &mut self.violations }.extend(raised);
         }
         fold::fold_mismatches(&mut self.violations, folding);

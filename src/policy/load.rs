@@ -8,10 +8,11 @@ use super::read::{PolicyParser, TOP_KEYS};
 use super::spelling::did_you_mean;
 use super::yaml::{self, PolicyError};
 use super::{Policy, PolicyLine};
-use crate::store;
+use crate::store::{self, Location, Store};
 use crate::syntax::Node;
 
 pub const DEFAULT_FILE: &str = "policy.yaml";
+pub const BUILT_IN: &str = "built-in";
 
 pub const PRESETS: [(&str, &str); 5] = [
     ("default", include_str!("../../policy.yaml")),
@@ -51,9 +52,12 @@ impl Policy {
             }
             tell(&format!("{DEFAULT_FILE} has no `licit` key, so the built-in policy is in force"));
         }
+        let notes: Vec<_> = misnamed_policies().collect();
+        notes.iter().for_each(|note| tell(note));
         let (name, text) = PRESETS[0];
         Ok(Self {
-            name: "built-in".into(),
+            name: BUILT_IN.into(),
+            notes,
             ..Self::build(Source::parse(name.into(), None, text)?)?
         })
     }
@@ -158,6 +162,27 @@ impl Source {
             )),
         }
     }
+}
+
+/// The policies in the working directory whose name is nearly the one that is looked for.
+fn misnamed_policies() -> impl Iterator<Item = String> {
+    let store = Store::disk();
+    store.children(Location::new("")).into_iter().filter_map(move |file| {
+        let name = file.to_lowercase();
+        let is_near = matches!(file.extension().to_lowercase().as_str(), "yaml" | "yml")
+            && (name.contains("policy") && name.len() <= DEFAULT_FILE.len() + 1
+                || name.contains("licit"));
+        let is_policy = is_near
+            && store
+                .settings(&file)
+                .lines()
+                .any(|line| line.strip_prefix("licit:").is_some_and(|it| !it.trim().is_empty()));
+        is_policy.then(|| {
+            format!(
+                "{file} is not in force; rename it to {DEFAULT_FILE}, or pass `--policy {file}`."
+            )
+        })
+    })
 }
 
 fn shown(file: &Path) -> String {

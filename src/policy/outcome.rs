@@ -7,8 +7,10 @@ use super::place::{Place, Places};
 use crate::db::expr::Expr;
 use crate::detect::Comparisons;
 use crate::inventory::{Inventory, Located, Project};
+use crate::problem::Ground;
 use crate::rule::{Rule, Severity};
-use crate::store::{LocationBuf, ReadError, RepositoryPaths, Skipped};
+use crate::scope::Scope;
+use crate::store::{LocationBuf, ReadError, RepositoryPaths, Skipped, Store};
 
 #[derive(Default)]
 pub struct Audit {
@@ -36,6 +38,8 @@ pub struct Audit {
     pub failures: Vec<ReadError>,
     pub repository_paths: RepositoryPaths,
     pub places: Places,
+    /// What the files were read from.
+    pub store: Store,
     /// What the policy's globs are relative to, if it is a file.
     pub policy_folder: Option<Place>,
     /// Filled by `compare_findings`, for the reports that show evidence.
@@ -156,6 +160,9 @@ pub struct Violation {
     pub remedy: Option<String>,
     /// A hash of what tells it from others of its rule, place and licence.
     pub(super) detail: Option<String>,
+    /// What its package or file is needed for.
+    pub(super) scope: Scope,
+    pub(super) grounds: Vec<Ground>,
     /// How many violations before it have the same key.
     pub(super) occurrence: u32,
     pub(super) aliases: Vec<Alias>,
@@ -180,6 +187,12 @@ impl Alias {
 }
 
 impl Violation {
+    /// Makes it stand for another violation too.
+    pub(super) fn take_over(&mut self, scope: Scope, grounds: Vec<Ground>) {
+        self.scope = if scope.is_within(self.scope) { self.scope } else { scope };
+        self.grounds.extend(grounds);
+    }
+
     /// `None` if the policy turns the rule off.
     pub(super) fn raise(
         policy: &Policy,
@@ -201,6 +214,8 @@ impl Violation {
             chain: Vec::new(),
             remedy: None,
             detail: None,
+            scope: Scope::Runtime,
+            grounds: Vec::new(),
             occurrence: 0,
             aliases: Vec::new(),
         })

@@ -9,14 +9,24 @@ use globset::{GlobBuilder, GlobSet};
 use crate::store::{self, Location};
 
 /// An absolute path without `.` or `..`, with `/` before each part. The root is empty.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Place(String);
+#[derive(Clone, Debug, Default)]
+pub struct Place(
+    String,
+    /// How much of its start leads to the top of its project.
+    usize,
+);
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
 
 impl Place {
     /// Follows links, as far as the path exists.
     pub fn resolve(path: &Path) -> Self {
         let path = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-        Self(String::new()).join(&store::resolve(path))
+        Self::default().join(&store::resolve(path))
     }
 
     fn join(&self, path: &Path) -> Self {
@@ -33,7 +43,12 @@ impl Place {
                 }
             }
         }
-        Self(place)
+        Self(place, 0)
+    }
+
+    /// The path from the top of its project down to here.
+    pub fn in_project(&self) -> &str {
+        self.0[self.1..].trim_start_matches('/')
     }
 
     /// The path from `folder` down to here, if this lies within it. An archive counts as a folder.
@@ -55,19 +70,15 @@ impl Place {
 }
 
 /// Turns the paths of one run's report into places.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Places {
     pub working_folder: Place,
     /// Where each PATH leads.
     roots: Vec<Place>,
+    /// The tops of their projects, and last the working directory, where cached files are taken to lie.
+    tops: Vec<Place>,
     /// The PATHs that go through a link: as typed, and where they lead.
     detours: Vec<(Place, Place)>,
-}
-
-impl Default for Places {
-    fn default() -> Self {
-        Self { working_folder: Place(String::new()), roots: Vec::new(), detours: Vec::new() }
-    }
 }
 
 impl Places {
@@ -80,16 +91,36 @@ impl Places {
             }
             places.roots.push(real);
         }
+        let tops = paths.iter().map(|path| Place::default().join(&store::project_top(path)));
+        places.tops = tops.chain([places.working_folder.clone()]).collect();
+        places.tops.dedup();
         places
     }
 
     pub fn absolute(&self, path: &str) -> Place {
         let typed = self.working_folder.join(Path::new(path));
         let detour = self.detours.iter().find(|(from, _)| typed.below(from).is_some());
-        match detour {
-            Some((from, to)) => Place(typed.0.replacen(&from.0, &to.0, 1)),
-            None => typed,
-        }
+        let place = detour
+            .map_or(typed.clone(), |(from, to)| Place(typed.0.replacen(&from.0, &to.0, 1), 0));
+        let top = self.tops.iter().find(|top| place.below(top).is_some());
+        Place(place.0, top.map_or(0, |top| top.0.len()))
+    }
+
+    /// The place of a package's file. One in an archive or a cache also has the place that vendoring would give it.
+    pub fn in_package(
+        &self,
+        path: &Location,
+        package: Option<&str>,
+    ) -> impl Iterator<Item = Place> + use<> {
+        let member = path.below(&path.outermost().members()).zip(package);
+        let vendored = member.map(|(member, package)| {
+            let is_wrapper =
+                |top: &str| top == "package" || top.starts_with(&format!("{package}-"));
+            let unwrapped = member.split_once('/').filter(|(top, _)| is_wrapper(top));
+            // No glob that starts in the project's own folders can reach it there.
+            Place(format!("/{package}/{}", unwrapped.map_or(member.as_str(), |(_, rest)| rest)), 0)
+        });
+        [self.absolute(path)].into_iter().chain(vendored)
     }
 
     /// Whether `path` leads to `place`. Most are told apart by their last part, at no cost.
@@ -110,7 +141,7 @@ pub struct PathGlob {
     pub base: Place,
     /// The rest. Without one, the glob names a file, or a folder and all that is in it.
     pattern: Option<GlobSet>,
-    /// It starts with `**/`, so it also matches outside its policy's folder.
+    /// It starts with `**/`, so it matches in any project, and never in the folders above one.
     anywhere: bool,
 }
 
@@ -147,8 +178,16 @@ impl PathGlob {
         escaped.strip_prefix('!').map(|rest| format!("./!{rest}")).unwrap_or(escaped)
     }
 
+    pub fn reaches_caches(&self) -> bool {
+        self.anywhere
+    }
+
     fn rest<'a>(&self, place: &'a Place) -> Option<&'a str> {
-        place.below(&self.base).or(self.anywhere.then_some(place.0.as_str()))
+        let is_policy_outside = self.base.0.len() < place.1;
+        match place.below(&self.base) {
+            Some(rest) if !(self.anywhere && is_policy_outside) => Some(rest),
+            _ => self.anywhere.then(|| place.in_project()),
+        }
     }
 
     pub fn matches(&self, place: &Place) -> bool {
@@ -163,6 +202,6 @@ impl PathGlob {
             rest.match_indices('/').any(|(end, _)| pattern.is_match(&rest[..end]))
         };
         self.matches(place)
-            || place.below(&self.base).zip(self.pattern.as_ref()).is_some_and(in_matching_folder)
+            || self.rest(place).zip(self.pattern.as_ref()).is_some_and(in_matching_folder)
     }
 }

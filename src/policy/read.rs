@@ -2,11 +2,14 @@
 
 use jiff::civil::Date;
 
+use super::ban::Ban;
 use super::clarify::Clarification;
+use super::dismiss::Dismissal;
 use super::lists::{self, Listing, Lists};
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
-use super::waiver::{PackageName, Target, Waiver};
+use super::target::{PackageName, Target};
+use super::waiver::Waiver;
 use super::yaml::{self, PolicyError};
 use super::{Decision, PathEntry, Policy, PolicyLine};
 use crate::digest::{Algorithm, Hash};
@@ -28,6 +31,8 @@ pub const TOP_KEYS: &[&str] = &[
     "exclude",
     "waivers",
     "clarifications",
+    "dismissals",
+    "bans",
 ];
 const DECISIONS: [Decision; 3] = [Decision::Allow, Decision::Review, Decision::Deny];
 const SCOPES: [Scope; 5] =
@@ -117,6 +122,10 @@ impl PolicyParser {
         policy.waivers.extend(top.items("waivers").iter().filter_map(|item| self.waiver(item)));
         let clarifications = top.items("clarifications").iter();
         policy.clarifications.extend(clarifications.filter_map(|item| self.clarification(item)));
+        policy
+            .dismissals
+            .extend(top.items("dismissals").iter().filter_map(|item| self.dismissal(item)));
+        policy.bans.extend(top.items("bans").iter().filter_map(|item| self.ban(item)));
         self.errors.sort_by_key(|error| error.line);
         self.errors
     }
@@ -202,16 +211,28 @@ impl PolicyParser {
     }
 
     fn waiver(&mut self, node: &Node) -> Option<Waiver> {
-        let keys = ["package", "path", "rule", "license", "conditional", "reason", "expires"];
+        let keys = [
+            "package",
+            "path",
+            "rule",
+            "license",
+            "conditional",
+            "scope",
+            "evidence",
+            "reason",
+            "expires",
+        ];
         let fields = self.fields(Some(node), "a waiver", &keys);
         self.require(&fields, "a waiver", &["rule", "reason"]);
         let target = self.target(&fields, "a waiver");
         let rule = self.choice(fields.get("rule"), "a rule", &Rule::ALL, Rule::name);
-        if matches!(rule, Some(Rule::WaiverExpired | Rule::WaiverUnused)) {
+        if rule.is_some_and(Rule::is_about_waivers) {
             self.reject(node.line, "a waiver cannot be waived; change or delete it".into());
         }
         let license = self.parse(fields.get("license"), lists::license);
         let only_conditional = self.flag(fields.get("conditional")).unwrap_or(false);
+        let scope = self.choice(fields.get("scope"), "a scope", &SCOPES, Scope::name);
+        let evidence = self.evidence(&fields);
         let expires = self.parse(fields.get("expires"), |written| {
             written
                 .parse::<Date>()
@@ -223,6 +244,8 @@ impl PolicyParser {
             rule: rule?,
             license,
             only_conditional,
+            scope,
+            evidence,
             reason,
             expires,
             origin: self.at(node),
@@ -235,12 +258,7 @@ impl PolicyParser {
         self.require(&fields, "a clarification", &["license", "evidence", "reason"]);
         let target = self.target(&fields, "a clarification");
         let license = self.parse(fields.get("license"), lists::license);
-        let evidence = self.parse(fields.get("evidence"), |written| {
-            let is_hash = |hex| Hash::hex(written, Algorithm::Sha256, hex).digest.is_ok();
-            written.strip_prefix("sha256:").is_some_and(is_hash).then(|| written.to_ascii_lowercase()).ok_or_else(|| {
-                "`evidence` is the sha256:… that `licit explain FILE` or `licit why PACKAGE` prints with --evidence".into()
-            })
-        });
+        let evidence = self.evidence(&fields);
         let reason = self.text(fields.get("reason"))?.to_owned();
         Some(Clarification {
             target: target?,
@@ -248,6 +266,33 @@ impl PolicyParser {
             evidence: evidence?,
             reason,
             origin: self.at(node),
+        })
+    }
+
+    fn dismissal(&mut self, node: &Node) -> Option<Dismissal> {
+        let fields =
+            self.fields(Some(node), "a dismissal", &["package", "path", "evidence", "reason"]);
+        self.require(&fields, "a dismissal", &["evidence", "reason"]);
+        let (target, evidence) = (self.target(&fields, "a dismissal"), self.evidence(&fields));
+        let reason = self.text(fields.get("reason"))?.to_owned();
+        Some(Dismissal { target: target?, evidence: evidence?, reason, origin: self.at(node) })
+    }
+
+    fn ban(&mut self, node: &Node) -> Option<Ban> {
+        let fields = self.fields(Some(node), "a ban", &["package", "reason"]);
+        self.require(&fields, "a ban", &["package", "reason"]);
+        let package = self.parse(fields.get("package"), PackageName::parse);
+        let reason = self.text(fields.get("reason"))?.to_owned();
+        Some(Ban { package: package?, reason, origin: self.at(node) })
+    }
+
+    fn evidence(&mut self, fields: &Fields) -> Option<String> {
+        self.parse(fields.get("evidence"), |written| {
+            let is_hash = |hex| Hash::hex(written, Algorithm::Sha256, hex).digest.is_ok();
+            match written.strip_prefix("sha256:").is_some_and(is_hash) {
+                true => Ok(written.to_ascii_lowercase()),
+                false => Err("`evidence` is the sha256:… that `licit explain --evidence` or `licit audit --waivers` prints".into()),
+            }
         })
     }
 

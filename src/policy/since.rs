@@ -9,6 +9,7 @@ use crate::digest::{Digest, Hash};
 use crate::inventory::{FoundIn, Integrity, Inventory, Package};
 use crate::problem::Problem;
 use crate::rule::Rule;
+use crate::store::Location;
 
 type Purl<'a> = &'a str;
 
@@ -30,12 +31,17 @@ fn unlisted(inventory: &Inventory) -> impl Iterator<Item = (usize, &Package)> {
     inventory.packages.iter().enumerate().filter(|(_, package)| package.found_in == FoundIn::Copy)
 }
 
-/// The old side borrows today's installed copies. One that no old lockfile lists came with the change if
-/// a lockfile lists it now, or if `may_be_new` says so of its path: it is struck from the old side.
-pub fn strike_borrowed(old: &mut Inventory, new: &Inventory, may_be_new: impl Fn(&str) -> bool) {
+/// The old commit is audited with today's installed packages. This drops those that the change brought, whose
+/// violations would count as old: the copies that a lockfile lists only now, and those for which `may_be_new` holds.
+pub fn strike_borrowed(
+    old: &mut Inventory,
+    new: &Inventory,
+    may_be_new: impl Fn(&Location) -> bool,
+) {
     let still_unlisted: HashSet<&str> =
         unlisted(new).map(|(_, package)| package.path.as_str()).collect();
-    let is_borrowed = |path: &str| !still_unlisted.contains(path) || may_be_new(path);
+    let is_borrowed =
+        |path: &str| !still_unlisted.contains(path) || may_be_new(Location::new(path));
     let present: HashSet<_> =
         new.packages.iter().filter_map(|package| package.purl.as_ref()).collect();
     let borrowed = unlisted(old).filter(|(_, package)| {
@@ -51,9 +57,16 @@ pub fn strike_borrowed(old: &mut Inventory, new: &Inventory, may_be_new: impl Fn
 }
 
 /// Raises `integrity-changed`, and corrects what the old side took from today's installed copies.
-pub fn reconcile(old: &mut Inventory, new: &mut Inventory, since: &str) {
+/// `is_lent` tells the installed files that both sides share.
+pub fn reconcile(
+    old: &mut Inventory,
+    new: &mut Inventory,
+    since: &str,
+    is_lent: impl Fn(&Location) -> bool,
+) {
     let (old_rows, new_rows) = (rows(old), rows(new));
-    let in_tree: HashSet<usize> = new.findings.iter().filter_map(|found| found.package).collect();
+    let in_tree: HashSet<usize> =
+        new.findings.iter().filter(|it| !is_lent(&it.path)).filter_map(|it| it.package).collect();
     let (mut problems, mut replaced, mut unseen) =
         (Vec::new(), HashSet::default(), HashMap::default());
     for (purl, lockfiles) in &new_rows {
@@ -80,8 +93,13 @@ pub fn reconcile(old: &mut Inventory, new: &mut Inventory, since: &str) {
             }
             if change.is_some() || !was.are_same_bytes(&is) {
                 replaced.extend(here.into_iter().flatten().copied());
-            } else if !was.0[0].at_hand && is.0[0].at_hand && !in_tree.contains(&now[0]) {
-                unseen.extend(here.map(|before| (now[0], before[0])));
+            } else if was.0[0].version.is_some()
+                && !was.0[0].at_hand
+                && is.0[0].at_hand
+                && !in_tree.contains(&now[0])
+            {
+                let has_moved = || !lockfiles.contains_key(was.0[0].path.as_str());
+                unseen.extend((here.is_some() || has_moved()).then_some((now[0], before[0])));
             }
         }
     }

@@ -3,18 +3,18 @@
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::Offset;
-use percent_encoding::percent_decode_str;
 
 use super::fold::ONE_DECISION;
 use super::place::{PathGlob, Place};
-use super::spelling::did_you_mean;
+use super::target::{PackageName, Target};
 use super::yaml::scalar;
 use super::{Audit, Policy, PolicyLine, Violation, Waived};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
-use crate::ecosystem;
 use crate::inventory::{self, Inventory, Located, Package, Standing};
+use crate::problem::Ground;
 use crate::rule::Rule;
+use crate::scope::Scope;
 
 pub struct Waiver {
     pub target: Target,
@@ -22,111 +22,14 @@ pub struct Waiver {
     pub license: Option<Expr>,
     /// It covers only the packages that some systems leave out.
     pub only_conditional: bool,
+    /// It covers a package or file only while that comes no closer to shipping.
+    pub scope: Option<Scope>,
+    /// It covers only the terms, bytes or address that have this hash.
+    pub evidence: Option<String>,
     pub reason: String,
     /// The last day on which it holds.
     pub expires: Option<Date>,
     pub origin: PolicyLine,
-}
-
-/// What a waiver or a clarification is about. With both a package and a path, both must match.
-pub struct Target {
-    pub package: Option<PackageName>,
-    pub path: Option<PathGlob>,
-    /// The folder of the policy that it is written in.
-    pub folder: Place,
-    pub is_inherited: bool,
-}
-
-/// A package URL in one spelling, whichever way it was encoded.
-pub struct PackageName {
-    name: String,
-    version: Option<String>,
-}
-
-/// A namespace's `@` follows a `/`, and a version's does not.
-pub fn without_version(purl: &str) -> &str {
-    purl.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.ends_with('/')).unwrap_or(purl)
-}
-
-impl PackageName {
-    pub fn parse(written: &str) -> Result<Self, String> {
-        let kind = written.strip_prefix("pkg:").and_then(|rest| rest.split_once('/'));
-        let Some((kind, _)) = kind.filter(|(_, name)| !name.is_empty()) else {
-            return Err(format!(
-                "`{written}` is not a package URL; write it like pkg:npm/left-pad@1.3.0"
-            ));
-        };
-        // An SBOM may bring other types than those that licit reads, so only a near miss is refused.
-        let kinds: Vec<_> = ecosystem::ALL.iter().map(|ecosystem| ecosystem.purl_type()).collect();
-        if let Some(way_out) = did_you_mean(kind, kinds.iter().copied())
-            .filter(|_| !kinds.contains(&kind) && is_near_miss(kind, &kinds))
-        {
-            return Err(format!("`{kind}` is not a package type{way_out}"));
-        }
-        if written.contains('*') {
-            return Err(format!(
-                "`{written}` has a wildcard; name one package, with or without its version"
-            ));
-        }
-        Ok(Self::of(written))
-    }
-
-    pub fn of(purl: &str) -> Self {
-        let purl = purl.split(['?', '#']).next().unwrap_or(purl);
-        let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
-        let name = without_version(purl);
-        let version = purl.get(name.len() + 1..).map(decode);
-        let name = decode(name);
-        let (kind, name) = name.split_once('/').unwrap_or((&name, ""));
-        let ecosystem = ecosystem::of_purl_type(kind.trim_start_matches("pkg:"));
-        let name = format!("{kind}/{}", ecosystem.canonical_name(name));
-        let name =
-            if ecosystem.conventions().purl_ignores_case { name.to_lowercase() } else { name };
-        Self { name, version }
-    }
-
-    fn covers(&self, other: &Self) -> bool {
-        self.name == other.name && (self.version.is_none() || self.version == other.version)
-    }
-}
-
-fn is_near_miss(kind: &str, kinds: &[&str]) -> bool {
-    let lower = kind.to_lowercase();
-    kinds.iter().any(|known| {
-        known.starts_with(&lower)
-            || known.len() > 3 && strsim::damerau_levenshtein(known, &lower) < 2
-    })
-}
-
-impl Target {
-    pub fn covers(
-        &self,
-        package: Option<&PackageName>,
-        at_path: impl Fn(&PathGlob) -> bool,
-    ) -> bool {
-        self.package.as_ref().is_none_or(|wanted| package.is_some_and(|found| wanted.covers(found)))
-            && self.path.as_ref().is_none_or(at_path)
-    }
-
-    /// Whether this run has looked wherever the target could be.
-    pub fn is_within(&self, audit: &Audit) -> bool {
-        let places = &audit.places;
-        match &self.path {
-            Some(glob) => places.cover(&glob.base),
-            // An inherited entry may serve other projects, or a sibling of this folder.
-            None if self.is_inherited => places.cover(&self.folder),
-            None => places.cover(&self.folder) || places.cover(&places.working_folder),
-        }
-    }
-
-    pub fn label(&self) -> String {
-        let package = self.package.as_ref().map(|PackageName { name, version }| match version {
-            Some(version) => format!("{name}@{version}"),
-            None => name.clone(),
-        });
-        let path = self.path.as_ref().map(|glob| glob.written.clone());
-        package.into_iter().chain(path).collect::<Vec<_>>().join(" in ")
-    }
 }
 
 impl Waiver {
@@ -202,11 +105,21 @@ fn is_met(license: &Expr, waived: &[&Term]) -> bool {
 }
 
 impl PolicyLine {
+    /// A reason that is still a placeholder records no decision.
+    pub fn check_reason(&self, policy: &Policy, subject: &str, reason: &str) -> Option<Violation> {
+        let first = reason.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+        let is_placeholder = first
+            .is_none_or(|word| ["todo", "tbd", "fixme", "xxx"].contains(&&*word.to_lowercase()));
+        let message = format!("{subject} has a placeholder for its reason");
+        self.raise(policy, Rule::WaiverUnexplained, message).filter(|_| is_placeholder)
+    }
+
     /// A violation that lies in the policy itself.
     pub fn raise(&self, policy: &Policy, rule: Rule, message: String) -> Option<Violation> {
         let detail = Some(super::identity::words_hash([message.as_str()]));
         Some(Violation {
             detail,
+            grounds: vec![Ground::Words(message.clone())],
             ..Violation::raise(policy, rule, &self.source, self.line, message)?
         })
     }
@@ -233,7 +146,8 @@ pub fn apply(
             package.map(|package| evidence_places(package, &violation, audit)).unwrap_or_default();
         let at_path = |glob: &PathGlob| {
             glob.matches(&place)
-                || !evidence.is_empty() && evidence.iter().all(|place| glob.matches(place))
+                || !evidence.is_empty()
+                    && evidence.iter().all(|places| places.iter().any(|it| glob.matches(it)))
         };
         let mut reason = None;
         for (waiver, used) in policy.waivers.iter().zip(&mut used) {
@@ -241,6 +155,11 @@ pub fn apply(
             if expired(waiver).is_none()
                 && waiver.target.covers(name.as_ref(), at_path)
                 && (!waiver.only_conditional || package.is_some_and(|found| found.is_conditional))
+                && waiver.scope.is_none_or(|scope| violation.scope.is_within(scope))
+                && waiver
+                    .evidence
+                    .as_ref()
+                    .is_none_or(|pin| violation.evidence(audit).as_ref() == Some(pin))
             {
                 *used = true;
                 reason = reason.or(covers.then_some(&waiver.reason));
@@ -272,6 +191,8 @@ pub fn apply(
         {
             standing.extend(waiver.complaint(policy, Rule::WaiverUnused, "matches nothing"));
         }
+        let subject = format!("the waiver of {} for {}", waiver.rule.name(), waiver.target.label());
+        standing.extend(waiver.origin.check_reason(policy, &subject, &waiver.reason));
     }
     (standing, waived)
 }
@@ -286,19 +207,21 @@ fn unavailable_packages(audit: &Audit) -> Vec<PackageName> {
 }
 
 /// The package's files that state the licence which a violation is about.
-fn evidence_places(package: &Package, violation: &Violation, audit: &Audit) -> Vec<Place> {
+fn evidence_places(package: &Package, violation: &Violation, audit: &Audit) -> Vec<Vec<Place>> {
     let terms = violation.license.as_ref().map(Expr::terms).unwrap_or_default();
     let states_it = |license: &Expr| terms.iter().any(|term| license.names(&term.id));
     let evidence = package.evidence.iter().filter(|found| {
         !matches!(found.standing, Standing::Aside(_)) && states_it(&found.finding.license)
     });
-    evidence.map(|found| audit.places.absolute(&found.path)).collect()
+    evidence
+        .map(|found| audit.places.in_package(&found.path, package.name.as_deref()).collect())
+        .collect()
 }
 
 impl Violation {
     /// The narrowest waiver that would cover it, as YAML to paste under `waivers:`.
     pub fn waiver(&self, audit: &Audit) -> Option<String> {
-        if matches!(self.rule, Rule::WaiverExpired | Rule::WaiverUnused) {
+        if self.rule.is_about_waivers() {
             return None;
         }
         let purl = self.package.and_then(|at| audit.inventory.packages[at].purl.as_deref());
@@ -310,10 +233,21 @@ impl Violation {
             .license
             .as_ref()
             .map(|license| format!("\n  license: {}", scalar(&license.to_string())));
+        let ships = Scope::Optional.is_within(self.scope);
+        let scope = (!ships).then(|| format!("\n  scope: {}", self.scope.name()));
+        // A package's version already pins its terms, but not where it comes from or what is in the tree.
+        let is_pinned = purl.is_some_and(|it| PackageName::of(it).has_version())
+            && self.rule.name().starts_with("license-");
+        let evidence = (!is_pinned)
+            .then(|| self.evidence(audit))
+            .flatten()
+            .map(|it| format!("\n  evidence: {it}"));
         Some(format!(
-            "- {target}\n  rule: {}{}\n  reason: TODO say who approved this, and why",
+            "- {target}\n  rule: {}{}{}{}\n  reason: TODO say who approved this, and why",
             self.rule.name(),
-            license.unwrap_or_default()
+            license.unwrap_or_default(),
+            scope.unwrap_or_default(),
+            evidence.unwrap_or_default()
         ))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use sha2::{Digest, Sha256};
 
 use super::text::{printable, remedy, sentence};
-use crate::policy::Audit;
+use crate::policy::{Audit, Violation};
 use crate::rule::Severity;
 
 /// The name under which a path that could not be read is reported.
@@ -24,6 +24,11 @@ pub struct Annotation {
 
 /// What could not be read, then the errors, then the warnings.
 pub fn all(audit: &Audit) -> impl Iterator<Item = Annotation> {
+    of(audit, &[])
+}
+
+/// The same, followed by further violations.
+pub fn of<'a>(audit: &'a Audit, further: &'a [Violation]) -> impl Iterator<Item = Annotation> {
     let path = |path: &str| {
         Some(audit.repository_paths.of(path))
             .filter(|path| !path.is_empty())
@@ -41,7 +46,7 @@ pub fn all(audit: &Audit) -> impl Iterator<Item = Annotation> {
         ),
         fingerprint: format!("{INCOMPLETE} {}", path(&failure.path)),
     });
-    let violations = audit.violations.iter().map(move |violation| Annotation {
+    let violations = audit.violations.iter().chain(further).map(move |violation| Annotation {
         rule: violation.rule.name(),
         severity: violation.severity,
         path: path(&violation.path),

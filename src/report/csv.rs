@@ -7,7 +7,7 @@ use super::text::{caveats, message, printable};
 use crate::inventory::Package;
 use crate::policy::{Audit, Violation};
 
-const HEADER: &str = "record,path,line,end_line,name,version,purl,scope,license,declared_license,\
+pub const HEADER: &str = "record,path,line,end_line,name,version,purl,scope,license,declared_license,\
                       decision,kind,integrity,holders,rule,severity,detail";
 
 #[derive(Default)]

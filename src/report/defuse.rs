@@ -1,15 +1,20 @@
 //! Keeps text from audited files from becoming a command to the CI runner that reads the log.
 //!
-//! Runners obey `##[` and `##vso[` anywhere in a line, and `::name::` at its start. This works on
+//! Runners obey `##[`, `##vso[` and `##teamcity[` anywhere in a line, and `::name::` at its start. This works on
 //! finished output, because only there is it known which words wrapping has put first in a line.
 
 use std::io::{self, Write};
 use std::sync::LazyLock;
 
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 
 static BRACKETED: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(##|##vso)\[").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"(##(?-u:\w)*)\[").expect("the pattern is valid"));
+/// What `is_deceptive` holds for, and JSON does not have to escape.
+static CONTROL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+        .expect("the pattern is valid")
+});
 static LEADING: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([^\S\n]*:)(:[a-zA-Z].*::)").expect("the pattern is valid"));
 
@@ -49,6 +54,15 @@ impl Lines<'_> {
         let lines = BRACKETED.replace_all(lines, bracket);
         match self.syntax {
             Syntax::Text => self.out.write_all(&LEADING.replace_all(&lines, br"$1\$2")),
+            Syntax::Json if !lines.is_ascii() || lines.contains(&0x7f) => {
+                let escape = |found: &Captures| {
+                    String::from_utf8_lossy(&found[0])
+                        .chars()
+                        .map(|it| format!("\\u{:04x}", u32::from(it)))
+                        .collect::<String>()
+                };
+                self.out.write_all(&CONTROL.replace_all(&lines, escape))
+            }
             Syntax::Annotations | Syntax::Json => self.out.write_all(&lines),
         }
     }

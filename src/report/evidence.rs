@@ -1,18 +1,19 @@
-//! The evidence for the findings in one file, as `licit explain FILE[:LINE]` prints it.
+//! The evidence for a file or a package, as `licit explain` prints it.
 
 use std::io::{self, Write};
 
 use super::text::{
-    clipped, counted, number, printable, remedy, sentence, some_of, span, without_secrets,
+    caveats, clipped, counted, number, printable, remedy, sentence, some_of, span, without_secrets,
 };
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Comparison, Contender, DiffPiece, Finding, Kind};
-use crate::policy::Audit;
+use crate::policy::{Audit, Ruling, Violation};
 
 const WIDTH: usize = 80;
 /// Of a longer finding, only the first and the last lines are shown.
 const MOST_LINES: usize = 40;
+const LONGEST_QUOTE: usize = 220;
 const LONGEST_LINE: usize = 300;
 /// Unchanged words that are shown on each side of a change.
 const CONTEXT: usize = 8;
@@ -59,6 +60,50 @@ pub fn write(audit: &Audit, line: Option<u32>, color: bool, out: &mut dyn Write)
         writeln!(page.out, "No licence, notice or terms were found in this file.")?;
     }
     Ok(())
+}
+
+/// All that is known of one package, as `licit explain PACKAGE` prints it.
+pub fn write_package(audit: &Audit, at: usize, color: bool, out: &mut dyn Write) -> io::Result<()> {
+    let (mut page, package) = (Page { out, color }, &audit.inventory.packages[at]);
+    let spelt = |license: Option<&Expr>| license.map_or("not known".into(), ToString::to_string);
+    let title = format!(
+        "{}: {}",
+        package.purl.clone().unwrap_or_else(|| package.label()),
+        spelt(package.license.as_ref())
+    );
+    writeln!(page.out, "{}", page.paint(BOLD, &printable(&title)))?;
+    let chain: Vec<_> = audit.inventory.chain(at).iter().map(|link| link.label()).collect();
+    let facts = [
+        ("Listed in", Some(format!("{}:{}", package.path, package.line))),
+        ("Scope", Some(package.scope.name().into())),
+        ("Brought in by", (chain.len() > 1).then(|| chain.join(" > "))),
+        ("Declared licence", package.declared_license.as_ref().map(ToString::to_string)),
+        ("Source", package.source.clone()),
+        ("Integrity", Some(package.integrity.name().into())),
+        ("Files", (!package.at_hand).then(|| "not at hand, so not read".into())),
+    ];
+    facts
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!("{name}: {}", value?)))
+        .try_for_each(|it| page.say(it))?;
+    for found in &package.evidence {
+        let finding = &found.finding;
+        let place = span(&found.path, finding);
+        page.heading(&printable(&format!(
+            "{place}: {} ({})",
+            finding.license,
+            finding.kind.name()
+        )))?;
+        let words =
+            without_secrets(&finding.excerpt).split_whitespace().collect::<Vec<_>>().join(" ");
+        page.say(format!("\"{}\"", clipped(&words, LONGEST_QUOTE)))?;
+        let remarks = found.standing.remark().into_iter().chain(caveats(finding));
+        remarks.map(|remark| format!("- {remark}")).try_for_each(|it| page.say(it))?;
+    }
+    let ruling = audit.package_rulings[at].as_ref();
+    page.heading(&format!("Decision: {}", ruling.map_or("none", |it| it.decision.name())))?;
+    ruling.iter().try_for_each(|ruling| page.ruling(ruling))?;
+    page.violations(audit, |violation| violation.package == Some(at))
 }
 
 impl Page<'_> {
@@ -235,15 +280,23 @@ impl Page<'_> {
             Some(meant) => self.say(format!("Other statements in the package make it {meant}."))?,
             None => {}
         }
+        self.ruling(ruling)?;
+        self.violations(audit, |violation| violation.finding == Some(at))
+    }
+
+    fn ruling(&mut self, ruling: &Ruling) -> io::Result<()> {
         if let Some(chosen) = &ruling.chosen {
             self.say(format!("Chosen: {chosen}."))?;
         }
-        self.say(sentence(&format!("Decided by: {}", ruling.because)))?;
-        for violation in audit.violations.iter().filter(|violation| violation.finding == Some(at)) {
+        self.say(sentence(&format!("Decided by: {}", ruling.because)))
+    }
+
+    fn violations(&mut self, audit: &Audit, is_its: impl Fn(&Violation) -> bool) -> io::Result<()> {
+        for violation in audit.violations.iter().filter(|violation| is_its(violation)) {
             let (severity, rule) = (violation.severity.name(), violation.rule.name());
             self.say(format!("Raises {rule} ({severity}). {}", remedy(violation)))?;
         }
-        for waived in audit.waived.iter().filter(|waived| waived.violation.finding == Some(at)) {
+        for waived in audit.waived.iter().filter(|waived| is_its(&waived.violation)) {
             self.say(format!("{} is waived: {}", waived.violation.rule.name(), waived.reason))?;
         }
         Ok(())

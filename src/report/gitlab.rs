@@ -10,7 +10,8 @@ use crate::policy::Audit;
 use crate::rule::Severity;
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
-    let issues = annotation::all(audit).map(|annotation| {
+    // GitLab compares this with the target branch's report, and would show one that is left out as resolved.
+    let issues = annotation::of(audit, &audit.existing).map(|annotation| {
         let severity = match annotation.severity {
             _ if annotation.rule == INCOMPLETE => "blocker",
             Severity::Error => "critical",

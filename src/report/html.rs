@@ -21,6 +21,7 @@ const STYLE: &str = include_str!("html/page.css");
 const SCRIPT: &str = concat!(include_str!("html/table.js"), include_str!("html/page.js"));
 
 pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
+    // The seal closes the page.
     // The template alternates between markup and the names of `{{slots}}`.
     for (at, part) in PAGE.split("{{").flat_map(|part| part.split("}}")).enumerate() {
         match part {

@@ -17,6 +17,10 @@ pub fn write(audit: &Audit, style: Style, out: &mut impl Write) -> io::Result<()
     for section in outline::sections(audit, style) {
         add_section(&section, &mut lines);
     }
+    let waivers = outline::waivers(audit, style);
+    lines.extend((!waivers.is_empty()).then(|| format!("\n### {}\n", outline::WAIVERS_HEADING)));
+    // Indented, as no line of an indented block can close it.
+    lines.extend(waivers.iter().map(|line| format!("    {}", printable(line))));
     let mut length = 0;
     for line in lines {
         length += line.len() + 1;
@@ -36,17 +40,6 @@ fn add_section(section: &Section, lines: &mut Vec<String>) {
     lines.push(format!("| {} |\n|{}", headers.join(" | "), "---|".repeat(headers.len())));
     lines.extend(section.rows.iter().map(|row| table_row(row, has_details)));
     lines.extend(section.footer.iter().map(|footer| format!("\n{}", escaped(footer))));
-
-    let waivers = section.rows.iter().filter_map(|row| row.waiver.as_ref());
-    // Indented, as no line of an indented block can close it.
-    let yaml: Vec<_> = waivers
-        .flat_map(|waiver| waiver.lines())
-        .map(|line| format!("      {}", printable(line)))
-        .collect();
-    if !yaml.is_empty() {
-        lines.push("\nWaivers that would cover these, for the policy:\n\n    waivers:".into());
-        lines.extend(yaml);
-    }
 }
 
 fn table_row(row: &Row, has_details: bool) -> String {

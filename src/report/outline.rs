@@ -34,8 +34,6 @@ pub struct Row {
     pub details: Vec<String>,
     /// What to do about it. Commands and keys in it stand between backticks.
     pub remedy: Option<String>,
-    /// YAML to paste into the policy.
-    pub waiver: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,6 +97,18 @@ pub fn sections(audit: &Audit, style: Style) -> Vec<Section> {
     sections.extend([coverage::lockfiles(audit, style), coverage::skipped(audit, style)]);
     sections.retain(|section| !section.rows.is_empty());
     sections
+}
+
+pub const WAIVERS_HEADING: &str = "Waivers that would cover these, to paste into the policy";
+
+/// The lines of one block of YAML, if it was asked for and there is something to waive.
+pub fn waivers(audit: &Audit, style: Style) -> Vec<String> {
+    let mut seen = foldhash::HashSet::default();
+    let waivers =
+        audit.violations.iter().filter(|_| style.waivers).filter_map(|it| it.waiver(audit));
+    let waivers: Vec<_> = waivers.filter(|waiver| seen.insert(waiver.clone())).collect();
+    let lines = waivers.iter().flat_map(|waiver| waiver.lines()).map(|line| format!("  {line}"));
+    (!waivers.is_empty()).then(|| "waivers:".into()).into_iter().chain(lines).collect()
 }
 
 /// The lines that come just before the verdict.

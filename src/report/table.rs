@@ -31,6 +31,13 @@ pub fn write(audit: &Audit, style: Style, out: &mut impl Write) -> io::Result<()
     for section in outline::sections(audit, style) {
         page.section(&section)?;
     }
+    let waivers = outline::waivers(audit, style);
+    if !waivers.is_empty() {
+        page.paragraph(0, outline::WAIVERS_HEADING, Look::Strong(Tone::Plain))?;
+        // Never wrapped, as that would break the YAML.
+        waivers.iter().try_for_each(|line| page.line(0, &printable(line)))?;
+        writeln!(page.out)?;
+    }
     for remark in outline::remarks(audit) {
         page.paragraph(0, &remark, Look::Plain)?;
     }
@@ -87,11 +94,6 @@ impl<W: Write> Page<'_, W> {
         }
         if let Some(remedy) = &row.remedy {
             self.paragraph(INDENT, &format!("Fix: {remedy}"), Look::Advice)?;
-        }
-        if let Some(waiver) = &row.waiver {
-            self.paragraph(INDENT, "Or add this under `waivers:` in the policy:", Look::Advice)?;
-            // Never wrapped, as that would break the YAML.
-            waiver.lines().try_for_each(|line| self.line(2, &printable(line)))?;
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use super::{Bytes, Location, LocationBuf, Volume, decode_text};
+use super::{Bytes, Location, LocationBuf, Volume, decode_text, git};
 
 const MAX_WHOLE_MIB: u64 = 256;
 const MAX_WHOLE_MILLION_LINES: usize = 5;
@@ -49,6 +49,17 @@ impl Volume for Disk {
         }
         Ok(files)
     }
+
+    fn follow(&self, folder: &Location, name: &str) -> Option<LocationBuf> {
+        let path = path_of(folder).join(name).canonicalize().ok()?;
+        path.starts_with(path_of(folder).canonicalize().ok()?).then(|| LocationBuf::of_path(&path))
+    }
+
+    fn object_id(&self, place: &Location) -> Option<String> {
+        let listing = ["--literal-pathspecs", "ls-files", "-z", "--stage", "--", place.name()];
+        let records = git::records(path_of(place.folder()), &listing).ok()?;
+        Some(records.iter().filter_map(|record| record.split(' ').nth(1)).collect())
+    }
 }
 
 /// It refuses a pipe, which could block for ever.
@@ -87,12 +98,6 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     let file = open(path)?;
     check_size_to_parse(file.metadata()?.len(), 0)?;
     text_to_parse(&read_whole(file)?)
-}
-
-/// Neither a link nor a path from a manifest may lead out of the folder.
-pub fn text_within(folder: &Location, name: &str) -> Option<String> {
-    let path = path_of(folder).join(name).canonicalize().ok()?;
-    path.starts_with(path_of(folder).canonicalize().ok()?).then(|| read_text(&path).ok())?
 }
 
 /// An absolute path, with its links followed if it exists.

@@ -20,8 +20,8 @@ pub struct Revision {
     roots: Vec<Root>,
     /// The files and links of the commit, by their place in the work tree.
     blobs: BTreeMap<PathBuf, Blob>,
-    /// The submodules whose files are not at hand.
-    unread_submodules: Vec<PathBuf>,
+    /// The submodules whose files are not at hand, each with its commit.
+    unread_submodules: BTreeMap<PathBuf, String>,
     repositories: Vec<Repository>,
 }
 
@@ -107,7 +107,7 @@ impl Revision {
             match facts.split_whitespace().collect::<Vec<_>>()[..] {
                 [git::SUBMODULE_MODE, _, id, _] => {
                     let is_read = is_checked_out(&place) && self.list(&place, id).is_ok();
-                    self.unread_submodules.extend((!is_read).then_some(place));
+                    self.unread_submodules.extend((!is_read).then(|| (place, id.into())));
                 }
                 [mode, "blob", id, size] => {
                     let (id, size) = (id.into(), size.parse().unwrap_or(u64::MAX));
@@ -144,7 +144,7 @@ impl Revision {
 
     pub fn unread_submodules(&self) -> impl Iterator<Item = LocationBuf> {
         let locate = |place| self.roots.iter().rev().find_map(|root| root.location_of(place));
-        self.unread_submodules.iter().map(PathBuf::as_path).filter_map(locate)
+        self.unread_submodules.keys().map(PathBuf::as_path).filter_map(locate)
     }
 
     /// Whether the work tree has this file or link as the commit has it.
@@ -152,11 +152,26 @@ impl Revision {
         self.blob(file).is_some_and(|(place, blob)| blob.is_at(place))
     }
 
-    /// Whether a file in the repository is new or has changed since the commit.
+    pub fn has(&self, file: &Location) -> bool {
+        self.blob(file).is_some()
+    }
+
+    /// Whether a place of the work tree lies in the repository.
+    pub fn reaches(&self, path: &Path) -> bool {
+        self.repositories.iter().any(|repository| real(path).starts_with(&repository.root))
+    }
+
+    /// Whether a file in the repository, or a link on the way to it, is new, gone or changed since the commit.
     pub fn differs(&self, path: &Path) -> bool {
-        let place = path.canonicalize().unwrap_or_else(|_| real(path));
-        self.repositories.iter().any(|repository| place.starts_with(&repository.root))
-            && self.blobs.get(&place).is_none_or(|blob| !blob.is_at(&place))
+        let is_changed = |place: &Path| match self.blobs.get(place) {
+            Some(blob) => !blob.is_at(place),
+            None => self.reaches(place) && place.symlink_metadata().is_ok_and(|it| !it.is_dir()),
+        };
+        // Each step keeps its own name, so that a link is seen as one.
+        let steps = path.ancestors().filter_map(|step| {
+            Some(super::resolve(step.parent()?.join(".").as_path()).join(step.file_name()?))
+        });
+        steps.chain(path.canonicalize()).any(|place| is_changed(&place))
     }
 
     pub fn work_trees(&self) -> Result<Vec<WorkTree<'_>>, String> {
@@ -172,7 +187,7 @@ impl Revision {
         lists.collect()
     }
 
-    /// Where the work tree has a location that lies below a PATH, or beside one that is a file.
+    /// Where the work tree has a location. The links in a PATH are followed, and no others.
     fn place(&self, location: &Location) -> Option<PathBuf> {
         let below = |root: &Root| {
             let folder = root.shown.as_folder();
@@ -182,11 +197,17 @@ impl Revision {
             Some(root.real.join(rest.as_str()))
         };
         let beside = |root: &Root| {
-            Some(root.real.parent()?.join(location.below(root.shown.folder())?.as_str()))
+            Some(
+                root.real
+                    .parent()
+                    .filter(|_| !root.real.is_dir())?
+                    .join(location.below(root.shown.folder())?.as_str()),
+            )
         };
         let roots = || self.roots.iter().rev();
         let itself = roots().find(|root| *root.shown == *location).map(|root| root.real.clone());
-        itself.or_else(|| roots().find_map(below)).or_else(|| roots().find_map(beside))
+        let place = itself.or_else(|| roots().find_map(below)).or_else(|| roots().find_map(beside));
+        place.or_else(|| Some(real(Path::new(".")).join(location.as_str())))
     }
 
     fn blob(&self, file: &Location) -> Option<(&PathBuf, &Blob)> {
@@ -233,6 +254,23 @@ impl Volume for Revision {
         let files = self.blobs_below(folder).into_iter().filter(|(_, blob)| !blob.is_link);
         let files: Vec<_> = files.map(|(path, _)| folder.child(&path)).collect();
         if files.is_empty() { Disk.files_below(folder) } else { Ok(files) }
+    }
+
+    fn follow(&self, folder: &Location, name: &str) -> Option<LocationBuf> {
+        let mut file = folder.join(name);
+        if self.blob(&file)?.1.is_link {
+            let mut target = String::new();
+            self.read(&file, &mut |mut bytes| bytes.read_to_string(&mut target).map(drop)).ok()?;
+            file = file.folder().join(&target);
+        }
+        let is_inside = file
+            .below(folder)
+            .is_some_and(|rest| !rest.starts_with(['/']) && !rest.starts_with("../"));
+        (is_inside && self.is_file(&file)).then_some(file)
+    }
+
+    fn object_id(&self, place: &Location) -> Option<String> {
+        self.unread_submodules.get(&self.place(place)?).cloned()
     }
 }
 

@@ -74,6 +74,24 @@ impl RepositoryPaths {
         if self.paths.len() > 1 { self.of(path).into() } else { path.into() }
     }
 
+    /// Whether a path from the root lies within the PATHs.
+    pub fn cover(&self, path: &str) -> bool {
+        let mut roots = self.paths.iter().map(|root| self.of(&LocationBuf::of_path(root)));
+        roots.any(|root| {
+            root.is_empty() && !path.starts_with("../")
+                || Location::new(path).part_of(Location::new(&root)).is_some()
+        })
+    }
+
+    /// Whether the work tree no longer has a path from the root. A member goes by its archive, unless that was read.
+    pub fn is_gone(&self, path: &str) -> bool {
+        let here = real(Path::new("."));
+        let Some(first) = self.paths.first().map(|path| real(path)) else { return false };
+        let (path, root) = (Location::new(path), root_of(&first, &here));
+        root.join(path.outermost().as_str()).symlink_metadata().is_err()
+            || path.is_member() && self.cover(path)
+    }
+
     pub fn of(&self, path: &str) -> String {
         let starts = self.starts.get_or_init(|| {
             let paths = self.paths.iter().map(PathBuf::as_path).chain([Path::new(".")]);
@@ -98,9 +116,20 @@ impl RepositoryPaths {
 }
 
 /// The repository that the user stands in comes first, so that a submodule's paths start at its parent's root.
-fn from_root(path: &Path, here: &Path) -> LocationBuf {
+fn root_of<'a>(path: &'a Path, here: &'a Path) -> &'a Path {
     let own = git::work_tree(here).filter(|root| path.starts_with(root));
-    let root = own.or_else(|| git::work_tree(path)).unwrap_or(here);
+    own.or_else(|| git::work_tree(path)).unwrap_or(here)
+}
+
+/// The top of the project that a PATH is part of: its repository, else the working directory, else the PATH itself.
+pub fn project_top(path: &Path) -> PathBuf {
+    let (path, here) = (real(path), real(Path::new(".")));
+    let top = Some(root_of(&path, &here)).filter(|top| path.starts_with(top));
+    top.or(path.parent().filter(|_| !path.is_dir())).unwrap_or(&path).into()
+}
+
+fn from_root(path: &Path, here: &Path) -> LocationBuf {
+    let root = root_of(path, here);
     let upward = root.ancestors().enumerate().find_map(|(steps, ancestor)| {
         let below = LocationBuf::of_path(path.strip_prefix(ancestor).ok()?);
         Some(Location::new(&vec![".."; steps].join("/")).child(&below))

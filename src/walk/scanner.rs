@@ -151,7 +151,7 @@ impl<'a> FileScanner<'a> {
         for (path, target) in links {
             let members = &self.scan.files[first_file..end];
             let found = members.binary_search_by(|file| file.path.cmp(&target)).ok();
-            let needs_text = (self.options.keep_text)(&path, None);
+            let needs_text = (self.options.keep_text)(&path, false, &[]);
             match found.map(|at| &members[at]).filter(|file| file.text.is_some() || !needs_text) {
                 Some(file) => {
                     budget.count_findings(file.findings.len() + file.lock_fragments.len())?;
@@ -201,7 +201,7 @@ impl<'a> FileScanner<'a> {
         if filled == HEAD {
             filled = self.fill(source, filled, WINDOW)?;
         }
-        let mut windows = Windows::new(context, self.options.keep_text);
+        let mut windows = Windows::new(context, self.options);
         if filled < WINDOW && decoder.leaves_alone(&self.raw[..filled]) {
             windows.scan(&self.raw[..filled], true, self.detector)?;
             return Ok(windows.finish());

@@ -6,8 +6,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::File;
-use crate::store::{Location, Store, Unread};
+use super::{File, Roots};
+use crate::store::{Location, LocationBuf, Store, Unread};
 
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
@@ -15,6 +15,9 @@ pub struct Tree<'a> {
     pub files: &'a [File],
     /// What they were read from.
     pub store: &'a Store,
+    pub roots: &'a Roots,
+    /// The PATHs that have a manifest or a lockfile at their top.
+    pub projects: &'a [LocationBuf],
 }
 
 impl<'a> Tree<'a> {
@@ -24,6 +27,16 @@ impl<'a> Tree<'a> {
 
     pub fn file(self, path: &Location) -> Option<&'a File> {
         Some(&self.files[self.position(path)?])
+    }
+
+    /// The part of a path whose folders say what a file is. A PATH's own name counts too, as in `licit audit vendor`,
+    /// unless that folder is a project.
+    pub fn layout<'b>(self, path: &'b Location) -> &'b Location {
+        let is_project = |root: &Location| self.projects.iter().any(|it| **it == *root);
+        match self.roots.of(path).filter(|root| !is_project(root)) {
+            Some(root) => Location::new(&path[root.folder().len()..]),
+            None => self.roots.within(path),
+        }
     }
 
     pub fn has(self, path: &Location) -> bool {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::scanner::StreamContext;
-use super::{File, KeepText};
+use super::{File, Options};
 use crate::detect::Detector;
 use crate::store::archive::MAX_FINDINGS;
 use crate::store::{check_size_to_parse, decode};
@@ -21,7 +21,7 @@ fn count_lines(text: &[u8]) -> usize {
 /// whose own part it starts, and the margins let that window see all of it.
 pub struct Windows<'a> {
     context: StreamContext<'a>,
-    keep_text: KeepText,
+    options: &'a Options<'a>,
     file: File,
     kept: Option<Vec<u8>>,
     /// The bytes and lines of the text that lie before the window.
@@ -32,19 +32,11 @@ pub struct Windows<'a> {
 }
 
 impl<'a> Windows<'a> {
-    pub fn new(context: StreamContext<'a>, keep_text: KeepText) -> Self {
+    pub fn new(context: StreamContext<'a>, options: &'a Options<'a>) -> Self {
         let (findings, lock_fragments) = (Vec::new(), Vec::new());
         let (path, named) = (context.path.to_owned(), context.named);
         let file = File { path, named, findings, lock_fragments, text: None };
-        Self {
-            context,
-            keep_text,
-            file,
-            kept: None,
-            bytes_before: 0,
-            lines_before: 0,
-            own_start: 0,
-        }
+        Self { context, options, file, kept: None, bytes_before: 0, lines_before: 0, own_start: 0 }
     }
 
     /// Returns how much of the start of `text` the next window does not need.
@@ -53,7 +45,7 @@ impl<'a> Windows<'a> {
             return Ok(0);
         }
         let is_first = self.bytes_before == 0;
-        if is_first && (self.keep_text)(&self.file.path, self.file.named.then_some(text)) {
+        if is_first && (self.options.keep_text)(&self.file.path, self.file.named, text) {
             self.kept.get_or_insert_default();
         }
         let own = self.own_start..if last { text.len() } else { text.len() - MARGIN };
@@ -63,7 +55,7 @@ impl<'a> Windows<'a> {
             kept.extend_from_slice(&text[own.clone()]);
         }
 
-        let found = detector.scan(&self.file.path, text);
+        let found = detector.scan(self.options.roots.within(&self.file.path), text);
         let count = found.findings.len() + found.lock_fragments.len();
         if let Some(budget) = self.context.budget {
             budget.count_findings(count)?;

@@ -1,8 +1,11 @@
 //! The policy, the commands and the CI gate.
 
 mod baselines;
+mod changes;
 mod commands;
 mod decisions;
+mod outputs;
+mod places;
 mod policy_files;
 mod since;
 mod waivers;

@@ -60,12 +60,9 @@ fn the_waivers_and_the_baseline_cover_every_violation_and_none_is_called_unused(
         assert_eq!(described(&report, "violations"), [""; 0], "{accepted}");
         assert_eq!(described(&report, accepted), raised, "{accepted}");
         assert_eq!((report.code, report.json["verdict"].as_str()), (0, Some("pass")));
-        assert_eq!(
-            report.rows("notes").len(),
-            1,
-            "only the clarification: {}",
-            report.json["notes"]
-        );
+        // The clarification, and for the baseline how to bring it up to date.
+        let notes = 1 + usize::from(accepted == "existing");
+        assert_eq!(report.rows("notes").len(), notes, "{}", report.json["notes"]);
     }
 }
 

@@ -12,6 +12,7 @@ static VENDORING: Vendoring = Vendoring {
 };
 
 pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
+    let layout = tree.layout(path);
     let copy = || PackageCopy::at(&Cargo, path.folder());
     let is_source_folder = |project: &Location| {
         let settings = SETTINGS.iter().filter_map(|file| tree.text(&project.child(file)));
@@ -19,12 +20,14 @@ pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
             settings.filter_map(|it| project.subfolder(machine::value_of(it, "directory")?));
         folders.any(|folder| *folder == *path.folder().folder())
     };
-    let is_vendored = || path.name_above(1) == "vendor" || path.ancestors().any(is_source_folder);
+    let is_vendored = || layout.name_above(1) == "vendor" || path.ancestors().any(is_source_folder);
     match path.name() {
+        // A vendored crate that is itself a PATH is the work under audit.
+        _ if layout.depth() == 0 && !path.is_member() => None,
         name if name == CHECKSUM_FILE || name == "Cargo.toml" && is_vendored() => {
             Some(PackageCopy { vendoring: Some(&VENDORING), ..copy() })
         }
-        "Cargo.toml" if (path.name_above(3), path.name_above(2)) == ("registry", "src") => {
+        "Cargo.toml" if (layout.name_above(3), layout.name_above(2)) == ("registry", "src") => {
             Some(copy())
         }
         "Cargo.toml" => PackageCopy::packed(&Cargo, path, &["crate"], 1),

@@ -67,7 +67,8 @@ impl Ecosystem for Composer {
             folder.is_some() && folder.as_deref() == path.ancestors().nth(2)
         };
         let is_copy = path.name() == "composer.json"
-            && (path.name_above(2) == "vendor" || path.ancestors().skip(3).any(is_installed_for));
+            && (tree.layout(path).name_above(2) == "vendor"
+                || path.ancestors().skip(3).any(is_installed_for));
         let name = || format!("{}/{}", path.name_above(1), path.name_above(0));
         is_copy
             .then(|| PackageCopy::at(&Composer, path.folder()).called(&name(), None))

@@ -12,7 +12,8 @@ pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
         return Some(called(copy, archive.name().strip_suffix(".gem")?));
     }
     let stem = path.name().strip_suffix(".gemspec")?;
-    match (path.name_above(2), path.name_above(1), path.name_above(0)) {
+    let layout = tree.layout(path);
+    match (layout.name_above(2), layout.name_above(1), layout.name_above(0)) {
         (_, _, "specifications") => {
             let copy = called(PackageCopy::at(&Gem, &top_folder(path)), stem);
             Some(PackageCopy { further_files: vec![tree.position(path)?], ..copy })

@@ -15,6 +15,8 @@ pub struct Conventions {
     pub canonical_name: fn(&str) -> String,
     /// The same for a version, which comes in lower case and without a leading `v`.
     pub canonical_version: fn(&str) -> String,
+    /// Whether an installed version can be what an entry's `range` asked for.
+    pub may_admit: fn(&str, &str) -> bool,
     /// A release has several files with a hash each, and may gain more.
     pub has_several_files: bool,
     /// Different releases may have the same bytes.
@@ -46,6 +48,7 @@ impl Conventions {
             purl_ignores_case: false,
             canonical_name: str::to_owned,
             canonical_version: str::to_owned,
+            may_admit: |range, _| range.is_empty(),
             has_several_files: false,
             may_share_hashes: false,
             hash: |store, file, _, algorithm| store.digest(file, algorithm),

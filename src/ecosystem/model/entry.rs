@@ -13,6 +13,8 @@ use crate::store::{Location, LocationBuf, archive};
 pub struct LockEntry {
     pub name: String,
     pub version: Option<String>,
+    /// The versions that it may have, where the lockfile pins none.
+    pub range: String,
     /// Other names under which it is installed, where a cache goes by those.
     pub aliases: Vec<String>,
     /// The one platform that this file of the release is built for.
@@ -79,6 +81,7 @@ impl LockEntry {
             version: version
                 .filter(|version| !version.is_empty())
                 .map(address::without_credentials),
+            range: String::new(),
             aliases: Vec::new(),
             platform: None,
             is_patched: false,

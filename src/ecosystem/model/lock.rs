@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::address::{self, Address};
 use super::{Edge, LockBudget, LockEntry, LockFormat, PackageSource, Release, Request};
 use crate::ecosystem::Ecosystem;
-use crate::problem::Problem;
+use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
 use crate::scope::Scope;
 use crate::store::{Location, LocationBuf};
@@ -162,7 +162,7 @@ impl Lock {
         let asked = format!("{} {}", request.name, address::without_credentials(&request.range));
         let message =
             format!("{manifest} asks for {}, which {} lacks", asked.trim_end(), self.path);
-        self.add_stale(manifest, request.line, message);
+        self.add_stale(manifest, request.line, message, request.ground(manifest));
     }
 
     /// An entry, or the project, needs a package that has none. Cutting a file off does that to many, so it is said once.
@@ -173,15 +173,15 @@ impl Lock {
                 entry.map_or(("the project".into(), 1), |it| (it.label("@"), it.line));
             let (path, name) = (self.path.clone(), address::without_credentials(name));
             let message = format!("{path} is incomplete: {label} needs {name}, which it lacks");
-            self.add_stale(&path, line, message);
+            self.add_stale(&path, line, message, Ground::File(path.clone()));
         }
     }
 
-    fn add_stale(&mut self, path: &Location, line: u32, message: String) {
+    fn add_stale(&mut self, path: &Location, line: u32, message: String, ground: Ground) {
         if self.budget.take_problem() {
             let remedy = format!("Run `{}` and commit the lockfile.", self.format.lock_command);
             let problem = Problem::at(Rule::LockfileStale, path, line, message);
-            self.problems.push(problem.with_remedy(remedy));
+            self.problems.push(problem.with_remedy(remedy).on([ground]));
         }
     }
 

@@ -1,6 +1,8 @@
 //! What a manifest asks for, and small helpers for reading it.
 
+use crate::problem::Ground;
 use crate::scope::Scope;
+use crate::store::Location;
 use crate::syntax::{self, Node};
 
 /// One dependency as a manifest asks for it.
@@ -22,6 +24,18 @@ impl Request {
     pub fn new(name: &str, range: &str, scope: Scope, line: u32) -> Self {
         let (name, range, condition) = (name.into(), range.into(), String::new());
         Self { name, range, scope, line, condition, is_inherited: false }
+    }
+
+    /// What a problem with it rests on. Only the whole manifest says what an unnamed one asks for.
+    pub fn ground(&self, manifest: &Location) -> Ground {
+        match self.name.as_str() {
+            "" => Ground::File(manifest.to_owned()),
+            name => Ground::Exact(format!(
+                "{name} {} {}",
+                self.range.replace(' ', ""),
+                self.scope.name()
+            )),
+        }
     }
 
     pub fn unnamed(line: u32) -> Self {

@@ -8,8 +8,9 @@ pub const NODE_MODULES: &str = "node_modules/";
 /// Folders in node_modules that hold one more level of packages: pnpm's, bun's and yarn's.
 const NODE_STORES: [&str; 3] = [".pnpm/", ".bun/", ".store/"];
 
-pub fn copies(path: &Location) -> Vec<PackageCopy> {
-    let installed = roots(path).map(|(root, name)| {
+/// `layout` is the end of the path that says what the file is.
+pub fn copies(path: &Location, layout: &Location) -> Vec<PackageCopy> {
+    let installed = roots(path, layout).map(|(root, name)| {
         let zip = root
             .archive()
             .filter(|(zip, member)| zip.extension() == "zip" && member.starts_with(NODE_MODULES));
@@ -19,18 +20,19 @@ pub fn copies(path: &Location) -> Vec<PackageCopy> {
     });
     let mut copies: Vec<_> = installed.collect();
     if path.name() == "package.json" {
-        copies
-            .extend((path.name_above(1) == "vendor").then(|| PackageCopy::at(&Npm, path.folder())));
+        copies.extend(
+            (layout.name_above(1) == "vendor").then(|| PackageCopy::at(&Npm, path.folder())),
+        );
         copies.extend(PackageCopy::packed(&Npm, path, &["tgz"], 1));
     }
     copies
 }
 
 /// The folders and names of the packages in node_modules that hold `path`.
-fn roots(path: &str) -> impl Iterator<Item = (&Location, &str)> {
-    let starts_part = |&(at, _): &(usize, &str)| at == 0 || path[..at].ends_with('/');
-    let first = path.match_indices(NODE_MODULES).find(starts_part);
-    let mut rest = first.map_or("", |(at, _)| &path[at..]);
+fn roots<'a>(path: &'a str, layout: &'a str) -> impl Iterator<Item = (&'a Location, &'a str)> {
+    let starts_part = |&(at, _): &(usize, &str)| at == 0 || layout[..at].ends_with('/');
+    let first = layout.match_indices(NODE_MODULES).find(starts_part);
+    let mut rest = first.map_or("", |(at, _)| &layout[at..]);
     std::iter::from_fn(move || {
         let mut inside = rest.strip_prefix(NODE_MODULES)?;
         if let Some(in_store) = NODE_STORES.iter().find_map(|store| inside.strip_prefix(store)) {

@@ -85,8 +85,8 @@ impl Ecosystem for Npm {
         usual.into_iter().map(|name| project.child(name)).chain(configured).collect()
     }
 
-    fn copies(&self, _: Tree, file: &File) -> Vec<PackageCopy> {
-        installed::copies(&file.path)
+    fn copies(&self, tree: Tree, file: &File) -> Vec<PackageCopy> {
+        installed::copies(&file.path, tree.layout(&file.path))
     }
 
     fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {

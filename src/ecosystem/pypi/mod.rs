@@ -21,6 +21,7 @@ pub struct PyPi;
 static CONVENTIONS: Conventions = Conventions {
     canonical_name: release::canonical_name,
     canonical_version: release::canonical_version,
+    may_admit: release::may_admit,
     has_several_files: true,
     certainty_in_tree: |_, entry, name| Some(cache::certainty(entry, name, true)),
     installer_folders: &["site-packages/"],

@@ -18,6 +18,11 @@ pub fn canonical_version(written: &str) -> String {
     version.with_release(&numbers[..length]).to_string()
 }
 
+pub fn may_admit(range: &str, version: &str) -> bool {
+    let parsed = range.parse::<pep440_rs::VersionSpecifiers>().ok().zip(version.parse().ok());
+    parsed.is_none_or(|(range, version)| range.contains(&version))
+}
+
 /// The name and version in the name of a wheel or of a source archive.
 pub fn parse_file_name(file_name: &str) -> Option<(&str, &str)> {
     if let Some(stem) = file_name.strip_suffix(".whl") {

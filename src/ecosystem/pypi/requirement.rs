@@ -58,7 +58,12 @@ pub fn entry(folder: &Location, statement: &str, line: u32) -> Option<LockEntry>
                     .trim_matches(['(', ')'])
                     .strip_prefix("==")
                     .map(|version| version.trim_start_matches('=').trim());
-                LockEntry::new(name, pinned.filter(|version| !version.contains(['*', ','])), line)
+                let entry = LockEntry::new(
+                    name,
+                    pinned.filter(|version| !version.contains(['*', ','])),
+                    line,
+                );
+                LockEntry { range: rest.replace([' ', '(', ')'], ""), ..entry }
             }
         },
         None => {

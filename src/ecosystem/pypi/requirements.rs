@@ -193,12 +193,13 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             format!("{} was not audited: its lines are not pip's requirements", lock.path);
         return lock.problems.push(Problem::at(Rule::NotCovered, &lock.path, 1, message));
     }
-    let folder = source.folder();
-    if folder.name().eq_ignore_ascii_case("requirements") {
+    let (folder, folder_name) =
+        (source.folder(), source.tree.layout(&source.file.path).name_above(0));
+    if folder_name.eq_ignore_ascii_case("requirements") {
         lock.project_folder = Some(folder.folder().to_owned());
     }
     let is_for_development = source.file.path.name().split(['-', '_', '.']).any(is_development)
-        || ["docs", "doc", "tests", "test"].contains(&folder.name());
+        || ["docs", "doc", "tests", "test"].contains(&folder_name);
     let scope = if is_for_development { Scope::Dev } else { Scope::Runtime };
     let Install { indexes, pins } = Install::of(source, lock, scope);
     for include in &mut lock.includes {
@@ -254,6 +255,8 @@ fn report_unpinned(lock: &mut Lock) {
         .entries
         .iter()
         .filter(|entry| entry.source == PackageSource::Registry && entry.version.is_none());
+    let grounds: Vec<_> =
+        unpinned.clone().map(|it| Ground::Exact(format!("{} {}", it.name, it.range))).collect();
     let Some(first) = unpinned.next() else { return };
     let others = match unpinned.count() {
         0 => String::new(),
@@ -264,6 +267,9 @@ fn report_unpinned(lock: &mut Lock) {
         lock.path, first.name
     );
     let remedy = format!("Pin every package, for example with `{}`.", lock.format.lock_command);
-    lock.problems
-        .push(Problem::at(Rule::NotCovered, &lock.path, first.line, message).with_remedy(remedy));
+    lock.problems.push(
+        Problem::at(Rule::NotCovered, &lock.path, first.line, message)
+            .with_remedy(remedy)
+            .on(grounds),
+    );
 }

@@ -7,11 +7,11 @@ use crate::ecosystem::model::{Describes, known_file};
 use crate::ecosystem::{ALL, Ecosystem};
 use crate::inventory::Project;
 use crate::role::FileRole;
-use crate::store::{Location, Store, text_within};
+use crate::store::{Location, Store};
 
 /// Reads the manifests and licence files that stand directly in `folder`.
-pub fn project(folder: &Location) -> Project {
-    let files = Store::disk().children(folder);
+pub fn project(store: &Store, folder: &Location) -> Project {
+    let files = store.children(folder);
     let mut names: Vec<String> = files.iter().map(|file| file.name().into()).collect();
     names.retain(|name| manifest::is_manifest(name) || is_license_file(name));
     names.sort_by_key(|name| {
@@ -23,7 +23,7 @@ pub fn project(folder: &Location) -> Project {
 
     let manifests = names.iter().filter(|name| manifest::is_manifest(name));
     let manifests: Vec<(&String, Manifest)> = manifests
-        .filter_map(|name| Some((name, manifest::read(name, &text_within(folder, name)?)?)))
+        .filter_map(|name| Some((name, manifest::read(name, &store.text_within(folder, name)?)?)))
         .collect();
     let declared = || {
         manifests.iter().find_map(|(name, manifest)| {
@@ -33,9 +33,10 @@ pub fn project(folder: &Location) -> Project {
     };
     let pointed_to = || {
         let mut files = manifests.iter().filter_map(|(_, manifest)| manifest.license_file.as_ref());
-        files.find_map(|file| Some((license_in(folder, file)?, file.clone())))
+        files.find_map(|file| Some((license_in(store, folder, file)?, file.clone())))
     };
-    let license = declared().or_else(pointed_to).or_else(|| of_license_files(folder, &names));
+    let license =
+        declared().or_else(pointed_to).or_else(|| of_license_files(store, folder, &names));
     let named = manifests.into_iter().map(|(_, manifest)| manifest).find(|it| it.name.is_some());
     let Manifest { name, version, supplier, .. } = named.unwrap_or_default();
     Project { name, version, supplier, license }
@@ -45,8 +46,10 @@ fn is_license_file(name: &str) -> bool {
     FileRole::of_name(name) == FileRole::License
 }
 
-fn license_in(folder: &Location, name: &str) -> Option<Expr> {
-    first_license(&Detector::default().scan(name, text_within(folder, name)?.as_bytes()).findings)
+fn license_in(store: &Store, folder: &Location, name: &str) -> Option<Expr> {
+    first_license(
+        &Detector::default().scan(name, store.text_within(folder, name)?.as_bytes()).findings,
+    )
 }
 
 /// A licence file states the project's terms first, and those of bundled code after them.
@@ -55,7 +58,7 @@ pub fn first_license<'a>(findings: impl IntoIterator<Item = &'a Finding>) -> Opt
     own.map(|finding| finding.license.clone()).find(is_known)
 }
 
-fn of_license_files(folder: &Location, names: &[String]) -> Option<(Expr, String)> {
+fn of_license_files(store: &Store, folder: &Location, names: &[String]) -> Option<(Expr, String)> {
     let is_plain = |name: &str| {
         let usual =
             ["license", "licence", "copying", "unlicense", "lesser", "lib", "md", "txt", "rst"];
@@ -65,7 +68,8 @@ fn of_license_files(folder: &Location, names: &[String]) -> Option<(Expr, String
     [&is_plain as &dyn Fn(&str) -> bool, &|_| true].into_iter().find_map(|is_wanted| {
         let files =
             names.iter().filter(|name| is_license_file(name) && is_wanted(&name.to_lowercase()));
-        let stated = files.filter_map(|name| Some((license_in(folder, name)?, name.as_str())));
+        let stated =
+            files.filter_map(|name| Some((license_in(store, folder, name)?, name.as_str())));
         let (licenses, files): (Vec<Expr>, Vec<&str>) = stated.unzip();
         Some((Expr::all(licenses)?, files.join(", ")))
     })

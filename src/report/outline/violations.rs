@@ -38,7 +38,7 @@ pub fn open(audit: &Audit, style: Style) -> Section {
             Severity::Error => errors <= MOST_ERRORS_LISTED,
             Severity::Warning => warnings <= MOST_WARNINGS_LISTED,
         };
-        let full = |violation: &&Violation| row(audit, violation, style);
+        let full = |violation: &&Violation| row(violation);
         if rule == Rule::LicenseUnavailable && !style.waivers {
             let lockfiles = groups::by(members, |each| each.path.as_str());
             rows.extend(lockfiles.iter().map(|(_, members)| not_at_hand(audit, members)));
@@ -51,9 +51,7 @@ pub fn open(audit: &Audit, style: Style) -> Section {
             folded += rest.len();
         }
     }
-    if !style.waivers {
-        say_each_remedy_once(&mut rows);
-    }
+    say_each_remedy_once(&mut rows);
     let can_waive =
         !style.waivers && audit.violations.iter().any(|each| each.severity == Severity::Error);
     let hints = [
@@ -71,10 +69,9 @@ fn headline(violation: &Violation, last_cell: String) -> Row {
     Row { remedy: Some(sentence(remedy(violation))), ..Row::new(tone, cells) }
 }
 
-fn row(audit: &Audit, violation: &Violation, style: Style) -> Row {
+fn row(violation: &Violation) -> Row {
     let row = headline(violation, place(&violation.path, violation.line));
-    let waiver = style.waivers.then(|| violation.waiver(audit)).flatten();
-    Row { waiver, details: sentences(violation), ..row }
+    Row { details: sentences(violation), ..row }
 }
 
 /// One row for the packages of a lockfile that are neither installed nor cached.
@@ -85,7 +82,7 @@ fn not_at_hand(audit: &Audit, members: &[&Violation]) -> Row {
         members.iter().find(|each| package(each).is_some_and(|it| !it.is_conditional));
     let first = installable.unwrap_or(&members[0]);
     if members.len() == 1 {
-        return row(audit, first, Style::default());
+        return row(first);
     }
     let labels: Vec<_> =
         members.iter().filter_map(|each| package(each)).map(Package::label).collect();

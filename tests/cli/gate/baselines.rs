@@ -4,6 +4,7 @@ use super::{dependency, install, project, tag};
 use crate::sandbox::Sandbox;
 
 const FORMAT_1: &str = include_str!("../../fixtures/gate/baseline-format-1.json");
+const FORMAT_2: &str = include_str!("../../fixtures/gate/baseline-format-2.json");
 const WITH_BASELINE: &[&str] = &["--baseline", "known.json"];
 
 fn recorded() -> Sandbox {
@@ -14,10 +15,42 @@ fn recorded() -> Sandbox {
 }
 
 #[test]
-fn format_1_is_written_however_path_is_typed() {
+fn format_2_is_written_however_path_is_typed() {
     let sandbox = recorded();
     assert_eq!(sandbox.run(&["baseline", "new.json", sandbox.tree().to_str().unwrap(),]).code, 0);
-    assert_eq!(sandbox.read("new.json"), FORMAT_1);
+    assert_eq!(sandbox.read("new.json"), FORMAT_2);
+}
+
+#[test]
+fn each_format_opens_and_only_format_1_asks_to_be_renewed() {
+    for (text, is_old) in [(FORMAT_1, true), (FORMAT_2, false)] {
+        let report = recorded().write("known.json", text).audit(WITH_BASELINE);
+        assert_eq!((report.code, report.rows("existing").len()), (0, 2));
+        assert_eq!(report.json["notes"].to_string().contains("licit baseline known.json"), is_old);
+    }
+}
+
+#[test]
+fn recording_a_subfolder_keeps_the_other_entries() {
+    let sandbox = recorded();
+    sandbox.write("lib/b.c", tag("SSPL-1.0")).write("lib/gone.c", tag("BUSL-1.1"));
+    assert_eq!(sandbox.run(&["baseline", "known.json", "lib"]).code, 0);
+    std::fs::remove_file(sandbox.tree().join("lib/gone.c")).unwrap();
+    assert_eq!(sandbox.run(&["baseline", "known.json", "lib"]).code, 0);
+    let report = sandbox.audit(WITH_BASELINE);
+    assert_eq!((report.code, report.rows("existing").len()), (0, 3));
+    assert!(!sandbox.read("known.json").contains("gone.c"));
+}
+
+#[test]
+fn a_copy_of_an_accepted_file_is_new_and_so_is_other_code_under_its_licence() {
+    let sandbox = recorded();
+    sandbox.write("known.json", FORMAT_2).write("lib/copy.c", tag("GPL-3.0-only"));
+    assert_eq!(sandbox.audit(&["lib", "--baseline", "known.json"]).code, 1);
+    std::fs::remove_file(sandbox.tree().join("a.c")).unwrap();
+    assert_eq!(sandbox.audit(WITH_BASELINE).code, 0);
+    sandbox.write("lib/copy.c", tag("GPL-3.0-only") + "int other;\n");
+    assert_eq!(sandbox.audit(WITH_BASELINE).code, 1);
 }
 
 #[test]
@@ -47,7 +80,7 @@ fn a_new_file_package_or_license_is_new() {
 fn a_missing_broken_or_later_baseline_exits_2() {
     let sandbox = recorded();
     assert_eq!(sandbox.run(&["audit", "--baseline", "absent.json"]).code, 2);
-    for text in ["", "[]", "{\"licit_baseline\": 1}", "{\"licit_baseline\": 2, \"violations\": []}"]
+    for text in ["", "[]", "{\"licit_baseline\": 1}", "{\"licit_baseline\": 3, \"violations\": []}"]
     {
         let run = sandbox.write("known.json", text).run(&["audit", "--baseline", "known.json"]);
         assert_eq!((run.code, run.stderr.contains("known.json")), (2, true), "{text}");

@@ -91,3 +91,66 @@ fn an_unknown_ref_exits_2_with_the_cure() {
     let run = branch(&[]).run(&["audit", "--since", "origin/trunk"]);
     assert_eq!((run.code, run.stderr.contains("git fetch")), (2, true));
 }
+
+#[test]
+fn relinking_the_policy_or_relicensing_the_project_counts_as_editing_it() {
+    let sandbox =
+        Sandbox::with(&[("src/a.c", "int a;\n"), ("lax.yaml", "licit: 1\nextends: copyleft\n")]);
+    sandbox.git(&["init"]).git(&["add", "."]).git(&["commit", "-m", "Start"]);
+    let is_changed =
+        || sandbox.audit(&["src", "--since", "main"]).json["changes"]["policy_changed"] == true;
+    assert!(!is_changed());
+    sandbox.write("COPYING", crate::sandbox::license_text("GPL-3.0-only"));
+    assert!(is_changed());
+    assert!(sandbox.run(&["audit", "--since", "main"]).stdout.contains("from none"));
+    sandbox.git(&["add", "."]).git(&["commit", "-m", "License"]);
+    assert!(!is_changed());
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink("lax.yaml", sandbox.tree().join("policy.yaml")).unwrap();
+        assert!(is_changed());
+    }
+}
+
+#[test]
+fn an_installed_release_that_the_old_range_left_out_comes_with_the_change() {
+    let metadata = "Metadata-Version: 2.4\nName: kit\nVersion: 3.0\nLicense-Expression: SSPL-1.0\n";
+    for (before, code) in [("kit<3", 1), ("kit>=1", 0)] {
+        let sandbox = Sandbox::with(&[
+            ("requirements.txt", before),
+            (".gitignore", "env\n"),
+            ("env/pyvenv.cfg", ""),
+        ]);
+        sandbox.write("env/lib/site-packages/kit-3.0.dist-info/METADATA", metadata);
+        sandbox.git(&["init"]).git(&["add", "."]).git(&["commit", "-m", "Start"]);
+        assert_eq!(sandbox.write("requirements.txt", "kit>=3").audit(SINCE).code, code, "{before}");
+    }
+}
+
+#[test]
+fn a_submodule_that_is_not_checked_out_is_new_when_its_commit_changes() {
+    let point_to = |sandbox: &Sandbox, digit: &str| {
+        sandbox.git(&[
+            "update-index",
+            "--add",
+            "--cacheinfo",
+            &format!("160000,{},lib", digit.repeat(40)),
+        ]);
+    };
+    let sandbox = branch(&[]);
+    std::fs::create_dir(sandbox.tree().join("lib")).unwrap();
+    point_to(&sandbox, "1");
+    sandbox.git(&["commit", "-m", "Add"]);
+    assert_eq!(sandbox.audit(&["--since", "HEAD"]).rules(), [""; 0]);
+    point_to(&sandbox, "2");
+    assert_eq!(sandbox.audit(&["--since", "HEAD"]).rules(), ["not-covered"]);
+}
+
+#[test]
+fn gitlab_is_also_told_of_the_old_violations() {
+    let sandbox = branch(&[]);
+    let [plain, since] = [&[][..], SINCE]
+        .map(|more| sandbox.run(&[&["audit", "--format", "gitlab"], more].concat()));
+    assert!(plain.stdout.contains("old.c"));
+    assert_eq!((since.code, since.stdout), (0, plain.stdout));
+}

@@ -1,6 +1,6 @@
 //! Waivers and clarifications.
 
-use super::{dependency, install, project, tag};
+use super::{Dependency, dependency, install, project, tag};
 use crate::sandbox::Sandbox;
 
 fn waiving(waiver: &str, files: &[(&str, &str)]) -> Sandbox {
@@ -16,9 +16,11 @@ fn waiving(waiver: &str, files: &[(&str, &str)]) -> Sandbox {
 fn a_waiver_for_one_package_waives_no_other() {
     let packages =
         ["@acme/pad", "pad", "pad-more"].map(|name| dependency(name, "1.0.0", "GPL-3.0-only"));
-    let cases: [(_, &[_]); 4] = [
+    let cases: [(_, &[_]); 6] = [
         ("pkg:npm/pad", &["pkg:npm/pad@1.0.0"]),
         ("pkg:npm/@acme/pad@1.0.0", &["pkg:npm/%40acme/pad@1.0.0"]),
+        ("pkg:npm/@acme/*", &["pkg:npm/%40acme/pad@1.0.0"]),
+        ("pkg:npm/pad-*@1.0.0", &["pkg:npm/pad-more@1.0.0"]),
         ("pkg:npm/pad@1.0", &[]),
         ("pkg:cargo/pad", &[]),
     ];
@@ -66,18 +68,88 @@ fn a_waiver_for_a_package_that_is_not_at_hand_is_not_called_unused() {
     assert_eq!(sandbox.audit(&[]).rules(), ["license-unavailable"]);
 }
 
-#[test]
-fn the_offered_waivers_can_be_pasted() {
-    let sandbox = project("extends: default\nwaivers:", &[("app/[id] #1.c", "GPL-3.0-only")]);
-    install(&sandbox, &[dependency("@acme/pad", "1.0.0", "SSPL-1.0")]);
+/// Pastes what `--waivers` offers into the policy.
+fn paste_waivers(sandbox: &Sandbox) {
     let table = sandbox.run(&["audit", "--waivers"]).stdout;
-    let keys = ["- path:", "- package:", "rule:", "license:", "reason:"];
-    let offered =
-        table.lines().filter(|line| keys.iter().any(|key| line.trim_start().starts_with(key)));
-    let pasted: Vec<_> = offered.collect();
-    let report =
-        sandbox.write("policy.yaml", sandbox.read("policy.yaml") + &pasted.join("\n")).audit(&[]);
-    assert_eq!((report.rules(), report.rows("waived").len()), (vec![], 2), "{table}");
+    let block = table[table.find("\nwaivers:\n").unwrap()..].split("\n\n").next().unwrap();
+    sandbox.write("policy.yaml", sandbox.read("policy.yaml") + block);
+}
+
+#[test]
+fn the_offered_waivers_can_be_pasted_and_warn_until_they_have_reasons() {
+    let sandbox = project("extends: default", &[("app/[id] #1.c", "GPL-3.0-only")]);
+    install(&sandbox, &[dependency("@acme/pad", "1.0.0", "SSPL-1.0")]);
+    paste_waivers(&sandbox);
+    let report = sandbox.audit(&[]);
+    assert_eq!((report.rules(), report.rows("waived").len()), (vec!["waiver-unexplained"; 2], 2));
+    sandbox.write("policy.yaml", sandbox.read("policy.yaml").replace("TODO say", "Legal knows"));
+    assert_eq!(sandbox.audit(&[]).rules(), [""; 0]);
+}
+
+#[test]
+fn an_offered_waiver_covers_only_the_terms_and_the_scope_that_were_looked_at() {
+    let tool = Dependency { dev: true, ..dependency("tool", "1.0.0", "GPL-3.0-only") };
+    let sandbox = project("extends: default", &[]);
+    install(&sandbox, &[tool]);
+    sandbox.write("a.py", "# This software may not be used for military purposes.\n");
+    paste_waivers(&sandbox);
+    assert_eq!(sandbox.audit(&[]).code, 0);
+    install(&sandbox, &[Dependency { dev: false, ..tool }]);
+    sandbox.write("a.py", "# This software is for non-commercial use only.\n");
+    let report = sandbox.audit(&[]);
+    assert_eq!(report.rules()[..2], ["license-denied"; 2]);
+    assert!(report.rows("waived").is_empty());
+}
+
+#[test]
+fn a_banned_package_is_reported_whatever_its_licence() {
+    let policy = "extends: default\nrules: {package-banned: error}\n\
+                  bans: [{package: 'pkg:npm/left-*', reason: Use padStart}]";
+    let sandbox = project(policy, &[]);
+    install(&sandbox, &["left-pad", "right-pad"].map(|name| dependency(name, "1.0.0", "MIT")));
+    let report = sandbox.audit(&[]);
+    assert_eq!(
+        (report.code, report.column("violations", "package")),
+        (1, vec!["pkg:npm/left-pad@1.0.0"])
+    );
+    assert!(report.column("violations", "message")[0].ends_with("Use padStart"));
+}
+
+#[test]
+fn a_dismissal_sets_one_finding_aside_until_its_words_change() {
+    let cases = [
+        ("a.js", "path: a.js", "a.js"),
+        ("node_modules/pad/a.js", "package: 'pkg:npm/pad'", "pad"),
+    ];
+    for (path, target, subject) in cases {
+        let sandbox = project("extends: default", &[]);
+        install(&sandbox, &[dependency("pad", "1.0.0", "MIT")]);
+        sandbox.write(path, tag("GPL-3.0-only") + "\nlet a;\n" + &tag("SSPL-1.0"));
+        let printed = sandbox.run(&["explain", subject, "--evidence"]).stdout;
+        let hash = printed
+            .split_once(&format!("Finding at {path}:1: "))
+            .unwrap()
+            .1
+            .lines()
+            .next()
+            .unwrap();
+        let entry = format!("dismissals: [{{{target}, evidence: '{hash}', reason: A sample}}]");
+        let report = sandbox.write("policy.yaml", sandbox.read("policy.yaml") + &entry).audit(&[]);
+        assert_eq!(report.column("violations", "license"), ["SSPL-1.0"], "{path}");
+        sandbox.write(path, tag("AGPL-3.0-only"));
+        assert_eq!(sandbox.audit(&[]).rules(), ["license-denied", "waiver-unused"], "{path}");
+    }
+}
+
+#[test]
+fn a_clarification_of_silence_covers_no_release_that_is_not_at_hand() {
+    let sandbox = project("extends: default", &[]);
+    install(&sandbox, &[dependency("pad", "1.0.0", "")]);
+    clarify(&sandbox, "package: 'pkg:npm/pad'", &["explain", "pad"]);
+    assert_eq!(sandbox.audit(&[]).rules(), [""; 0]);
+    install(&sandbox, &[dependency("pad", "2.0.0", "")]);
+    std::fs::remove_dir_all(sandbox.tree().join("node_modules")).unwrap();
+    assert_eq!(sandbox.audit(&[]).rules(), ["license-unavailable"]);
 }
 
 fn clarify(sandbox: &Sandbox, target: &str, command: &[&str]) {

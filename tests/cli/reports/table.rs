@@ -84,11 +84,10 @@ fn a_path_stays_whole_while_it_fits_the_screen() {
 fn the_waivers_that_it_shows_can_be_pasted() {
     let sandbox = shop();
     let table = report(&sandbox, "table", &["--waivers"]);
-    let waivers = table.split("in the policy:\n").skip(1).flat_map(|rest| {
-        rest.lines().take_while(|line| line.starts_with("  - ") || line.starts_with("    "))
-    });
-    let waivers = waivers.collect::<Vec<_>>().join("\n");
-    sandbox.write("policy.yaml", format!("licit: 1\nextends: default\nwaivers:\n{waivers}\n"));
+    let block =
+        table.split_once("paste into the policy\n").unwrap().1.split("\n\n").next().unwrap();
+    let block = block.replace("TODO say who approved this, and why", "Agreed");
+    sandbox.write("policy.yaml", format!("licit: 1\nextends: default\n{block}\n"));
     let waived = report(&sandbox, "table", &[]);
     assert!(
         waived.contains("Waived\n") && waived.contains("PASS: 0 errors, 0 warnings"),

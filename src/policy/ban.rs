@@ -1,0 +1,34 @@
+//! Packages that the policy refuses by name, whatever their licence.
+
+use super::decide::Setting;
+use super::target::PackageName;
+use super::{Audit, Policy, PolicyLine, Violation};
+use crate::rule::Rule;
+
+pub struct Ban {
+    pub package: PackageName,
+    pub reason: String,
+    pub origin: PolicyLine,
+}
+
+pub fn violations(policy: &Policy, audit: &Audit, settings: &[Setting]) -> Vec<Violation> {
+    let packages = audit.inventory.packages.iter().enumerate();
+    let banned = packages.filter(|(_, it)| !policy.bans.is_empty() && !it.first_party).filter_map(
+        |(at, package)| {
+            let name = PackageName::of_package(package)?;
+            let Ban { reason, origin, .. } =
+                policy.bans.iter().find(|ban| ban.package.covers(&name))?;
+            let message = format!("{} is banned ({origin}): {reason}", package.label());
+            let raised = Violation::raise(
+                policy,
+                Rule::PackageBanned,
+                &package.path,
+                package.line,
+                message,
+            )?;
+            let chain = audit.inventory.chain(at).iter().map(|link| link.label()).collect();
+            Some(Violation { package: Some(at), scope: settings[at].scope, chain, ..raised })
+        },
+    );
+    banned.collect()
+}
