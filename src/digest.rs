@@ -11,19 +11,21 @@ use foldhash::HashMap;
 pub enum Algorithm {
     Md5,
     Sha1,
+    Sha224,
     Sha256,
     Sha384,
     Sha512,
 }
 
 impl Algorithm {
-    /// Those that a policy can ask for. MD5 is only ever too weak.
+    /// Those that a policy can ask for.
     pub const ALL: [Self; 4] = [Self::Sha1, Self::Sha256, Self::Sha384, Self::Sha512];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Md5 => "md5",
             Self::Sha1 => "sha1",
+            Self::Sha224 => "sha224",
             Self::Sha256 => "sha256",
             Self::Sha384 => "sha384",
             Self::Sha512 => "sha512",
@@ -34,9 +36,9 @@ impl Algorithm {
         Self::ALL.into_iter().find(|algorithm| algorithm.name() == name)
     }
 
-    /// For the formats that also take MD5.
-    pub fn named_or_md5(name: &str) -> Option<Self> {
-        Self::named(name).or((name == Self::Md5.name()).then_some(Self::Md5))
+    /// For the formats that also take MD5 and SHA-224.
+    pub fn any_named(name: &str) -> Option<Self> {
+        Self::named(name).or([Self::Md5, Self::Sha224].into_iter().find(|it| it.name() == name))
     }
 
     /// Hashes everything that `bytes` yields.
@@ -44,6 +46,7 @@ impl Algorithm {
         let bytes = match self {
             Self::Md5 => hash_with::<md5::Md5>(bytes),
             Self::Sha1 => hash_with::<sha1::Sha1>(bytes),
+            Self::Sha224 => hash_with::<sha2::Sha224>(bytes),
             Self::Sha256 => hash_with::<sha2::Sha256>(bytes),
             Self::Sha384 => hash_with::<sha2::Sha384>(bytes),
             Self::Sha512 => hash_with::<sha2::Sha512>(bytes),
@@ -60,6 +63,7 @@ impl Algorithm {
         match self {
             Self::Md5 => 16,
             Self::Sha1 => 20,
+            Self::Sha224 => 28,
             Self::Sha256 => 32,
             Self::Sha384 => 48,
             Self::Sha512 => 64,
@@ -200,7 +204,7 @@ impl Hash {
     /// An `algorithm:hex` or `algorithm=hex` value. `None` if it is empty.
     pub fn prefixed(written: &str) -> Option<Self> {
         let (name, encoded) = written.split_once([':', '=']).unwrap_or((written, ""));
-        (!written.is_empty()).then(|| match Algorithm::named_or_md5(name) {
+        (!written.is_empty()).then(|| match Algorithm::any_named(name) {
             Some(algorithm) => Self::hex(written, algorithm, encoded),
             None => Self::of_unknown_algorithm(written),
         })

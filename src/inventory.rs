@@ -21,6 +21,7 @@ mod model;
 mod sbom;
 mod source;
 mod standing;
+mod unlocked;
 mod vendor;
 mod verify;
 mod weigh;
@@ -47,7 +48,7 @@ use crate::ecosystem::model::{FileKind, Lock, PackageSource, known_file};
 use crate::parallel;
 use crate::problem::Problem;
 use crate::role::{self, FileRole};
-use crate::store::{Location, LocationBuf, Skipped};
+use crate::store::{Location, LocationBuf};
 use crate::syntax::Lines;
 use crate::walk::{File, Tree};
 
@@ -63,7 +64,7 @@ pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
 /// Says whether the policy leaves out a file of a cached package of this name.
 pub type Excludes<'a> = &'a (dyn Fn(&Location, &str) -> bool + Sync);
 
-pub fn build(tree: Tree, skipped: &[Skipped], excludes: Excludes) -> Inventory {
+pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
     let roots = tree.roots;
     let is_project = |root: &&LocationBuf| {
         let asks = |file: &File| {
@@ -82,8 +83,8 @@ pub fn build(tree: Tree, skipped: &[Skipped], excludes: Excludes) -> Inventory {
 
     let companions: HashSet<_> = locks.iter().flat_map(|lock| lock.companions.clone()).collect();
     let mut inventory = Inventory::default();
-    inventory.problems.extend(coverage::unlocked(tree, &installed, &locks, skipped));
-    let (excused, unread): (Vec<_>, Vec<_>) = (skipped.iter())
+    inventory.problems.extend(coverage::unlocked(tree, &installed, &locks));
+    let (excused, unread): (Vec<_>, Vec<_>) = (tree.skipped.iter())
         .filter_map(|skipped| coverage::hidden_by(&skipped.path, &skipped.reason))
         .partition(|problem| role::is_test_data_of_others(roots.within(&problem.path)));
     inventory.problems.extend(unread);

@@ -30,7 +30,7 @@ pub use self::installs::{InstallFolders, Installs};
 pub use self::listing::{Job, Selection, is_version_control};
 pub use self::location::{Location, LocationBuf};
 pub use self::machine::Machine;
-use self::memo::Memo;
+pub use self::memo::Memo;
 pub use self::omission::{Omissions, ReadError, SkipReason, Skipped};
 pub use self::queue::Queue;
 pub use self::revision::{Revision, Tracked, WorkTree};
@@ -158,7 +158,7 @@ impl Store {
         file: &str,
         key: &str,
     ) -> Option<LocationBuf> {
-        project.subfolder(machine::value_of(&self.settings(&project.child(file)), key)?)
+        project.subfolder(machine::value_of(&self.text_within(project, file)?, key)?)
     }
 
     pub fn digest(&self, file: &Location, algorithm: Algorithm) -> Result<Digest, Unread> {

@@ -77,7 +77,7 @@ fn note_license_change(old: &Audit, audit: &mut Audit) -> bool {
 fn is_request(path: &Location) -> bool {
     let asks = |(_, known): (_, &KnownFile)| match known.1 {
         FileKind::Lockfile(format) => format.is_written_by_hand,
-        FileKind::Manifest(..) | FileKind::Requests(..) => true,
+        FileKind::Manifest(..) | FileKind::Requests(..) | FileKind::SharedRequests(..) => true,
         _ => false,
     };
     known_file::of(path).any(asks) && !path.is_member() && !role::is_of_others(path)

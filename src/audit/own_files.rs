@@ -18,6 +18,7 @@ pub fn skip_reports(scan: &mut Scan, roots: &Roots) {
     };
     let reports: Vec<_> = scan.files.extract_if(.., is_report).collect();
     reports.iter().for_each(|file| scan.omissions.skip(&file.path, SkipReason::Report));
+    scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));
 }
 
 /// The values in a baseline, or in a policy that is not in force, name licences without applying any.

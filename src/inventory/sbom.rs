@@ -5,7 +5,7 @@ mod spdx;
 mod terms;
 mod unread;
 
-pub use self::unread::may_be;
+pub use self::unread::{has_name, may_be};
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -221,6 +221,15 @@ impl Component<'_> {
 
     fn license(&self) -> Option<&Expr> {
         self.concluded.as_ref().or(self.declared.as_ref())
+    }
+
+    /// Where nobody has drawn a conclusion, what was found in its files counts beside what it declares.
+    fn conclude_from(&mut self, found: impl Iterator<Item = Expr>) {
+        let is_declared = |it: &Expr| self.declared.as_ref().is_some_and(|declared| it.terms().iter().all(|term| declared.names(&term.id)));
+        let further: Vec<_> = found.filter(|it| !is_declared(it)).collect();
+        if self.concluded.is_none() && !further.is_empty() {
+            self.concluded = Expr::all(self.declared.iter().cloned().chain(further));
+        }
     }
 
     /// The SBOM's word, as evidence.

@@ -7,12 +7,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{File, Roots};
-use crate::store::{Location, LocationBuf, Store, Unread};
+use crate::store::{Location, LocationBuf, SkipReason, Skipped, Store, Unread, machine};
 
 #[derive(Clone, Copy)]
 pub struct Tree<'a> {
     /// Sorted by path.
     pub files: &'a [File],
+    /// Sorted by path.
+    pub skipped: &'a [Skipped],
     /// What they were read from.
     pub store: &'a Store,
     pub roots: &'a Roots,
@@ -31,7 +33,7 @@ impl<'a> Tree<'a> {
 
     /// The part of a path whose folders say what a file is. A PATH's own name counts too, as in `licit audit vendor`,
     /// unless that folder is a project.
-    pub fn layout<'b>(self, path: &'b Location) -> &'b Location {
+    pub fn layout(self, path: &Location) -> &Location {
         let is_project = |root: &Location| self.projects.iter().any(|it| **it == *root);
         match self.roots.of(path).filter(|root| !is_project(root)) {
             Some(root) => Location::new(&path[root.folder().len()..]),
@@ -53,6 +55,12 @@ impl<'a> Tree<'a> {
         &self.files[self.span(folder)]
     }
 
+    /// The links below a folder, each with where it leads.
+    pub fn links_under(self, folder: &Location) -> impl Iterator<Item = &'a Skipped> {
+        let from = &self.skipped[self.skipped.partition_point(|it| *it.path < *folder)..];
+        from.iter().take_while(move |it| it.path.below(folder).is_some()).filter(|it| it.reason == SkipReason::Link)
+    }
+
     /// The files directly in a folder. It steps over the subfolders, however large they are.
     pub fn directly_in(self, folder: &Location) -> impl Iterator<Item = &'a File> + use<'a> {
         let (mut span, start) = (self.span(folder), folder.len());
@@ -68,6 +76,14 @@ impl<'a> Tree<'a> {
     /// The text of a file that an ecosystem knows by its name. The scan has kept all of those.
     pub fn text(self, path: &Location) -> Option<&'a str> {
         self.file(path)?.text.as_deref()
+    }
+
+    /// Whether a project above a folder names it in one of these settings files, under that file's key.
+    pub fn is_configured(self, folder: &Location, settings: &[(&str, &str)]) -> bool {
+        folder.ancestors().any(|project| {
+            let value = |&(file, key): &(&str, &str)| machine::value_of(self.text(&project.child(file))?, key);
+            settings.iter().filter_map(value).any(|it| project.subfolder(it).as_deref() == Some(folder))
+        })
     }
 
     /// The text of any scanned file.

@@ -93,7 +93,12 @@ fn read_manifests(source: &LockSource, lock: &mut Lock, names: &Names) {
         let folder = path.folder();
         let is_unplaced = |at: &&usize| lock.entries[**at].source == PackageSource::Folder(None);
         let name = manifest.get("package").get("name").str().unwrap_or_default();
-        let Some(&member) = names.get(name).iter().find(is_unplaced) else { continue };
+        let Some(&member) = names.get(name).iter().find(is_unplaced) else {
+            if path == top_path && !name.is_empty() && names.get(name).is_empty() {
+                lock.report_cut(1, "it lacks the project's own entry");
+            }
+            continue;
+        };
         lock.entries[member].source = PackageSource::Folder(Some(folder.to_owned()));
         lock.entries[member].license =
             inherited(&manifest, &top, "license").and_then(field_license);
@@ -146,17 +151,17 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
     let Some((_, text)) = SETTINGS.iter().find_map(|name| source.nearest(name)) else { return };
     let settings = syntax::readable(syntax::toml(&text));
     let sources = settings.get("source");
-    let replacements = sources.children().filter_map(|it| it.get("replace-with").str());
-    let mirrors: Vec<_> = replacements
-        .filter_map(|name| {
-            sources.get(name).get("registry").str().or(settings
-                .get("registries")
-                .get(name)
-                .get("index")
-                .str())
-        })
-        .collect();
-    lock.set_registries(|_| mirrors.iter().copied());
+    let mirror = |name: &str| {
+        sources.get(name).get("registry").str().or(settings.get("registries").get(name).get("index").str())
+    };
+    lock.set_registries(|entry| {
+        let url = entry.addresses.first().map_or("", |address| &address.url);
+        let is_its = |source: &&syntax::Field| match source.value.get("registry").str() {
+            Some(registry) => url.ends_with(registry),
+            None => source.key == "crates-io" && url.ends_with("/crates.io-index"),
+        };
+        sources.fields().iter().find(is_its).and_then(|source| mirror(source.value.get("replace-with").str()?))
+    });
 }
 
 /// Gives a crate's edges the scopes that its manifest states. Returns the requests that no edge meets.

@@ -14,13 +14,7 @@ static VENDORING: Vendoring = Vendoring {
 pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
     let layout = tree.layout(path);
     let copy = || PackageCopy::at(&Cargo, path.folder());
-    let is_source_folder = |project: &Location| {
-        let settings = SETTINGS.iter().filter_map(|file| tree.text(&project.child(file)));
-        let mut folders =
-            settings.filter_map(|it| project.subfolder(machine::value_of(it, "directory")?));
-        folders.any(|folder| *folder == *path.folder().folder())
-    };
-    let is_vendored = || layout.name_above(1) == "vendor" || path.ancestors().any(is_source_folder);
+    let is_vendored = || layout.name_above(1) == "vendor" || tree.is_configured(path.folder().folder(), &SETTINGS.map(|file| (file, "directory")));
     match path.name() {
         // A vendored crate that is itself a PATH is the work under audit.
         _ if layout.depth() == 0 && !path.is_member() => None,

@@ -17,6 +17,9 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 const OPENERS: [&str; 10] =
     ["if", "unless", "case", "begin", "def", "while", "until", "for", "class", "module"];
 
+/// A condition after a block that lies deeper than this is not read, which keeps the work linear.
+const MAX_DEPTH: usize = 32;
+
 struct Block {
     /// `Unknown` unless it is a group or lies in one.
     scope: Scope,
@@ -25,6 +28,7 @@ struct Block {
     start: usize,
 }
 
+/// A file that it evaluates is a request without a name, whose range is the file's path.
 pub fn requests(gemfile: &str) -> Vec<Request> {
     let (mut requests, mut blocks): (Vec<Request>, Vec<Block>) = Default::default();
     let (mut statement, mut hashes, mut closed) = (Vec::new(), 0, None);
@@ -41,7 +45,7 @@ pub fn requests(gemfile: &str) -> Vec<Request> {
                     .last()
                     .map_or((Scope::Unknown, false), |it| (it.scope, it.is_conditional));
                 // `end unless …` puts a condition on the block that it closes.
-                let modified = closed.take().filter(|_| matches!(first, "if" | "unless"));
+                let modified = closed.take().filter(|_| matches!(first, "if" | "unless") && blocks.len() < MAX_DEPTH);
                 let mut before = std::iter::once(&"=").chain(&statement);
                 let opens =
                     statement.iter().any(|it| before.next() == Some(&"=") && OPENERS.contains(it));
@@ -53,13 +57,16 @@ pub fn requests(gemfile: &str) -> Vec<Request> {
                     requests.extend(request(&statement[1..], scope, is_conditional, first_line));
                 } else if first == "gemspec" {
                     requests.push(Request::unnamed(first_line));
+                } else if first == "eval_gemfile" {
+                    let file = statement.get(1).map_or("", |file| bare(file));
+                    requests.push(Request::new("", file, if scope == Scope::Dev { scope } else { Scope::Runtime }, first_line));
                 }
                 if matches!(token, "do" | "{") || opens && modified.is_none() {
                     let is_group = first == "group";
                     let scope = if is_group { scope.min(scope_of(&statement[1..])) } else { scope };
                     blocks.push(Block {
                         scope,
-                        is_conditional: is_conditional || !is_group,
+                        is_conditional: is_conditional || !matches!(first, "group" | "source" | "git" | "github" | "path"),
                         start: requests.len(),
                     });
                 }

@@ -15,7 +15,10 @@ pub fn requests(text: &str) -> Requests {
         let (kind, arguments) =
             line.split('#').next()?.split_once(".add_")?.1.split_once("dependency")?;
         let scope = if kind == "development_" { Scope::Dev } else { Scope::Runtime };
-        Some(Request::new(quoted(arguments).next().unwrap_or_default(), "", scope, number))
+        // A line that is indented past the usual, or that has a modifier, stands under a condition.
+        let is_conditional = line.starts_with("    ") || arguments.contains(" if ") || arguments.contains(" unless ");
+        let request = Request::new(quoted(arguments).next().unwrap_or_default(), "", scope, number);
+        Some(Request { condition: if is_conditional { "if" } else { "" }.into(), ..request })
     });
     Ok(requests.collect())
 }
@@ -73,13 +76,14 @@ fn literals<'a>(value: &'a str, following: &[&'a str], line: u32) -> (Vec<&'a st
     (found, (line, last))
 }
 
-/// The strings in quotes, or in the `%q{…}` that older versions wrote, up to a comment.
+/// The strings in quotes, or in the `%q{…}` and `%q<…>` that older versions wrote, up to a comment.
 fn quoted(mut code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let (at, open) = code.char_indices().find(|(_, c)| matches!(c, '"' | '\'' | '{' | '#'))?;
+        let (at, open) = code.char_indices().find(|(_, c)| matches!(c, '"' | '\'' | '{' | '<' | '#'))?;
         let close = match open {
             '#' => return None,
             '{' => '}',
+            '<' => '>',
             quote => quote,
         };
         let (literal, rest) = code[at + 1..].split_once(close)?;

@@ -3,6 +3,9 @@
 use super::{SETTINGS, gemfile};
 use crate::ecosystem::prelude::*;
 
+/// Of the files that a Gemfile evaluates.
+const MAX_EVALUATED: usize = 64;
+
 #[derive(Default)]
 struct Section<'a> {
     title: &'a str,
@@ -46,6 +49,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     if section.title.is_empty() {
         lock.fail(1, "it has no sections");
+    } else if !text.contains("\nDEPENDENCIES") {
+        lock.report_cut(1, "it ends before its list of dependencies");
     }
     for (release, hashes) in checksums {
         let Some(&at) = by_release.get(&release) else { continue };
@@ -54,11 +59,23 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     apply_mirrors(source, lock);
     // Bundler writes no specification for itself.
     let names = lock.link_by_name(needs, |_, name| name == "bundler");
+    let is_its_gemfile = ["gemfile.lock", "gems.locked"].contains(&&*lock.path.name().to_lowercase());
     let gemfile = source.beside("Gemfile").or_else(|| source.beside("gems.rb"));
-    let mut asked = HashSet::default();
-    if let Some((path, text)) = gemfile.filter(|_| !lock.path.ends_with(".gemfile.lock")) {
+    let (mut asked, mut unasked_scope) = (HashSet::default(), Scope::Unknown);
+    if let Some((path, text)) = gemfile.filter(|_| is_its_gemfile) {
         lock.configured_hosts.extend(address::hosts_in(&text));
-        let requests = gemfile::requests(&text);
+        let mut requests = gemfile::requests(&text);
+        let is_file = |it: &&Request| it.name.is_empty() && !it.range.is_empty();
+        let files: Vec<_> = requests.iter().filter(is_file).take(MAX_EVALUATED).map(|it| (source.folder().join(&it.range), it.scope)).collect();
+        for (file, scope) in files {
+            // The gems that the Gemfile itself does not name may be those of a file that is not here.
+            let Ok(text) = source.tree.read(&file) else {
+                unasked_scope = unasked_scope.min(scope);
+                continue;
+            };
+            let evaluated = gemfile::requests(&text).into_iter();
+            requests.extend(evaluated.map(|it| Request { scope: it.scope.max(scope), condition: "evaluated".into(), ..it }));
+        }
         // Nor does it write one for a platform that is not locked, though it lists the gem.
         let listed: HashSet<_> = direct.iter().collect();
         let may_lack =
@@ -67,7 +84,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         asked.extend(requests.into_iter().map(|request| request.name));
     }
     for name in direct.into_iter().filter(|name| !asked.contains(*name)) {
-        names.get(name).iter().for_each(|&to| lock.link(None, to, Scope::Unknown));
+        names.get(name).iter().for_each(|&to| lock.link(None, to, unasked_scope));
     }
 }
 
@@ -98,9 +115,14 @@ fn entry(folder: &Location, section: &Section, name: &str, release: &str, line: 
 fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
     let Some((_, text)) = source.beside(SETTINGS) else { return };
     let settings = syntax::readable_yaml(&text);
-    let mirrors =
-        settings.iter().flat_map(Node::fields).filter(|it| it.key.starts_with("BUNDLE_MIRROR__"));
-    let mirrors: Vec<_> =
-        mirrors.filter_map(|it| it.value.str()).filter(|url| url.contains("://")).collect();
-    lock.set_registries(|_| mirrors.iter().copied());
+    // Bundler spells the address in capitals, and its marks as underscores.
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let mirrors = settings.iter().flat_map(Node::fields).filter_map(|setting| {
+        Some((letters(setting.key.strip_prefix("BUNDLE_MIRROR__")?), setting.value.str()?))
+    });
+    let mirrors: HashMap<_, _> = mirrors.collect();
+    lock.set_registries(|entry| {
+        let spellings = entry.addresses.iter().flat_map(|it| [it.url.clone(), it.host().unwrap_or_default()]);
+        spellings.chain(["all".into()]).find_map(|spelling| mirrors.get(&letters(&spelling)).copied())
+    });
 }

@@ -23,7 +23,7 @@ static LOCK: LockFormat = LockFormat::new(lock::read, "bundle cache", "bundle lo
 const SETTINGS: &str = ".bundle/config";
 
 static FILES: &[KnownFile] = &[
-    KnownFile(&["Gemfile.lock", "gems.locked", "*.gemfile.lock"], Lockfile(&LOCK)),
+    KnownFile(&["Gemfile*.lock", "gems.locked", "*.gemfile.lock"], Lockfile(&LOCK)),
     KnownFile(&["Gemfile", "gems.rb"], Requests(|text| Ok(gemfile::requests(text)), "bundle lock")),
     KnownFile(&["*.gemspec"], Manifest(gemspec::read, Describes::Both)),
     KnownFile(&["*.gemspec"], Requests(gemspec::requests, "bundle lock")),

@@ -28,7 +28,7 @@ static FILES: &[KnownFile] = &[
         Unsupported("Haskell"),
     ),
     KnownFile(&["renv.lock", "packrat.lock"], Unsupported("renv")),
-    KnownFile(&["deno.lock"], Unsupported("Deno")),
+    KnownFile(&["deno.lock", "deno.json", "deno.jsonc"], Unsupported("Deno")),
     KnownFile(&["cpanfile.snapshot", "cpanfile"], Unsupported("CPAN")),
     KnownFile(&["opam.locked", "*.opam.locked", "*.opam"], Unsupported("opam")),
     KnownFile(

@@ -1,5 +1,9 @@
 //! go.mod, with the hashes in go.sum and the list in vendor/modules.txt.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::VENDOR_LIST;
 use super::sum::module_hash;
 use crate::detect::manifest::Manifest;
@@ -8,6 +12,9 @@ use crate::ecosystem::prelude::*;
 /// From this minor version of Go on, go.mod lists every module that the build needs.
 /// Without a `go` line, the version is 1.16.
 const FIRST_COMPLETE_LIST: u32 = 17;
+
+/// A quoted path may hold spaces.
+static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\S+"#).expect("the pattern is valid"));
 
 const OTHER_DIRECTIVES: [&str; 6] =
     ["toolchain", "exclude", "retract", "godebug", "tool", "ignore"];
@@ -26,6 +33,9 @@ struct GoMod<'a> {
 pub fn read(source: &LockSource, lock: &mut Lock) {
     lock.records_edges = false;
     let Some(text) = lock.within_limit(source.text) else { return };
+    if text.trim().is_empty() {
+        lock.report_cut(1, "it is empty");
+    }
     let mut manifest = parse(text, lock);
     let (sum_path, sum_text) = source.beside("go.sum").unwrap_or_default();
     let sums = parse_sums(&sum_path, &sum_text, lock);
@@ -116,7 +126,7 @@ fn parse<'a>(text: &'a str, lock: &mut Lock) -> GoMod<'a> {
             block = Some((directive.trim(), number));
             continue;
         }
-        let words = code.split_whitespace().map(|word| word.trim_matches(['"', '`']));
+        let words = WORD.find_iter(code).map(|word| word.as_str().trim_matches(['"', '`']));
         let words: Vec<&str> =
             block.map(|(directive, _)| directive).into_iter().chain(words).collect();
         match words[..] {

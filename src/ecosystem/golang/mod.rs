@@ -24,7 +24,9 @@ const VENDOR_LIST: &str = "vendor/modules.txt";
 static FILES: &[KnownFile] = &[
     KnownFile(&["go.mod"], Lockfile(&GO_MOD)),
     KnownFile(&["go.mod"], Manifest(lock::manifest, Describes::Member)),
-    KnownFile(&["go.sum", VENDOR_LIST], Companion),
+    KnownFile(&["go.sum"], Requests(sum::requests, "go mod tidy")),
+    KnownFile(&[VENDOR_LIST], Companion),
+    KnownFile(&["go.work"], UnsupportedWith("the replacements in go.work", "=>")),
     KnownFile(
         &["Gopkg.lock", "Gopkg.toml", "glide.lock", "glide.yaml", "Godeps.json"],
         Unsupported("dep, Glide or godep"),

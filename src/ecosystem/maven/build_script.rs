@@ -1,4 +1,4 @@
-//! What a Gradle build script asks for. It is a program, so only its blocks are read.
+//! What a Gradle script asks for. It is a program, so only its blocks and literal strings are read.
 
 use std::sync::LazyLock;
 
@@ -6,47 +6,57 @@ use regex::Regex;
 
 use crate::ecosystem::prelude::*;
 
-/// A comment, a string, the name that opens a block, or a brace.
+/// A comment, a shipped dependency, an address, the name that opens a block, another string, or a brace.
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"//.*|(?s:/\*.*?\*/)|"[^"\n]*"|'[^'\n]*'|\bdependencies\s*[{.(]|\w+\s*\{|[{}]"#;
-    Regex::new(pattern).expect("the pattern is valid")
+    let pattern = [
+        r"//.*|(?s:/\*.*?\*/)",
+        r#"\b(?:implementation|api|runtimeOnly)[ (]+["'](?<name>[\w.-]+:[\w.-]+)(?::[^"'\n]*)?["']"#,
+        r#"\b(?:url|setUrl|maven)[ =(]+(?:uri\()?["'](?<url>\w+://[^"'\n]*)["']"#,
+        r"(?<applied>\bapply[ (]+from\b)",
+        r"(?<block>\w[\w.]*)\s*(?:\([^(){}/]*\)\s*)?\{",
+        r#""[^"\n]*"|'[^'\n]*'|[{}]"#,
+    ];
+    Regex::new(&pattern.join("|")).expect("the pattern is valid")
 });
 
-/// Gives `visit` a test for the blocks around each token, the token and its offset.
-fn visit(script: &str, mut visit: impl FnMut(&dyn Fn(&str) -> bool, &str, usize)) {
-    let (mut open, mut counts) = (Vec::new(), HashMap::<&str, usize>::default());
-    for found in TOKEN.find_iter(script).filter(|token| !token.as_str().starts_with('/')) {
-        let token = found.as_str();
-        visit(&|name| counts.get(name).is_some_and(|&count| count > 0), token, found.start());
-        if let Some(name) = token.strip_suffix('{').map(str::trim_end) {
-            open.push(name);
-            *counts.entry(name).or_default() += 1;
-        } else if let Some(name) = open.pop_if(|_| token == "}") {
-            *counts.entry(name).or_default() -= 1;
+/// The blocks whose contents are for other projects of the build.
+const FOR_OTHERS: [&str; 4] = ["subprojects", "allprojects", "project", "configure"];
+/// The blocks whose dependencies and repositories are not those of the product.
+const FOR_TOOLS: [&str; 6] = ["buildscript", "pluginManagement", "publishing", "uploadArchives", "constraints", "testing"];
+/// Deeper blocks are not told apart, which keeps the work linear.
+const MAX_DEPTH: usize = 32;
+
+#[derive(Default)]
+pub struct Script {
+    pub requests: Vec<Request>,
+    /// The addresses that dependencies are fetched from, each with whether other projects use it too.
+    pub repositories: Vec<(String, bool)>,
+}
+
+pub fn read(text: &str) -> Script {
+    let (lines, mut script, mut open) = (syntax::Lines::new(text.as_bytes()), Script::default(), Vec::new());
+    for token in TOKEN.captures_iter(text) {
+        let (line, group) = (lines.at(token.get_match().start()), |name| token.name(name).map(|it| it.as_str()));
+        if token[0].ends_with('{') && !token[0].starts_with('/') {
+            open.push(group("block").unwrap_or_default());
+        }
+        let is_in = |names: &[&str]| open.iter().take(MAX_DEPTH).flat_map(|it| it.split('.')).any(|it| names.contains(&it));
+        let is_firm = !is_in(&["if", "else", "project", "configure", "withId", "withPlugin", "withType"]);
+        let request = |name| Request {
+            is_inherited: is_in(&FOR_OTHERS) && !is_in(&["buildscript"]),
+            condition: if is_firm { "" } else { "if" }.into(),
+            ..Request::new(name, "", if name.is_empty() { Scope::Unknown } else { Scope::Runtime }, line)
+        };
+        if group("block") == Some("dependencies") || group("applied").is_some() && open.is_empty() {
+            script.requests.push(request(""));
+        } else if let Some(name) = group("name").filter(|_| is_in(&["dependencies"]) && !is_in(&FOR_TOOLS)) {
+            script.requests.push(request(name));
+        } else if let Some(url) = group("url").filter(|_| is_in(&["repositories"]) && !is_in(&FOR_TOOLS)) {
+            let is_shared = is_in(&["subprojects", "allprojects", "dependencyResolutionManagement"]);
+            script.repositories.push((url.into(), is_shared));
+        } else if &token[0] == "}" {
+            open.pop();
         }
     }
-}
-
-pub fn requests(script: &str) -> Requests {
-    let (lines, mut requests) = (syntax::Lines::new(script.as_bytes()), Vec::new());
-    visit(script, |is_in, token, offset| {
-        if token.starts_with("dependencies") {
-            let is_inherited = is_in("subprojects") && !is_in("buildscript");
-            requests.push(Request { is_inherited, ..Request::unnamed(lines.at(offset)) });
-        }
-    });
-    Ok(requests)
-}
-
-/// The addresses of the repositories that the project's dependencies are fetched from.
-pub fn repositories(script: &str) -> Vec<String> {
-    let mut urls = Vec::new();
-    visit(script, |is_in, token, _| {
-        let is_for_dependencies =
-            is_in("repositories") && !is_in("publishing") && !is_in("buildscript");
-        if is_for_dependencies && token.contains("://") {
-            urls.push(unquoted(token).into());
-        }
-    });
-    urls
+    script
 }

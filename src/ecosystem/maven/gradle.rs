@@ -1,6 +1,6 @@
 //! gradle.lockfile.
 
-use super::{BUILD_SCRIPTS, build_script, verification};
+use super::{BUILD_SCRIPTS, SETTINGS, build_script, verification};
 use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
@@ -32,10 +32,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     if !lock.path.name().eq_ignore_ascii_case("gradle.lockfile") {
         lock.project_folder = None;
-    } else if let Some((path, script)) = BUILD_SCRIPTS.iter().find_map(|name| source.beside(name)) {
-        let repositories = build_script::repositories(&script);
-        lock.set_registries(|_| repositories.iter().map(String::as_str));
-        lock.companions.push(path);
+    } else {
+        read_scripts(source, lock);
     }
     let Some((path, text)) = source.nearest(verification::FILE) else { return };
     match syntax::xml(&text) {
@@ -48,6 +46,29 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     lock.companions.push(path);
 }
 
+/// The project's script names its dependencies. That of the whole build and its settings may add repositories.
+fn read_scripts(source: &LockSource, lock: &mut Lock) {
+    let mut repositories = Vec::new();
+    if let Some((path, text)) = BUILD_SCRIPTS.iter().find_map(|name| source.beside(name)) {
+        let mut script = build_script::read(&text);
+        script.requests.retain(|request| !request.is_inherited);
+        let names = Names::of(lock);
+        for request in script.requests.iter().filter(|it| !it.name.is_empty() && it.condition.is_empty()) {
+            if names.get(&request.name).is_empty() {
+                lock.report_stale(&path, request);
+            }
+        }
+        lock.companions.push(path);
+        repositories = script.repositories;
+    }
+    if let Some((path, settings)) = SETTINGS.iter().find_map(|name| source.nearest(name)) {
+        let root = BUILD_SCRIPTS.iter().filter_map(|name| source.tree.text(&path.folder().child(name)));
+        let all = root.chain([&*settings]).flat_map(|text| build_script::read(text).repositories);
+        repositories.extend(all.filter(|(_, is_shared)| *is_shared));
+    }
+    lock.set_registries(|_| repositories.iter().map(|(url, _)| url.as_str()));
+}
+
 /// A configuration's name is words in camel case, such as `paidReleaseUnitTestRuntimeClasspath`.
 fn scope(configuration: &str) -> Scope {
     let configuration = configuration.trim();
@@ -56,7 +77,7 @@ fn scope(configuration: &str) -> Scope {
     let words: Vec<_> = starts.windows(2).map(|word| &configuration[word[0]..word[1]]).collect();
     // What stands before `Release` is the name of a product flavour, such as `speedTest`.
     let mut after_flavour = words.iter().rev().take_while(|word| **word != "Release");
-    if matches!(words[0], "test" | "debug")
+    if words[0] == "test" || words[0] == "debug" && !words.contains(&"Release")
         || after_flavour.any(|word| matches!(*word, "Test" | "Tests"))
     {
         Scope::Dev

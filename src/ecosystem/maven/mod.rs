@@ -22,13 +22,15 @@ const LOCK_COMMAND: &str = "gradle dependencies --write-locks";
 static GRADLE: LockFormat = LockFormat::new(gradle::read, "gradle build", LOCK_COMMAND);
 
 const BUILD_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
+const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
 
 static FILES: &[KnownFile] = &[
     KnownFile(&["*gradle.lockfile"], Lockfile(&GRADLE)),
-    KnownFile(&BUILD_SCRIPTS, Requests(build_script::requests, LOCK_COMMAND)),
+    KnownFile(&BUILD_SCRIPTS, Requests(|text| Ok(build_script::read(text).requests), LOCK_COMMAND)),
     KnownFile(&["*.pom"], Manifest(pom::read, Describes::Copy)),
     KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Neither)),
-    KnownFile(&[verification::FILE], Companion),
+    KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1]], Companion),
+    KnownFile(&["dependency-locks/*.lockfile"], Unsupported("the lockfiles of Gradle 6 and earlier")),
     KnownFile(&["pom.xml"], Unsupported("Maven")),
     KnownFile(&["build.sbt"], Unsupported("sbt")),
     KnownFile(&["ivy.xml"], Unsupported("Ivy")),

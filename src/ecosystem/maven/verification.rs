@@ -38,7 +38,7 @@ pub fn add_hashes(lock: &mut Lock, path: &Location, metadata: &Node) {
         for artifact in component.all("artifact") {
             let known_before = entry.hashes.len();
             for checksum in artifact.fields() {
-                let Some(algorithm) = Algorithm::named_or_md5(&checksum.key) else { continue };
+                let Some(algorithm) = Algorithm::any_named(&checksum.key) else { continue };
                 for node in std::iter::once(&checksum.value).chain(checksum.value.all("also-trust"))
                 {
                     let hex = attribute(node, "@value");

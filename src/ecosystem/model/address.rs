@@ -27,10 +27,10 @@ pub enum Purpose {
     Direct,
 }
 
-/// Git's `user@host:path`. Some clients put `git+ssh://` before it, and a number there is a port.
+/// Git's `user@host:path`, where the user may be left out. Some clients put `git+ssh://` before it, and a number there is a port.
 static SCP_FORM: LazyLock<Regex> = LazyLock::new(|| {
     let pattern =
-        r"^(?:(?:git\+)?ssh://([^/:\[]+):([^0-9]|[0-9]+[^0-9/])|([^/:@\s]+@[^/:@\s]+):())";
+        r"^(?:(?:git\+)?ssh://([^/:\[]+):([^0-9]|[0-9]+[^0-9/])|([^/:@\s]+@[^/:@\s]+|[\w-]+(?:\.[\w-]+)+):([^/]|/[^/]))";
     Regex::new(pattern).expect("the pattern is valid")
 });
 
@@ -62,7 +62,7 @@ impl Address {
         let spelt = spelt.unwrap_or_else(|| {
             match (SCP_FORM.is_match(&self.url), self.url.split_once("://")) {
                 (false, Some((_, rest))) => format!("{}://{rest}", self.protocol()),
-                _ => SCP_FORM.replace(&self.url, "ssh://$1$3/$2").into(),
+                _ => SCP_FORM.replace(&self.url, "ssh://$1$3/$2$4").into(),
             }
         });
         Url::parse(&spelt).ok()

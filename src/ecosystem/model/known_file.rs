@@ -11,7 +11,7 @@ use crate::store::Location;
 
 /// Names, and what a file of such a name is. The scan keeps the text of each of these files.
 ///
-/// A name may start with folders, and each part may hold one `*`, though not in its extension. It
+/// A name may start with folders, and each part may hold `*`, though not in its extension. It
 /// matches in any case, as on Windows and macOS, unless it is all capitals.
 pub struct KnownFile(pub &'static [&'static str], pub FileKind);
 
@@ -21,6 +21,8 @@ pub enum FileKind {
     Manifest(fn(&str) -> Manifest, Describes),
     /// It asks for dependencies. The command makes a lockfile for them.
     Requests(fn(&str) -> Requests, &'static str),
+    /// The same in a file that is no project itself.
+    SharedRequests(fn(&str) -> Requests, &'static str),
     /// It may name registries.
     Settings,
     /// An installer's list of packages, whose licence fields are not the project's.
@@ -116,18 +118,15 @@ pub fn describes(path: &Location, ecosystem: &'static dyn Ecosystem, whom: Descr
 }
 
 pub fn matches(pattern: &str, path: &Location) -> bool {
-    let mut parts = path.as_bytes().rsplit(|&byte| byte == b'/');
-    pattern.rsplit('/').all(|wanted| {
-        parts.next().is_some_and(|part| match wanted.split_once('*') {
-            Some((start, end)) => {
-                part.len() >= start.len() + end.len()
-                    && part[..start.len()].eq_ignore_ascii_case(start.as_bytes())
-                    && part[part.len() - end.len()..].eq_ignore_ascii_case(end.as_bytes())
-            }
-            None if wanted.contains(char::is_lowercase) => {
-                part.eq_ignore_ascii_case(wanted.as_bytes())
-            }
-            None => part == wanted.as_bytes(),
-        })
-    })
+    let mut parts = path.rsplit('/');
+    pattern.rsplit('/').all(|wanted| parts.next().is_some_and(|part| fits(wanted, part.as_bytes())))
+}
+
+fn fits(pattern: &str, name: &[u8]) -> bool {
+    match pattern.split_once('*') {
+        Some((start, rest)) => name.split_at_checked(start.len()).is_some_and(|(head, tail)| {
+            head.eq_ignore_ascii_case(start.as_bytes()) && (0..=tail.len()).any(|at| fits(rest, &tail[at..]))
+        }),
+        None => name == pattern.as_bytes() || name.eq_ignore_ascii_case(pattern.as_bytes()) && pattern.contains(char::is_lowercase),
+    }
 }

@@ -8,8 +8,11 @@ pub const NODE_MODULES: &str = "node_modules/";
 /// Folders in node_modules that hold one more level of packages: pnpm's, bun's and yarn's.
 const NODE_STORES: [&str; 3] = [".pnpm/", ".bun/", ".store/"];
 
-/// `layout` is the end of the path that says what the file is.
-pub fn copies(path: &Location, layout: &Location) -> Vec<PackageCopy> {
+/// The files and keys that name a folder in place of node_modules.
+pub const MODULES_SETTINGS: [(&str, &str); 3] = [(".yarnrc", "--modules-folder"), (".yarnrc", "--install.modules-folder"), (".npmrc", "modules-dir")];
+
+pub fn copies(tree: Tree, path: &Location) -> Vec<PackageCopy> {
+    let layout = tree.layout(path);
     let installed = roots(path, layout).map(|(root, name)| {
         let zip = root
             .archive()
@@ -20,8 +23,11 @@ pub fn copies(path: &Location, layout: &Location) -> Vec<PackageCopy> {
     });
     let mut copies: Vec<_> = installed.collect();
     if path.name() == "package.json" {
+        let holder = path.ancestors().nth(1 + usize::from(path.name_above(1).starts_with('@')));
+        let is_loose = layout.name_above(1) == "vendor"
+            || copies.is_empty() && holder.is_some_and(|holder| tree.is_configured(holder, &MODULES_SETTINGS));
         copies.extend(
-            (layout.name_above(1) == "vendor").then(|| PackageCopy::at(&Npm, path.folder())),
+            is_loose.then(|| PackageCopy::at(&Npm, path.folder())),
         );
         copies.extend(PackageCopy::packed(&Npm, path, &["tgz"], 1));
     }

@@ -75,18 +75,13 @@ impl Ecosystem for Npm {
 
     fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
         let usual = [installed::NODE_MODULES, "vendor/", ".yarn/cache/", ".yarn/unplugged/"];
-        let keys = [
-            (".yarnrc.yml", "cacheFolder"),
-            (".yarnrc", "--modules-folder"),
-            (".npmrc", "modules-dir"),
-        ];
-        let configured =
-            keys.into_iter().filter_map(|(file, key)| store.configured_folder(project, file, key));
+        let keys = installed::MODULES_SETTINGS.into_iter().chain([(".yarnrc.yml", "cacheFolder")]);
+        let configured = keys.filter_map(|(file, key)| store.configured_folder(project, file, key));
         usual.into_iter().map(|name| project.child(name)).chain(configured).collect()
     }
 
     fn copies(&self, tree: Tree, file: &File) -> Vec<PackageCopy> {
-        installed::copies(&file.path, tree.layout(&file.path))
+        installed::copies(tree, &file.path)
     }
 
     fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {

@@ -14,7 +14,9 @@ pub fn apply(source: &LockSource, lock: &mut Lock) {
             add_table(&mut registries, &settings, "npmRegistryServer", "npmScopes");
         }
     } else {
-        add_lines(&mut registries, &text(".npmrc"));
+        // Only yarn 1 reads the .npmrc of a folder above the project.
+        let own = || source.beside(".npmrc").map(|(_, text)| text).unwrap_or_default();
+        add_lines(&mut registries, &if lock.is(&YARN) { text(".npmrc") } else { own() });
     }
     // Each client's own file wins over .npmrc.
     if lock.is(&YARN) {

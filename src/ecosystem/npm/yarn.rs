@@ -42,13 +42,12 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     };
     let members = workspace::members(source);
     // Yarn 1 gives a workspace no entry.
-    let is_member =
-        |name: &str| members.iter().any(|it| it.manifest.get("name").str() == Some(name));
+    let member_names: HashSet<_> = members.iter().filter_map(|it| it.manifest.get("name").str()).collect();
     for (from, block) in blocks.iter().enumerate() {
         for &(name, range, scope) in &block.needs {
             match resolve(name, range) {
                 Some(to) => lock.link(Some(from), to, scope),
-                None if scope == Scope::Optional || is_member(name) => {}
+                None if scope == Scope::Optional || member_names.contains(name) => {}
                 None => lock.report_incomplete(Some(from), name),
             }
         }

@@ -12,11 +12,8 @@ pub struct Cache(Option<LocationBuf>);
 impl Cache {
     pub fn locate() -> Self {
         let configured = |file: LocationBuf| {
-            let settings = syntax::readable(syntax::xml(&Store::disk().settings(&file)));
-            let mut keys = manifest::section(&settings, "config");
-            let (_, folder) =
-                keys.find(|(key, _)| key.eq_ignore_ascii_case("globalPackagesFolder"))?;
-            Some(machine::expanded(folder, file.folder()))
+            let folder = manifest::packages_folder(&Store::disk().settings(&file))?;
+            Some(machine::expanded(&folder, file.folder()))
         };
         let settings =
             [in_home(".nuget/NuGet/NuGet.Config"), machine::user_settings("NuGet/NuGet.Config")];

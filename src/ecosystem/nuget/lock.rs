@@ -52,8 +52,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         let sources = manifest::section(&settings, "packageSources");
         let used =
             sources.filter(|(key, url)| url.contains("://") && !disabled.contains(&(key, "true")));
-        let urls: Vec<_> = used.map(|(_, url)| url).collect();
-        lock.set_registries(|_| urls.iter().copied());
+        let (used, mapping): (Vec<_>, _) = (used.collect(), settings.get("packageSourceMapping"));
+        lock.set_registries(|entry| {
+            let mapped = manifest::mapped_sources(mapping, &entry.name);
+            used.iter().filter(move |(key, _)| mapping.is_null() || mapped.contains(key)).map(|(_, url)| *url)
+        });
     }
     let scoped: foldhash::HashSet<usize> = lock.roots.iter().map(|edge| edge.to).collect();
     direct

@@ -29,7 +29,7 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["*.csproj", "*.fsproj", "*.vbproj"], Requests(manifest::requests, LOCK_COMMAND)),
     KnownFile(
         &["Directory.Build.props", "Directory.Build.targets", "Directory.Packages.props"],
-        Requests(manifest::inherited_requests, LOCK_COMMAND),
+        SharedRequests(manifest::inherited_requests, LOCK_COMMAND),
     ),
     KnownFile(&[SETTINGS[0]], Companion),
     KnownFile(
@@ -47,17 +47,21 @@ impl Ecosystem for NuGet {
         FILES
     }
 
-    fn install_folders(&self, _: &Location, _: &Store) -> Vec<LocationBuf> {
-        Vec::new()
+    fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
+        let text = SETTINGS.iter().find_map(|name| store.text_within(project, name));
+        text.and_then(|text| project.subfolder(&manifest::packages_folder(&text)?)).into_iter().collect()
     }
 
-    fn copies(&self, _: Tree, file: &File) -> Vec<PackageCopy> {
-        let is_manifest = file.path.extension() == "nuspec";
-        is_manifest
-            .then(|| PackageCopy::packed(&NuGet, &file.path, &["nupkg"], 0))
-            .into_iter()
-            .flatten()
-            .collect()
+    fn copies(&self, tree: Tree, File { path, .. }: &File) -> Vec<PackageCopy> {
+        // A folder of packages holds each as `name/version/name.nuspec`.
+        let layout = tree.layout(path);
+        let is_unpacked = |name: &str| name == layout.name_above(1) && layout.name_above(0).starts_with(char::is_numeric);
+        let copy = match path.name().strip_suffix(".nuspec") {
+            Some(name) if is_unpacked(name) => Some(PackageCopy::at(&NuGet, path.folder())),
+            Some(_) => PackageCopy::packed(&NuGet, path, &["nupkg"], 0),
+            None => None,
+        };
+        copy.into_iter().collect()
     }
 
     fn find_cached(&self, _: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {

@@ -42,14 +42,9 @@ pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
 fn recorded_files(tree: Tree, packages: &Location, record: &str) -> Vec<usize> {
     let is_environment = |folder: &&Location| tree.has(&folder.child(ENVIRONMENT_MARKER));
     let environment = packages.ancestors().take(3).find(is_environment);
-    // A project may itself be the environment, so only the folders that wheels install to count.
-    let data = ["bin/", "Scripts/", "share/", "etc/", "include/", "man/"];
-    let is_installed = |file: &LocationBuf| {
-        let in_environment = environment.and_then(|environment| file.below(environment));
-        file.below(packages).is_some_and(|rest| !rest.starts_with(['.', '/']))
-            || in_environment.is_some_and(|rest| data.iter().any(|it| rest.starts_with(it)))
-            || environment.is_none()
-                && data[..2].iter().any(|it| file.folder().ends_with(&format!("/{it}")))
+    let is_installed = |file: &LocationBuf| match environment {
+        Some(environment) => file.below(environment).is_some_and(|rest| !rest.starts_with("../") && !rest.starts_with('/')),
+        None => file.below(packages).is_some_and(|rest| !rest.starts_with(['.', '/'])) || matches!(file.name_above(0), "bin" | "Scripts"),
     };
     let listed = record.lines().filter_map(|line| line.rsplitn(3, ',').nth(2));
     let files = listed.map(|path| packages.join(path.trim_matches('"'))).filter(is_installed);

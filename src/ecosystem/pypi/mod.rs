@@ -52,7 +52,7 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["pylock.toml", "pylock.*.toml"], Lockfile(&PYLOCK)),
     KnownFile(&["Pipfile.lock"], Lockfile(&PIPFILE)),
     KnownFile(
-        &["requirements*.txt", "*requirements.txt", "requirements/*.txt"],
+        &["*requirements*.txt", "requirements/*.txt", "requirements/*/*.txt"],
         Lockfile(&REQUIREMENTS),
     ),
     KnownFile(

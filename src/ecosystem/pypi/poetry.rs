@@ -12,6 +12,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         lock.expect_version(metadata.get("lock-version"), &[1, 2]);
     } else if metadata.is_null() && root.get("package").is_null() {
         lock.fail(1, "it has neither packages nor metadata");
+    } else if metadata.is_null() {
+        lock.report_cut(1, "it ends before its metadata");
     }
     let (mut needs, mut tables) = (Vec::new(), Vec::new());
     for table in root.get("package").items() {

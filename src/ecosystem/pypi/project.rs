@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::release::canonical_name;
+use super::release::{canonical_name, may_admit};
 use super::requirement;
 use crate::ecosystem::prelude::*;
 use crate::scope::is_development;
@@ -14,9 +14,9 @@ const TOOL_WORDS: &str = "bench benchmarks build check checks cov coverage debug
     e2e examples fmt format formatting fuzz linter linters linting mkdocs mypy nox pre profiling publish pyright \
     pytest qa quality release ruff sphinx style tooling tools tox type typecheck types typing";
 
-/// A string in Python, or the end of a list.
+/// A string in Python, the end of a list, or a word of code.
 static LIST_TOKEN: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#""[^"]*"|'[^']*'|\]"#).expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r#""[^"]*"|'[^']*'|\]|\w+"#).expect("the pattern is valid"));
 
 /// A group ships unless its name says that it is for development.
 pub fn group_scope(group: &str) -> Scope {
@@ -35,6 +35,7 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
     let mut lists: Vec<_> = std::iter::once((project.get("dependencies"), Scope::Runtime))
         .chain(project.get("optional-dependencies").children().map(|list| (list, Scope::Optional)))
         .chain(groups.fields().iter().map(|group| (&group.value, group_scope(&group.key))))
+        .chain([(tool.get("flit").get("metadata").get("requires"), Scope::Runtime)])
         .chain([(tool.get("uv").get("dev-dependencies"), Scope::Dev)])
         .collect();
     // A group that ships brings along those that it includes.
@@ -64,12 +65,22 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
             Request { scope, condition: poetry_condition(fields), ..request }
         }));
     }
-    let own_name = project.get("name").str().or(poetry.get("name").str());
-    requests.retain(|request| request.name != "python" && Some(request.name.as_str()) != own_name);
-    let is_kept_elsewhere = project.get("dynamic").strings().any(|key| key == "dependencies")
-        && poetry.get("dependencies").is_null();
-    requests.extend(is_kept_elsewhere.then(|| Request::unnamed(project.get("dynamic").line)));
+    let own_name = project.get("name").str().or(poetry.get("name").str()).map(canonical_name);
+    requests.retain(|request| request.name != "python" && Some(canonical_name(&request.name)) != own_name);
+    for key in project.get("dynamic").items().iter().filter(|_| poetry.get("dependencies").is_null()) {
+        let scope = [("dependencies", Scope::Runtime), ("optional-dependencies", Scope::Optional)].into_iter().find(|(name, _)| key.str() == Some(name));
+        requests.extend(scope.map(|(_, scope)| Request { scope, ..Request::unnamed(key.line) }));
+    }
     requests
+}
+
+/// Whether pyproject.toml takes the project's own dependencies from this requirements file.
+pub fn lists_dependencies(source: &LockSource) -> bool {
+    source.nearest("pyproject.toml").is_some_and(|(path, text)| {
+        let manifest = syntax::readable(syntax::toml(if text.contains("dynamic") { &text } else { "" }));
+        let files = manifest.get("tool").get("setuptools").get("dynamic").get("dependencies").get("file");
+        files.strings().any(|file| path.folder().join(file) == source.file.path)
+    })
 }
 
 /// The conditions in Poetry's table for one dependency, or in its list of such tables.
@@ -82,29 +93,27 @@ pub fn poetry_condition(dependency: &Node) -> String {
         .collect()
 }
 
-/// `install_requires` in setup.cfg, or in setup.py, which is read and never run.
+/// What setup.cfg asks for, or setup.py, which is read and never run.
 pub fn setup_requests(text: &str) -> Requests {
-    let mut lines = numbered_lines(text).skip_while(|(line, _)| {
-        !line.contains("install_requires") || line.trim_start().starts_with('#')
-    });
-    let Some((first, line)) = lines.next() else { return Ok(Vec::new()) };
+    let lines = || numbered_lines(text).map(|(line, number)| (line.split('#').next().unwrap_or_default(), number));
+    let has_extras = |(line, _): &(&str, u32)| line.contains("extras_require") && !line.contains("{}");
+    let extras = lines().find(has_extras).map(|(_, line)| Request { scope: Scope::Optional, ..Request::unnamed(line) });
+    let mut rest = lines().skip_while(|(line, _)| !line.contains("install_requires"));
+    let Some((first, line)) = rest.next() else { return Ok(extras.into_iter().collect()) };
     let value = first.split_once("install_requires").unwrap_or_default().1;
-    let value = value.trim_start_matches(['=', ':', ' ', '"', '\'']);
-    let rest = lines.map(|(line, _)| line.split('#').next().unwrap_or_default());
-    let written: Vec<&str> = match value.strip_prefix('[') {
-        Some(list) if list.trim_start().starts_with(']') => return Ok(Vec::new()),
+    let (value, rest) = (value.trim_start_matches(['=', ':', ' ', '"', '\'']), rest.map(|(line, _)| line));
+    let written: Option<Vec<&str>> = match value.strip_prefix('[') {
         Some(list) => {
-            let tokens =
-                std::iter::once(list).chain(rest).flat_map(|line| LIST_TOKEN.find_iter(line));
-            let strings = tokens.map(|token| token.as_str()).take_while(|token| *token != "]");
-            strings.map(|string| &string[1..string.len() - 1]).collect()
+            let tokens = std::iter::once(list).chain(rest).flat_map(|line| LIST_TOKEN.find_iter(line));
+            let items = tokens.map(|token| token.as_str()).take_while(|token| *token != "]");
+            items.map(|item| item.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])).collect()
         }
-        None if value.is_empty() => rest.take_while(|it| it.starts_with([' ', '\t'])).collect(),
-        None => Vec::new(),
+        None if value.is_empty() => Some(rest.take_while(|it| it.starts_with([' ', '\t'])).filter(|it| !it.trim().is_empty()).collect()),
+        None => None,
     };
-    let named: Vec<_> =
-        written.iter().filter_map(|it| requirement::request(it, Scope::Runtime, line)).collect();
-    Ok(if named.is_empty() { vec![Request::unnamed(line)] } else { named })
+    let named = written.and_then(|all| all.iter().map(|it| requirement::request(it, Scope::Runtime, line)).collect());
+    let requests: Vec<_> = named.unwrap_or_else(|| vec![Request::unnamed(line)]);
+    Ok(requests.into_iter().chain(extras).collect())
 }
 
 /// The pyproject.toml beside a lockfile, with its path.
@@ -133,7 +142,25 @@ pub fn link_manifest(
         lock.configure_hosts(sources);
     }
     lock.link_requests(path, &requests(manifest), names, |request| {
-        request.condition.contains("python")
-            || !request.condition.is_empty() && was_seen(&request.name)
+        !request.condition.is_empty() && (was_seen(&request.name) || needs_other_python(manifest, &request.condition))
     });
+}
+
+/// Whether a condition holds for none of the versions of Python that the project runs on.
+fn needs_other_python(manifest: &Node, condition: &str) -> bool {
+    static TEST: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"\bpython(?:_version|_full_version)? *([<>=!~^]*) *['"]?(\d[\d.*]*)"#).expect("the pattern is valid")
+    });
+    let as_range = |written: &str| match written.strip_prefix('^') {
+        Some(lowest) => format!(">={lowest}"),
+        None if written.starts_with(char::is_numeric) => format!("=={written}"),
+        None => written.strip_prefix('~').filter(|it| !it.starts_with('=')).map_or(written.into(), |it| format!("=={it}.*")),
+    };
+    let supported = manifest.get("project").get("requires-python").str();
+    let supported = supported.or(manifest.get("tool").get("poetry").get("dependencies").get("python").str());
+    // Without a stated range, it is not known which Python the lockfile was made for.
+    let Some(supported) = supported.map(as_range) else { return TEST.is_match(condition) };
+    let mut versions = (0..40).map(|minor| format!("3.{minor}")).filter(|it| may_admit(&supported, it) || may_admit(&supported, &format!("{it}.99")));
+    let holds = |version: &String, tests: &str| TEST.captures_iter(tests).all(|it| may_admit(&as_range(&[&it[1], &it[2]].concat()), version));
+    !versions.any(|version| condition.split(" or ").any(|tests| holds(&version, tests)))
 }

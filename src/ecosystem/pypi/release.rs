@@ -54,7 +54,7 @@ pub fn add_file(entry: &mut LockEntry, file: &Node) {
     let name = place.map(|place| address::decoded(Location::new(place).name()).into_owned());
     // A file may have hashes of further algorithms, such as BLAKE2, beside one that licit knows.
     let table = file.get("hashes").fields();
-    let is_known = |hash: &syntax::Field| Algorithm::named_or_md5(&hash.key).is_some();
+    let is_known = |hash: &syntax::Field| Algorithm::any_named(&hash.key).is_some();
     let counting = table.iter().filter(|hash| is_known(hash) || !table.iter().any(is_known));
     let written =
         counting.map(|hash| format!("{}:{}", hash.key, hash.value.str().unwrap_or_default()));

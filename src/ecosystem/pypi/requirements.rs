@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use super::project;
 use super::release::canonical_name;
 use super::requirement::{self};
+use crate::detect::manifest::fields;
 use crate::ecosystem::prelude::*;
 use crate::scope::is_development;
 
@@ -77,8 +79,8 @@ impl Statement<'_> {
 #[derive(Default)]
 struct Install {
     indexes: Vec<String>,
-    /// The versions that constraints pin, by canonical name.
-    pins: HashMap<String, String>,
+    /// The versions and addresses that constraints pin, by canonical name.
+    pins: HashMap<String, LockEntry>,
 }
 
 impl Install {
@@ -95,7 +97,7 @@ impl Install {
                 let pin = pin.and_then(|it| requirement::entry(path.folder(), it, 1));
                 install
                     .pins
-                    .extend(pin.and_then(|it| Some((canonical_name(&it.name), it.version?))));
+                    .extend(pin.map(|it| (canonical_name(&it.name), it)));
                 for (option, value) in statement.options() {
                     let file = path.folder().join(&value);
                     if option == PipOption::Index {
@@ -138,7 +140,11 @@ impl Install {
 
 /// What a file of loose requirements, such as the input of pip-compile, asks for.
 pub fn requests(text: &str) -> Requests {
-    let request = |it: &Statement| requirement::request(it.requirement()?, Scope::Runtime, it.line);
+    let request = |statement: &Statement| {
+        let includes = || statement.options().iter().any(|(option, _)| *option == PipOption::Requirements);
+        let named = statement.requirement().and_then(|it| requirement::request(it, Scope::Runtime, statement.line));
+        named.or_else(|| (statement.requirement().is_some() || includes()).then(|| Request::unnamed(statement.line)))
+    };
     Ok(statements(text).iter().filter_map(request).collect())
 }
 
@@ -200,7 +206,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     let is_for_development = source.file.path.name().split(['-', '_', '.']).any(is_development)
         || ["docs", "doc", "tests", "test"].contains(&folder_name);
-    let scope = if is_for_development { Scope::Dev } else { Scope::Runtime };
+    let scope = if is_for_development && !project::lists_dependencies(source) { Scope::Dev } else { Scope::Runtime };
     let Install { indexes, pins } = Install::of(source, lock, scope);
     for include in &mut lock.includes {
         let paid = indexes.iter().take_while(|url| lock.budget.take_address(url));
@@ -213,10 +219,12 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             lock.fail(statement.line, "the line is neither a requirement nor an option");
             continue;
         };
+        if let Some(pin) = pins.get(&canonical_name(&entry.name)).filter(|_| entry.source == PackageSource::Registry) {
+            entry.version = entry.version.or(pin.version.clone());
+            (entry.source, entry.addresses) = (pin.source.clone(), pin.addresses.clone());
+        }
         if entry.source == PackageSource::Registry {
             indexes.iter().for_each(|url| entry.add_address(url, Purpose::Index));
-            entry.version =
-                entry.version.or_else(|| pins.get(&canonical_name(&entry.name)).cloned());
         }
         let Some(at) = lock.add(LockEntry { scope, ..entry }) else { return };
         vias.push((at, &statement.via));
@@ -224,8 +232,10 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     let settings = ["pip.conf", "pip.ini"].iter().find_map(|name| source.nearest(name));
     let settings =
         settings.filter(|_| indexes.is_empty()).map(|(_, text)| text).unwrap_or_default();
-    let configured = ["index-url", "extra-index-url"].map(|key| machine::value_of(&settings, key));
-    lock.set_registries(|_| configured.into_iter().flatten());
+    let sections = fields::groups(&settings, fields::Style::Sections);
+    let keys = sections.iter().flat_map(|it| it.all("index-url").chain(it.all("extra-index-url")));
+    let configured: Vec<_> = keys.flat_map(|key| &key.value).flat_map(|it| it.split_whitespace()).collect();
+    lock.set_registries(|_| configured.iter().copied());
     lock.configured_hosts.extend(indexes.iter().flat_map(|url| address::hosts_in(url)));
     // The file is its own manifest, so each address in it is the project's choice.
     lock.configured_hosts

@@ -78,8 +78,9 @@ fn component(node: &Node) -> Component<'_> {
     if let Some(declared) = component.property("licit:declared-license") {
         component.declared = field_license(declared);
     }
-    if (component.is_package || text("type") == Some("file")) && component.license().is_none() {
-        component.concluded = licenses(node.get("evidence"), |_| true, &mut component.alterations);
+    if component.is_package || text("type") == Some("file") {
+        let found = licenses(node.get("evidence"), |_| true, &mut component.alterations);
+        component.conclude_from(found.into_iter().flat_map(|all| if let Expr::And(parts) = all { parts } else { vec![all] }));
     }
     component
 }
@@ -99,7 +100,7 @@ fn licenses(
         let text = attached_text(entry.get("text")).filter(|_| !name.is_some_and(is_own_name));
         let Some(terms) = text.and_then(|text| Terms::of(&text)) else { return named };
         alterations.extend_from_slice(&terms.alterations);
-        if is_listed { named } else { Some(terms.with_name(named)) }
+        Some(terms.with_name(named))
     }))
 }
 

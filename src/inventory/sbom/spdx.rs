@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::terms::{Terms, is_own_name};
 use super::{Component, Document};
 use crate::db::expr::Expr;
-use crate::detect::manifest::field_license;
+use crate::detect::manifest::{field_license, is_known};
 use crate::scope::Scope;
 use crate::syntax::Node;
 
@@ -75,8 +75,11 @@ impl<'a> Texts<'a> {
     fn of(root: &'a Node) -> Self {
         let texts = root.get("hasExtractedLicensingInfos").items().iter().filter_map(|info| {
             let id = info.get("licenseId").str().filter(|id| !is_own_name(id))?;
-            let terms = Terms::of(info.get("extractedText").str()?)?;
-            Some((id, Terms { license: terms.with_name(license(info.get("name"))), ..terms }))
+            let named = license(info.get("name")).filter(is_known);
+            Some(match info.get("extractedText").str().and_then(Terms::of) {
+                Some(terms) => (id, Terms { license: terms.with_name(named), ..terms }),
+                None => (id, Terms { license: named?, alterations: Vec::new() }),
+            })
         });
         Self(texts.collect())
     }
@@ -119,9 +122,7 @@ fn package(node: &Node) -> Component<'_> {
     let mut references = node.get("externalRefs").items().iter();
     let purl = references.find(|reference| reference.get("referenceType").str() == Some("purl"));
     let checksums = node.get("checksums").items().iter();
-    let declared = license(node.get("licenseDeclared"));
-    let from_files = || license(node.get("licenseInfoFromFiles")).filter(|_| declared.is_none());
-    Component {
+    let mut package = Component {
         id: text("SPDXID").unwrap_or(""),
         line: node.line,
         name: text("name").map(Into::into),
@@ -134,13 +135,15 @@ fn package(node: &Node) -> Component<'_> {
                 checksum.get("algorithm").str().zip(checksum.get("checksumValue").str())
             })
             .collect(),
-        concluded: license(node.get("licenseConcluded")).or_else(from_files),
-        declared,
+        concluded: license(node.get("licenseConcluded")),
+        declared: license(node.get("licenseDeclared")),
         properties: text("comment")
             .unwrap_or("")
             .lines()
             .filter_map(|line| line.split_once('='))
             .collect(),
         ..Component::default()
-    }
+    };
+    package.conclude_from(node.get("licenseInfoFromFiles").one_or_many().iter().filter_map(license));
+    package
 }

@@ -11,7 +11,8 @@ use crate::store::Location;
 /// How much of a file's start shows another encoding than JSON.
 const START: usize = 8 << 10;
 
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 13] = [
+"*.cdx.pb", "*.cdx.bin", "*.cdx",
     "*.spdx",
     "*.spdx.json",
     "*.spdx.yaml",
@@ -38,7 +39,7 @@ pub fn may_be(path: &Location, start: &[u8]) -> bool {
         || is_in_other_encoding(path, start)
 }
 
-fn has_name(path: &Location) -> bool {
+pub fn has_name(path: &Location) -> bool {
     NAMES.iter().any(|name| known_file::matches(name, path))
 }
 
