@@ -1,8 +1,10 @@
 //! Lockfiles, installed copies, caches and provenance.
 
 mod caches;
+mod cases;
 mod coverage;
 mod fixtures;
 mod formats;
+mod forms;
 mod licenses;
 mod provenance;

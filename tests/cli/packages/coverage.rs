@@ -160,3 +160,17 @@ fn the_fetch_command_names_the_lockfile_if_a_shell_can_take_the_name() {
         remedies[0].contains("-r requirements-dev.txt`") && remedies[1].contains("-r LOCKFILE`")
     );
 }
+
+#[test]
+fn a_switch_in_the_policy_may_have_any_of_yamls_spellings() {
+    let lock = r#"{"packages": [{"name": "acme/quill", "version": "2.0.0", "license": ["ISC"]}]}"#;
+    let audit = |switch: &str| {
+        let policy = format!("licit: 1\nextends: default\nrequire-files: {switch}\n");
+        let sandbox = Sandbox::with(&[("composer.lock", lock), ("policy.yaml", &policy)]);
+        let run = sandbox.run(&["audit", "--format", "json"]);
+        (run.code, run.stdout.contains("license-unavailable"))
+    };
+    assert_eq!(["FALSE", "False"].map(audit), [(0, false); 2]);
+    assert_eq!(["TRUE", "True"].map(audit), [(0, true); 2]);
+    assert_eq!(audit("fALSE"), (2, false));
+}

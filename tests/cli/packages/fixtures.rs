@@ -1,9 +1,11 @@
 //! Builds the projects, hashes and archives that the package tests audit.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use regex::Regex;
 use sha2::{Digest, Sha256, Sha512};
 
 use crate::pack;
@@ -34,28 +36,47 @@ pub fn sha1(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(sha1::Sha1::digest(bytes))
 }
 
-/// The files of a fixture. Each starts at a `-- path --` line, and `%kind:word%` is a hash of the word.
-pub fn files(name: &str) -> Vec<(String, String)> {
-    let path =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/fixtures/packages/{name}.txt"));
-    let placeholder = regex::Regex::new(r"%([a-z][a-z0-9-]+):([a-z0-9-]+)%").unwrap();
-    let text = std::fs::read_to_string(path).unwrap();
-    let text = placeholder.replace_all(&text, |found: &regex::Captures| match &found[1] {
-        "sri" => sri(&found[2]),
-        "sha1" => sha1(&found[2]),
-        "sha256" => sha256(&found[2]),
-        "sha512" => sha512(&found[2]),
-        "base64-256" => base64_256(&found[2]),
-        _ => base64_512(&found[2]),
-    });
+/// The text of a file under `tests/fixtures`.
+pub fn fixture(path: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    std::fs::read_to_string(folder.join(path)).unwrap()
+}
+
+/// Each file starts at a `-- path --` line. Lines before the first belong to none.
+pub fn sections(text: &str) -> Vec<(String, String)> {
     let mut files: Vec<(String, String)> = Vec::new();
     for line in text.lines() {
         match line.strip_prefix("-- ").and_then(|line| line.strip_suffix(" --")) {
             Some(path) => files.push((path.into(), String::new())),
-            None => files.last_mut().unwrap().1.extend([line, "\n"]),
+            None => files.last_mut().into_iter().for_each(|(_, text)| text.extend([line, "\n"])),
         }
     }
     files
+}
+
+/// Replaces each `%kind:word%` with a hash of the bytes that the word stands for.
+pub fn with_hashes(text: &str, bytes_of: impl Fn(&str) -> Vec<u8>) -> String {
+    static PLACEHOLDER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"%([a-z][a-z0-9-]+):([^%\s]+)%").unwrap());
+    let hashed = PLACEHOLDER.replace_all(text, |found: &regex::Captures| {
+        let bytes = bytes_of(&found[2]);
+        match &found[1] {
+            "sri" => sri(bytes),
+            "md5" => hex::encode(md5::Md5::digest(bytes)),
+            "sha1" => sha1(bytes),
+            "sha256" => sha256(bytes),
+            "sha512" => sha512(bytes),
+            "base64-256" => base64_256(bytes),
+            "base64-512" => base64_512(bytes),
+            kind => panic!("unknown hash `{kind}`"),
+        }
+    });
+    hashed.into()
+}
+
+/// The files of a fixture in `tests/fixtures/packages`, where a placeholder is a hash of its word.
+pub fn files(name: &str) -> Vec<(String, String)> {
+    sections(&with_hashes(&fixture(&format!("packages/{name}.txt")), |word| word.into()))
 }
 
 pub fn project(name: &str) -> Sandbox {
