@@ -11,6 +11,7 @@ mod limits;
 mod manifests;
 mod mutations;
 mod repeats;
+mod revisions;
 mod sboms;
 mod trees;
 

@@ -75,3 +75,14 @@ fn a_large_file_in_utf16_keeps_its_lines() {
     let report = Sandbox::new().write("log.txt", utf16(&text, u16::to_le_bytes)).audit(&[]);
     assert_eq!(summary(&report, "findings", &["start_line", "license"]), ["260001 MIT"]);
 }
+
+#[test]
+fn a_holder_in_shift_jis_keeps_its_name() {
+    let text = license_text("MIT").replace("<year> <copyright holders>", "2024 株式会社サンプル");
+    let (bytes, ..) = encoding_rs::SHIFT_JIS.encode(&text);
+    let report = Sandbox::new().write("LICENSE", bytes).audit(&[]);
+    assert_eq!(
+        summary(&report, "findings", &["license", "holders"]),
+        [r#"MIT ["株式会社サンプル"]"#]
+    );
+}
