@@ -1,12 +1,18 @@
-"""Checks licit against the projects that .ci/real-projects made: lists, scopes, hashes and tampering."""
+"""Checks licit against the projects that .ci/real-projects made: lists, scopes, hashes and tampering.
+
+Each project, clean or tampered with, must give the same report as a folder, as a tar and as a git revision.
+"""
 
 import base64
 import contextlib
 import hashlib
 import json
+import os
 import re
 import subprocess
 import sys
+import tempfile
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -18,6 +24,8 @@ NOISE_PER_HUNDRED = 3
 Json = dict[str, Any]
 Scopes = dict[str, str]
 failures: list[str] = []
+# Holds the tars and repositories, so that the projects stay as their clients made them.
+scratch = tempfile.TemporaryDirectory()
 
 
 def check(holds: bool, claim: str, detail: object = "") -> None:
@@ -26,10 +34,56 @@ def check(holds: bool, claim: str, detail: object = "") -> None:
         failures.append(claim)
 
 
-def audit(project: str) -> tuple[int, Json]:
-    command = [BINARY, "audit", "--format", "json"]
-    run = subprocess.run(command, cwd=ROOT / project, capture_output=True, text=True)
+def run_audit(folder: Path, *arguments: str) -> tuple[int, Json]:
+    command = [BINARY, "audit", "--format", "json", *arguments]
+    run = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert run.stdout, f"{command} wrote no report in {folder}: {run.stderr}"
     return run.returncode, json.loads(run.stdout)
+
+
+def audit_tar(project: str) -> tuple[int, Json]:
+    folder = Path(scratch.name)
+    subprocess.run(["tar", "--create", "--file", folder / "project.tar", "--directory", ROOT, project], check=True)
+    return run_audit(folder, "project.tar")
+
+
+def audit_revision(project: str) -> tuple[int, Json]:
+    """The repository's own work tree stays empty, so only git can supply the files."""
+    repository = Path(scratch.name) / project
+    environment = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+
+    def git(*arguments: str) -> None:
+        settings = ["user.name=Ada Example", "user.email=ada@example.com", "core.compression=0", "maintenance.auto=0"]
+        options = [word for setting in settings for word in ("-c", setting)]
+        subprocess.run(["git", *options, *arguments], cwd=repository, env=environment, check=True)
+
+    if not repository.exists():
+        repository.mkdir(parents=True)
+        git("init", "--quiet", "--initial-branch=main")
+        # A package's .gitattributes must not change the bytes that are committed.
+        (repository / ".git/info/attributes").write_text("* -text -ident\n")
+    git(f"--work-tree={(ROOT / project).resolve()}", "add", "--all", "--force")
+    git("commit", "--quiet", "--allow-empty", "--message", "Record the project")
+    return run_audit(repository, "--revision", "HEAD")
+
+
+def outcome(code: int, report: Json, prefix: str = "") -> Counter[str]:
+    """What every form must agree on, without `prefix` in any path or message."""
+    rows = [row for name in ("packages", "lockfiles", "violations") for row in report[name]]
+    return Counter([f"exit {code}", *(json.dumps(row).replace(prefix, "") for row in rows)])
+
+
+def audit(project: str, state: str) -> tuple[int, Json]:
+    """Audits the folder, and checks that the other forms agree with it."""
+    code, report = run_audit(ROOT / project)
+    expected = outcome(code, report)
+    for form, actual in [
+        ("a tar", outcome(*audit_tar(project), f"project.tar!/{project}/")),
+        ("a git revision", outcome(*audit_revision(project))),
+    ]:
+        difference = {"lacks": list(expected - actual)[:3], "adds": list(actual - expected)[:3]}
+        check(actual == expected, f"{project}: {state}, {form} gives what the folder gives", difference)
+    return code, report
 
 
 def saved(project: str, ending: str) -> str:
@@ -38,18 +92,12 @@ def saved(project: str, ending: str) -> str:
 
 def strongest(**by_scope: set[str]) -> Scopes:
     """Gives each package the first scope that holds it."""
-    return {
-        package: scope for scope, packages in reversed(by_scope.items()) for package in packages
-    }
+    return {package: scope for scope, packages in reversed(by_scope.items()) for package in packages}
 
 
 def npm_scopes(project: str) -> Scopes:
     lock = json.loads(saved(project, "json"))
-    return {
-        node["_id"]: "dev" if node["dev"] else "ships"
-        for node in lock
-        if "node_modules" in node["location"]
-    }
+    return {node["_id"]: "dev" if node["dev"] else "ships" for node in lock if "node_modules" in node["location"]}
 
 
 def yarn_scopes(project: str) -> Scopes:
@@ -63,13 +111,9 @@ def yarn_scopes(project: str) -> Scopes:
 def berry_scopes(project: str) -> Scopes:
     locators = [json.loads(line)["value"] for line in saved(project, "json").splitlines()]
     releases = {
-        locator.replace("@npm:", "@")
-        for locator in locators
-        if "@npm:" in locator and "@patch:" not in locator
+        locator.replace("@npm:", "@") for locator in locators if "@npm:" in locator and "@patch:" not in locator
     }
-    shipped = re.findall(
-        r'-(?:npm-|patch-)[^"]*\.zip/node_modules/([^"]+)/"', saved(project, "runtime.txt")
-    )
+    shipped = re.findall(r'-(?:npm-|patch-)[^"]*\.zip/node_modules/([^"]+)/"', saved(project, "runtime.txt"))
     versions = set(re.findall(r"(?:npm:|npm%3A)([\d.]+)", saved(project, "runtime.txt")))
     ships = {f"{name}@{version}" for name in shipped for version in versions} & releases
     return strongest(ships=ships, dev=releases)
@@ -82,13 +126,9 @@ def pnpm_scopes(project: str) -> Scopes:
 
     def reached(*tables: str) -> set[str]:
         importers = json.loads(saved(project, "json"))
-        return set().union(
-            *(below(importer.get(table, {})) for importer in importers for table in tables)
-        )
+        return set().union(*(below(importer.get(table, {})) for importer in importers for table in tables))
 
-    return strongest(
-        ships=reached("dependencies", "optionalDependencies"), dev=reached("devDependencies")
-    )
+    return strongest(ships=reached("dependencies", "optionalDependencies"), dev=reached("devDependencies"))
 
 
 def cargo_scopes(project: str) -> Scopes:
@@ -143,24 +183,16 @@ FOR_OTHER_SYSTEMS = {"colorama", "fsevents"}
 
 
 def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
-    _, report = audit(project)
+    _, report = audit(project, "clean")
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
-    rows = [
-        row
-        for row in locked
-        if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS
-    ]
+    rows = [row for row in locked if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS]
     actual: Scopes = {}
     for row in sorted(rows, key=lambda row: row["scope"] != "dev"):
         name = python_name(row["name"]) if row["ecosystem"] == "pypi" else row["name"]
-        actual[f"{name}@{row['version']}"] = (
-            "ships" if row["scope"] in ("runtime", "optional") else row["scope"]
-        )
+        actual[f"{name}@{row['version']}"] = "ships" if row["scope"] in ("runtime", "optional") else row["scope"]
     expected = {
-        package: scope
-        for package, scope in expected.items()
-        if package.rsplit("@", 1)[0] not in FOR_OTHER_SYSTEMS
+        package: scope for package, scope in expected.items() if package.rsplit("@", 1)[0] not in FOR_OTHER_SYSTEMS
     }
     difference = sorted(set(actual.items()) ^ set(expected.items()))
     check(
@@ -174,11 +206,7 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     if keeps_archives:
         unverified = [row["purl"] for row in rows if row["integrity"]["status"] != "verified"]
         check(not unverified, f"{project}: every archive is verified", unverified)
-    others = [
-        found["message"]
-        for found in report["violations"]
-        if not found["rule"].startswith("license-")
-    ]
+    others = [found["message"] for found in report["violations"] if not found["rule"].startswith("license-")]
     check(not others, f"{project}: no provenance violation", others)
     errors = [found["message"] for found in report["violations"] if found["severity"] == "error"]
     check(not errors, f"{project}: passes the default policy", errors)
@@ -206,12 +234,10 @@ def edited(path: Path, edit: Callable[[str], str]) -> Iterator[None]:
         path.write_bytes(original)
 
 
-def tamper(
-    project: str, pattern: str, what: str, edit: Callable[[str], str], rule: str, fails: bool = True
-) -> None:
+def tamper(project: str, pattern: str, what: str, edit: Callable[[str], str], rule: str, fails: bool = True) -> None:
     path = sorted((ROOT / project).glob(pattern))[0]
     with edited(path, edit):
-        code, report = audit(project)
+        code, report = audit(project, f"with {what}")
     place = path.relative_to(ROOT / project).as_posix()
     raised = [
         found
@@ -241,9 +267,7 @@ def in_the_middle(comment: str) -> Callable[[str], str]:
     def edit(text: str) -> str:
         lines = text.splitlines()
         middle = len(lines) // 2
-        return "\n".join(
-            [*lines[:middle], *(f"{comment} {line}" for line in header), *lines[middle:], ""]
-        )
+        return "\n".join([*lines[:middle], *(f"{comment} {line}" for line in header), *lines[middle:], ""])
 
     return edit
 
@@ -260,9 +284,7 @@ def tamper_with_everything() -> None:
         ("app/site", "pnpm-lock.yaml"),
     ]:
         tamper(project, lock, "a random hash", replace(sri, other_sri), "integrity-mismatch")
-        tamper(
-            project, lock, "another package's hash", copy_last_to_first(sri), "integrity-conflict"
-        )
+        tamper(project, lock, "another package's hash", copy_last_to_first(sri), "integrity-conflict")
     tamper(
         "app/cli",
         "yarn.lock",
@@ -337,9 +359,7 @@ def tamper_with_everything() -> None:
             copy_last_to_first(r"https?://\S+\.tgz"),
             "source-mismatch",
         )
-        tamper(
-            project, lock, "plain http", replace(r"https(?=://\S+\.tgz)", "http"), "source-insecure"
-        )
+        tamper(project, lock, "plain http", replace(r"https(?=://\S+\.tgz)", "http"), "source-insecure")
         foreign = replace(r"(?<=://)[^/]+(?=\S+\.tgz)", "mirror.example.com")
         tamper(project, lock, "a foreign host", foreign, "source-untrusted", fails=False)
 
@@ -400,4 +420,5 @@ def tamper_with_everything() -> None:
 for project, read_list, keeps_archives in PROJECTS:
     compare(project, read_list(project), keeps_archives)
 tamper_with_everything()
+scratch.cleanup()
 sys.exit(f"{len(failures)} checks failed" if failures else 0)
