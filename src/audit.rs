@@ -133,7 +133,13 @@ impl Run<'_> {
             format!("The project's own licence, {license}, was taken from {from}; its own files may carry it.")
         });
         own_files::skip_reports(scan, roots);
-        let tree = Tree { files: &scan.files, skipped: &scan.omissions.skipped, store: &store, roots, projects: &[] };
+        let tree = Tree {
+            files: &scan.files,
+            skipped: &scan.omissions.skipped,
+            store: &store,
+            roots,
+            projects: &[],
+        };
         let excludes =
             |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
         let mut inventory = inventory::build(tree, &excludes);

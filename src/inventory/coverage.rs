@@ -1,16 +1,16 @@
 //! `not-covered`: what lies in the tree and could not be audited.
 
-use foldhash::{HashSet};
+use foldhash::HashSet;
 
+use super::installed::Installed;
+use super::{sbom, unlocked};
 use crate::ecosystem::model::{FileKind, KnownFile, Lock, known_file};
 use crate::problem::{Ground, Problem};
-use crate::rule::{Rule};
-use crate::scope::{is_development};
-use crate::store::{Location, LocationBuf, SkipReason, Skipped, self};
-use crate::walk::{Tree};
+use crate::rule::Rule;
+use crate::scope::is_development;
+use crate::store::{self, Location, LocationBuf, SkipReason, Skipped};
+use crate::walk::Tree;
 use crate::{ecosystem, parallel};
-use super::installed::{Installed};
-use super::{sbom, unlocked};
 
 /// The project's manifests and lockfiles whose packages were not audited.
 pub fn unlocked(tree: Tree, installed: &Installed, locks: &[Lock]) -> Vec<Problem> {
@@ -27,20 +27,31 @@ pub fn unlocked(tree: Tree, installed: &Installed, locks: &[Lock]) -> Vec<Proble
     let is_unread = |it: &&Skipped| {
         matches!(it.reason, SkipReason::Binary | SkipReason::Link | SkipReason::Special)
     };
-    let unread = tree.skipped
+    let unread = tree
+        .skipped
         .iter()
         .filter(is_unread)
         .filter(|it| known_file::of(&it.path).next().is_some() && is_own(&it.path));
     problems.extend(unread.clone().filter_map(|skipped| unread_list(tree, skipped)));
-    let sboms = tree.skipped.iter().filter(|it| it.reason == SkipReason::Binary && sbom::has_name(&it.path));
+    let sboms = tree
+        .skipped
+        .iter()
+        .filter(|it| it.reason == SkipReason::Binary && sbom::has_name(&it.path));
     problems.extend(sboms.filter(|it| tree.roots.all().any(|root| *root == it.path)).map(|sbom| {
-        let problem = Problem::at(Rule::NotCovered, &sbom.path, 1, "the packages of a binary SBOM are not read".into());
+        let problem = Problem::at(
+            Rule::NotCovered,
+            &sbom.path,
+            1,
+            "the packages of a binary SBOM are not read".into(),
+        );
         problem.with_remedy("Ask for CycloneDX or SPDX 2.3, in JSON.")
     }));
     // A text lockfile takes the place of a binary one.
     let is_replaced = |path: &Location| {
- known_file::of(path).any(|(its, _)| locks.iter().any(|it| it.ecosystem == its && it.path.folder() == path.folder()))
-};
+        known_file::of(path).any(|(its, _)| {
+            locks.iter().any(|it| it.ecosystem == its && it.path.folder() == path.folder())
+        })
+    };
     let unread = unread.map(|it| (&*it.path, "")).filter(|(path, _)| !is_replaced(path));
     problems.extend(unsupported(own.iter().map(|(file, text)| (&*file.path, *text)).chain(unread)));
     problems.extend(own.iter().flat_map(|(file, text)| packed_submodules(tree, &file.path, text)));
@@ -69,7 +80,9 @@ fn unread_list(tree: Tree, Skipped { path, reason, target }: &Skipped) -> Option
             .any(|(_, known)| matches!(known.1, FileKind::Lockfile(_) | FileKind::Requests(..)))
     };
     let is_for_development = |it: &Location| it.name().split(['-', '_', '.']).any(is_development);
- let is_read_elsewhere = target.as_ref().is_some_and(|it| tree.has(it) && lists_packages(it) && is_for_development(it) <= is_for_development(path));
+    let is_read_elsewhere = target.as_ref().is_some_and(|it| {
+        tree.has(it) && lists_packages(it) && is_for_development(it) <= is_for_development(path)
+    });
     let (cause, remedy) = match reason {
         _ if is_read_elsewhere || !lists_packages(path) => return None,
         SkipReason::Link => {

@@ -50,10 +50,15 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
         let unpinned = Release { version: None, ..release.clone() };
         // A build for one machine, such as `1.0+cpu`, is what a pin of `1.0` installs there.
         let public = copy.version.as_ref().and_then(|version| version.split_once('+'));
-        let public = public.map(|(version, _)| copy.ecosystem.release(&release.name, Some(version)));
-        let public = public.filter(|public| *public != release && !by_release.contains_key(&release));
-        let projects: Vec<_> =
-            [release, unpinned].iter().chain(&public).filter_map(|release| by_release.get(release)).collect();
+        let public =
+            public.map(|(version, _)| copy.ecosystem.release(&release.name, Some(version)));
+        let public =
+            public.filter(|public| *public != release && !by_release.contains_key(&release));
+        let projects: Vec<_> = [release, unpinned]
+            .iter()
+            .chain(&public)
+            .filter_map(|release| by_release.get(release))
+            .collect();
         let may_be = |&(lock, at): &EntryId| {
             let LockEntry { version, range, .. } = &locks[lock].entries[at];
             let installed = copy.version.as_ref().filter(|_| version.is_none());

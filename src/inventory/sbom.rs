@@ -225,7 +225,11 @@ impl Component<'_> {
 
     /// Where nobody has drawn a conclusion, what was found in its files counts beside what it declares.
     fn conclude_from(&mut self, found: impl Iterator<Item = Expr>) {
-        let is_declared = |it: &Expr| self.declared.as_ref().is_some_and(|declared| it.terms().iter().all(|term| declared.names(&term.id)));
+        let is_declared = |it: &Expr| {
+            self.declared
+                .as_ref()
+                .is_some_and(|declared| it.terms().iter().all(|term| declared.names(&term.id)))
+        };
         let further: Vec<_> = found.filter(|it| !is_declared(it)).collect();
         if self.concluded.is_none() && !further.is_empty() {
             self.concluded = Expr::all(self.declared.iter().cloned().chain(further));

@@ -1,12 +1,12 @@
 //! Checks vendored files against their checksums, and against the cached original.
 
+use super::model::PackageProblem;
 use crate::digest::{Algorithm, Hash};
 use crate::ecosystem::model::{ChecksumList, PackageCopy, Vendoring};
-use crate::problem::{Ground};
-use crate::rule::{Rule};
+use crate::problem::Ground;
+use crate::rule::Rule;
 use crate::store::{Digests, Location, LocationBuf, Skipped, Store, Unread};
-use crate::walk::{Tree};
-use super::model::{PackageProblem};
+use crate::walk::Tree;
 
 #[derive(Default)]
 pub struct Inspection {
@@ -46,7 +46,9 @@ impl Inspection {
             // No package manager vendors a link, so one counts as a file that holds its target's name.
             for Skipped { path, target, .. } in tree.links_under(&copy.root) {
                 let target = target.as_ref().map_or("", |target| target.name());
-                files.entry(path[copy.root.len()..].into()).or_insert(Algorithm::Sha256.hash(target.as_bytes())?);
+                files
+                    .entry(path[copy.root.len()..].into())
+                    .or_insert(Algorithm::Sha256.hash(target.as_bytes())?);
             }
             files.retain(|name, _| {
                 inner.iter().all(|folder| copy.root.child(name).below(folder).is_none())

@@ -52,7 +52,8 @@ impl Volume for Disk {
 
     fn follow(&self, folder: &Location, name: &str) -> Option<LocationBuf> {
         // Most folders have no such file, and one look says so sooner than resolving each folder above.
-        let path = Some(path_of(folder).join(name)).filter(|path| path.exists())?.canonicalize().ok()?;
+        let path =
+            Some(path_of(folder).join(name)).filter(|path| path.exists())?.canonicalize().ok()?;
         path.starts_with(path_of(folder).canonicalize().ok()?).then(|| LocationBuf::of_path(&path))
     }
 

@@ -58,7 +58,9 @@ impl<'a> Tree<'a> {
     /// The links below a folder, each with where it leads.
     pub fn links_under(self, folder: &Location) -> impl Iterator<Item = &'a Skipped> {
         let from = &self.skipped[self.skipped.partition_point(|it| *it.path < *folder)..];
-        from.iter().take_while(move |it| it.path.below(folder).is_some()).filter(|it| it.reason == SkipReason::Link)
+        from.iter()
+            .take_while(move |it| it.path.below(folder).is_some())
+            .filter(|it| it.reason == SkipReason::Link)
     }
 
     /// The files directly in a folder. It steps over the subfolders, however large they are.
@@ -81,8 +83,13 @@ impl<'a> Tree<'a> {
     /// Whether a project above a folder names it in one of these settings files, under that file's key.
     pub fn is_configured(self, folder: &Location, settings: &[(&str, &str)]) -> bool {
         folder.ancestors().any(|project| {
-            let value = |&(file, key): &(&str, &str)| machine::value_of(self.text(&project.child(file))?, key);
-            settings.iter().filter_map(value).any(|it| project.subfolder(it).as_deref() == Some(folder))
+            let value = |&(file, key): &(&str, &str)| {
+                machine::value_of(self.text(&project.child(file))?, key)
+            };
+            settings
+                .iter()
+                .filter_map(value)
+                .any(|it| project.subfolder(it).as_deref() == Some(folder))
         })
     }
 

@@ -152,7 +152,11 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
     let settings = syntax::readable(syntax::toml(&text));
     let sources = settings.get("source");
     let mirror = |name: &str| {
-        sources.get(name).get("registry").str().or(settings.get("registries").get(name).get("index").str())
+        sources.get(name).get("registry").str().or(settings
+            .get("registries")
+            .get(name)
+            .get("index")
+            .str())
     };
     lock.set_registries(|entry| {
         let url = entry.addresses.first().map_or("", |address| &address.url);
@@ -160,7 +164,11 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
             Some(registry) => url.ends_with(registry),
             None => source.key == "crates-io" && url.ends_with("/crates.io-index"),
         };
-        sources.fields().iter().find(is_its).and_then(|source| mirror(source.value.get("replace-with").str()?))
+        sources
+            .fields()
+            .iter()
+            .find(is_its)
+            .and_then(|source| mirror(source.value.get("replace-with").str()?))
     });
 }
 

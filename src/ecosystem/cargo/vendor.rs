@@ -14,7 +14,10 @@ static VENDORING: Vendoring = Vendoring {
 pub fn copy(tree: Tree, path: &Location) -> Option<PackageCopy> {
     let layout = tree.layout(path);
     let copy = || PackageCopy::at(&Cargo, path.folder());
-    let is_vendored = || layout.name_above(1) == "vendor" || tree.is_configured(path.folder().folder(), &SETTINGS.map(|file| (file, "directory")));
+    let is_vendored = || {
+        layout.name_above(1) == "vendor"
+            || tree.is_configured(path.folder().folder(), &SETTINGS.map(|file| (file, "directory")))
+    };
     match path.name() {
         // A vendored crate that is itself a PATH is the work under audit.
         _ if layout.depth() == 0 && !path.is_member() => None,

@@ -57,7 +57,10 @@ impl Ecosystem for Composer {
     }
 
     fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
-        vec![vendor_folder(project, &store.text_within(project, "composer.json").unwrap_or_default())]
+        vec![vendor_folder(
+            project,
+            &store.text_within(project, "composer.json").unwrap_or_default(),
+        )]
     }
 
     fn copies(&self, tree: Tree, File { path, .. }: &File) -> Vec<PackageCopy> {

@@ -45,7 +45,9 @@ pub fn requests(gemfile: &str) -> Vec<Request> {
                     .last()
                     .map_or((Scope::Unknown, false), |it| (it.scope, it.is_conditional));
                 // `end unless …` puts a condition on the block that it closes.
-                let modified = closed.take().filter(|_| matches!(first, "if" | "unless") && blocks.len() < MAX_DEPTH);
+                let modified = closed
+                    .take()
+                    .filter(|_| matches!(first, "if" | "unless") && blocks.len() < MAX_DEPTH);
                 let mut before = std::iter::once(&"=").chain(&statement);
                 let opens =
                     statement.iter().any(|it| before.next() == Some(&"=") && OPENERS.contains(it));
@@ -59,14 +61,20 @@ pub fn requests(gemfile: &str) -> Vec<Request> {
                     requests.push(Request::unnamed(first_line));
                 } else if first == "eval_gemfile" {
                     let file = statement.get(1).map_or("", |file| bare(file));
-                    requests.push(Request::new("", file, if scope == Scope::Dev { scope } else { Scope::Runtime }, first_line));
+                    requests.push(Request::new(
+                        "",
+                        file,
+                        if scope == Scope::Dev { scope } else { Scope::Runtime },
+                        first_line,
+                    ));
                 }
                 if matches!(token, "do" | "{") || opens && modified.is_none() {
                     let is_group = first == "group";
                     let scope = if is_group { scope.min(scope_of(&statement[1..])) } else { scope };
                     blocks.push(Block {
                         scope,
-                        is_conditional: is_conditional || !matches!(first, "group" | "source" | "git" | "github" | "path"),
+                        is_conditional: is_conditional
+                            || !matches!(first, "group" | "source" | "git" | "github" | "path"),
                         start: requests.len(),
                     });
                 }

@@ -16,7 +16,9 @@ pub fn requests(text: &str) -> Requests {
             line.split('#').next()?.split_once(".add_")?.1.split_once("dependency")?;
         let scope = if kind == "development_" { Scope::Dev } else { Scope::Runtime };
         // A line that is indented past the usual, or that has a modifier, stands under a condition.
-        let is_conditional = line.starts_with("    ") || arguments.contains(" if ") || arguments.contains(" unless ");
+        let is_conditional = line.starts_with("    ")
+            || arguments.contains(" if ")
+            || arguments.contains(" unless ");
         let request = Request::new(quoted(arguments).next().unwrap_or_default(), "", scope, number);
         Some(Request { condition: if is_conditional { "if" } else { "" }.into(), ..request })
     });
@@ -79,7 +81,8 @@ fn literals<'a>(value: &'a str, following: &[&'a str], line: u32) -> (Vec<&'a st
 /// The strings in quotes, or in the `%q{…}` and `%q<…>` that older versions wrote, up to a comment.
 fn quoted(mut code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let (at, open) = code.char_indices().find(|(_, c)| matches!(c, '"' | '\'' | '{' | '<' | '#'))?;
+        let (at, open) =
+            code.char_indices().find(|(_, c)| matches!(c, '"' | '\'' | '{' | '<' | '#'))?;
         let close = match open {
             '#' => return None,
             '{' => '}',

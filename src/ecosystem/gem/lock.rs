@@ -59,14 +59,20 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     apply_mirrors(source, lock);
     // Bundler writes no specification for itself.
     let names = lock.link_by_name(needs, |_, name| name == "bundler");
-    let is_its_gemfile = ["gemfile.lock", "gems.locked"].contains(&&*lock.path.name().to_lowercase());
+    let is_its_gemfile =
+        ["gemfile.lock", "gems.locked"].contains(&&*lock.path.name().to_lowercase());
     let gemfile = source.beside("Gemfile").or_else(|| source.beside("gems.rb"));
     let (mut asked, mut unasked_scope) = (HashSet::default(), Scope::Unknown);
     if let Some((path, text)) = gemfile.filter(|_| is_its_gemfile) {
         lock.configured_hosts.extend(address::hosts_in(&text));
         let mut requests = gemfile::requests(&text);
         let is_file = |it: &&Request| it.name.is_empty() && !it.range.is_empty();
-        let files: Vec<_> = requests.iter().filter(is_file).take(MAX_EVALUATED).map(|it| (source.folder().join(&it.range), it.scope)).collect();
+        let files: Vec<_> = requests
+            .iter()
+            .filter(is_file)
+            .take(MAX_EVALUATED)
+            .map(|it| (source.folder().join(&it.range), it.scope))
+            .collect();
         for (file, scope) in files {
             // The gems that the Gemfile itself does not name may be those of a file that is not here.
             let Ok(text) = source.tree.read(&file) else {
@@ -74,7 +80,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
                 continue;
             };
             let evaluated = gemfile::requests(&text).into_iter();
-            requests.extend(evaluated.map(|it| Request { scope: it.scope.max(scope), condition: "evaluated".into(), ..it }));
+            requests.extend(evaluated.map(|it| Request {
+                scope: it.scope.max(scope),
+                condition: "evaluated".into(),
+                ..it
+            }));
         }
         // Nor does it write one for a platform that is not locked, though it lists the gem.
         let listed: HashSet<_> = direct.iter().collect();
@@ -122,7 +132,10 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
     });
     let mirrors: HashMap<_, _> = mirrors.collect();
     lock.set_registries(|entry| {
-        let spellings = entry.addresses.iter().flat_map(|it| [it.url.clone(), it.host().unwrap_or_default()]);
-        spellings.chain(["all".into()]).find_map(|spelling| mirrors.get(&letters(&spelling)).copied())
+        let spellings =
+            entry.addresses.iter().flat_map(|it| [it.url.clone(), it.host().unwrap_or_default()]);
+        spellings
+            .chain(["all".into()])
+            .find_map(|spelling| mirrors.get(&letters(&spelling)).copied())
     });
 }

@@ -14,7 +14,8 @@ use crate::ecosystem::prelude::*;
 const FIRST_COMPLETE_LIST: u32 = 17;
 
 /// A quoted path may hold spaces.
-static WORD: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\S+"#).expect("the pattern is valid"));
+static WORD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\S+"#).expect("the pattern is valid"));
 
 const OTHER_DIRECTIVES: [&str; 6] =
     ["toolchain", "exclude", "retract", "godebug", "tool", "ignore"];

@@ -5,7 +5,10 @@ use crate::ecosystem::prelude::*;
 
 /// Without its go.mod, go.sum shows only that there are dependencies.
 pub fn requests(text: &str) -> Requests {
-    Ok((!text.trim().is_empty()).then(|| Request { scope: Scope::Unknown, ..Request::unnamed(1) }).into_iter().collect())
+    Ok((!text.trim().is_empty())
+        .then(|| Request { scope: Scope::Unknown, ..Request::unnamed(1) })
+        .into_iter()
+        .collect())
 }
 
 /// `module version h1:digest`

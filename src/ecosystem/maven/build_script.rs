@@ -22,7 +22,8 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 /// The blocks whose contents are for other projects of the build.
 const FOR_OTHERS: [&str; 4] = ["subprojects", "allprojects", "project", "configure"];
 /// The blocks whose dependencies and repositories are not those of the product.
-const FOR_TOOLS: [&str; 6] = ["buildscript", "pluginManagement", "publishing", "uploadArchives", "constraints", "testing"];
+const FOR_TOOLS: [&str; 6] =
+    ["buildscript", "pluginManagement", "publishing", "uploadArchives", "constraints", "testing"];
 /// Deeper blocks are not told apart, which keeps the work linear.
 const MAX_DEPTH: usize = 32;
 
@@ -34,25 +35,40 @@ pub struct Script {
 }
 
 pub fn read(text: &str) -> Script {
-    let (lines, mut script, mut open) = (syntax::Lines::new(text.as_bytes()), Script::default(), Vec::new());
+    let (lines, mut script, mut open) =
+        (syntax::Lines::new(text.as_bytes()), Script::default(), Vec::new());
     for token in TOKEN.captures_iter(text) {
-        let (line, group) = (lines.at(token.get_match().start()), |name| token.name(name).map(|it| it.as_str()));
+        let (line, group) =
+            (lines.at(token.get_match().start()), |name| token.name(name).map(|it| it.as_str()));
         if token[0].ends_with('{') && !token[0].starts_with('/') {
             open.push(group("block").unwrap_or_default());
         }
-        let is_in = |names: &[&str]| open.iter().take(MAX_DEPTH).flat_map(|it| it.split('.')).any(|it| names.contains(&it));
-        let is_firm = !is_in(&["if", "else", "project", "configure", "withId", "withPlugin", "withType"]);
+        let is_in = |names: &[&str]| {
+            open.iter().take(MAX_DEPTH).flat_map(|it| it.split('.')).any(|it| names.contains(&it))
+        };
+        let is_firm =
+            !is_in(&["if", "else", "project", "configure", "withId", "withPlugin", "withType"]);
         let request = |name| Request {
             is_inherited: is_in(&FOR_OTHERS) && !is_in(&["buildscript"]),
             condition: if is_firm { "" } else { "if" }.into(),
-            ..Request::new(name, "", if name.is_empty() { Scope::Unknown } else { Scope::Runtime }, line)
+            ..Request::new(
+                name,
+                "",
+                if name.is_empty() { Scope::Unknown } else { Scope::Runtime },
+                line,
+            )
         };
         if group("block") == Some("dependencies") || group("applied").is_some() && open.is_empty() {
             script.requests.push(request(""));
-        } else if let Some(name) = group("name").filter(|_| is_in(&["dependencies"]) && !is_in(&FOR_TOOLS)) {
+        } else if let Some(name) =
+            group("name").filter(|_| is_in(&["dependencies"]) && !is_in(&FOR_TOOLS))
+        {
             script.requests.push(request(name));
-        } else if let Some(url) = group("url").filter(|_| is_in(&["repositories"]) && !is_in(&FOR_TOOLS)) {
-            let is_shared = is_in(&["subprojects", "allprojects", "dependencyResolutionManagement"]);
+        } else if let Some(url) =
+            group("url").filter(|_| is_in(&["repositories"]) && !is_in(&FOR_TOOLS))
+        {
+            let is_shared =
+                is_in(&["subprojects", "allprojects", "dependencyResolutionManagement"]);
             script.repositories.push((url.into(), is_shared));
         } else if &token[0] == "}" {
             open.pop();

@@ -53,7 +53,9 @@ fn read_scripts(source: &LockSource, lock: &mut Lock) {
         let mut script = build_script::read(&text);
         script.requests.retain(|request| !request.is_inherited);
         let names = Names::of(lock);
-        for request in script.requests.iter().filter(|it| !it.name.is_empty() && it.condition.is_empty()) {
+        for request in
+            script.requests.iter().filter(|it| !it.name.is_empty() && it.condition.is_empty())
+        {
             if names.get(&request.name).is_empty() {
                 lock.report_stale(&path, request);
             }
@@ -62,7 +64,8 @@ fn read_scripts(source: &LockSource, lock: &mut Lock) {
         repositories = script.repositories;
     }
     if let Some((path, settings)) = SETTINGS.iter().find_map(|name| source.nearest(name)) {
-        let root = BUILD_SCRIPTS.iter().filter_map(|name| source.tree.text(&path.folder().child(name)));
+        let root =
+            BUILD_SCRIPTS.iter().filter_map(|name| source.tree.text(&path.folder().child(name)));
         let all = root.chain([&*settings]).flat_map(|text| build_script::read(text).repositories);
         repositories.extend(all.filter(|(_, is_shared)| *is_shared));
     }
@@ -77,7 +80,8 @@ fn scope(configuration: &str) -> Scope {
     let words: Vec<_> = starts.windows(2).map(|word| &configuration[word[0]..word[1]]).collect();
     // What stands before `Release` is the name of a product flavour, such as `speedTest`.
     let mut after_flavour = words.iter().rev().take_while(|word| **word != "Release");
-    if words[0] == "test" || words[0] == "debug" && !words.contains(&"Release")
+    if words[0] == "test"
+        || words[0] == "debug" && !words.contains(&"Release")
         || after_flavour.any(|word| matches!(*word, "Test" | "Tests"))
     {
         Scope::Dev

@@ -30,7 +30,10 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["*.pom"], Manifest(pom::read, Describes::Copy)),
     KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Neither)),
     KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1]], Companion),
-    KnownFile(&["dependency-locks/*.lockfile"], Unsupported("the lockfiles of Gradle 6 and earlier")),
+    KnownFile(
+        &["dependency-locks/*.lockfile"],
+        Unsupported("the lockfiles of Gradle 6 and earlier"),
+    ),
     KnownFile(&["pom.xml"], Unsupported("Maven")),
     KnownFile(&["build.sbt"], Unsupported("sbt")),
     KnownFile(&["ivy.xml"], Unsupported("Ivy")),

@@ -29,8 +29,7 @@ pub enum Purpose {
 
 /// Git's `user@host:path`, where the user may be left out. Some clients put `git+ssh://` before it, and a number there is a port.
 static SCP_FORM: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern =
-        r"^(?:(?:git\+)?ssh://([^/:\[]+):([^0-9]|[0-9]+[^0-9/])|([^/:@\s]+@[^/:@\s]+|[\w-]+(?:\.[\w-]+)+):([^/]|/[^/]))";
+    let pattern = r"^(?:(?:git\+)?ssh://([^/:\[]+):([^0-9]|[0-9]+[^0-9/])|([^/:@\s]+@[^/:@\s]+|[\w-]+(?:\.[\w-]+)+):([^/]|/[^/]))";
     Regex::new(pattern).expect("the pattern is valid")
 });
 

@@ -125,8 +125,13 @@ pub fn matches(pattern: &str, path: &Location) -> bool {
 fn fits(pattern: &str, name: &[u8]) -> bool {
     match pattern.split_once('*') {
         Some((start, rest)) => name.split_at_checked(start.len()).is_some_and(|(head, tail)| {
-            head.eq_ignore_ascii_case(start.as_bytes()) && (0..=tail.len()).any(|at| fits(rest, &tail[at..]))
+            head.eq_ignore_ascii_case(start.as_bytes())
+                && (0..=tail.len()).any(|at| fits(rest, &tail[at..]))
         }),
-        None => name == pattern.as_bytes() || name.eq_ignore_ascii_case(pattern.as_bytes()) && pattern.contains(char::is_lowercase),
+        None => {
+            name == pattern.as_bytes()
+                || name.eq_ignore_ascii_case(pattern.as_bytes())
+                    && pattern.contains(char::is_lowercase)
+        }
     }
 }

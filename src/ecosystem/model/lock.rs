@@ -169,13 +169,17 @@ impl Lock {
     pub fn report_incomplete(&mut self, from: Option<usize>, name: &str) {
         let entry = from.map(|at| &self.entries[at]);
         let (label, line) = entry.map_or(("the project".into(), 1), |it| (it.label("@"), it.line));
-        self.report_cut(line, &format!("{label} needs {}, which it lacks", address::without_credentials(name)));
+        self.report_cut(
+            line,
+            &format!("{label} needs {}, which it lacks", address::without_credentials(name)),
+        );
     }
 
     /// Cutting a file off leaves many gaps, so only the first is reported.
     pub fn report_cut(&mut self, line: u32, gap: &str) {
         if !std::mem::replace(&mut self.is_incomplete, true) {
-            let (path, message) = (self.path.clone(), format!("{} is incomplete: {gap}", self.path));
+            let (path, message) =
+                (self.path.clone(), format!("{} is incomplete: {gap}", self.path));
             self.add_stale(&path, line, message, Ground::File(path.clone()));
         }
     }

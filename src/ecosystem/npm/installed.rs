@@ -9,7 +9,11 @@ pub const NODE_MODULES: &str = "node_modules/";
 const NODE_STORES: [&str; 3] = [".pnpm/", ".bun/", ".store/"];
 
 /// The files and keys that name a folder in place of node_modules.
-pub const MODULES_SETTINGS: [(&str, &str); 3] = [(".yarnrc", "--modules-folder"), (".yarnrc", "--install.modules-folder"), (".npmrc", "modules-dir")];
+pub const MODULES_SETTINGS: [(&str, &str); 3] = [
+    (".yarnrc", "--modules-folder"),
+    (".yarnrc", "--install.modules-folder"),
+    (".npmrc", "modules-dir"),
+];
 
 pub fn copies(tree: Tree, path: &Location) -> Vec<PackageCopy> {
     let layout = tree.layout(path);
@@ -25,10 +29,9 @@ pub fn copies(tree: Tree, path: &Location) -> Vec<PackageCopy> {
     if path.name() == "package.json" {
         let holder = path.ancestors().nth(1 + usize::from(path.name_above(1).starts_with('@')));
         let is_loose = layout.name_above(1) == "vendor"
-            || copies.is_empty() && holder.is_some_and(|holder| tree.is_configured(holder, &MODULES_SETTINGS));
-        copies.extend(
-            is_loose.then(|| PackageCopy::at(&Npm, path.folder())),
-        );
+            || copies.is_empty()
+                && holder.is_some_and(|holder| tree.is_configured(holder, &MODULES_SETTINGS));
+        copies.extend(is_loose.then(|| PackageCopy::at(&Npm, path.folder())));
         copies.extend(PackageCopy::packed(&Npm, path, &["tgz"], 1));
     }
     copies

@@ -86,7 +86,9 @@ fn read_packages<'a>(source: &LockSource, document: &'a Node, lock: &mut Lock) -
     lock.expect_version(version, &[5, 6, 7, 9]);
     let is_version_5 = version.str().is_some_and(|version| version.starts_with('5'));
     let count = |key| document.get(key).fields().len();
-    if version.str().is_some_and(|version| version.starts_with('9')) && count("snapshots") < count("packages") {
+    if version.str().is_some_and(|version| version.starts_with('9'))
+        && count("snapshots") < count("packages")
+    {
         lock.report_cut(1, "it has fewer snapshots than packages");
     }
     let mut keys = Keys(HashMap::default());

@@ -42,7 +42,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     };
     let members = workspace::members(source);
     // Yarn 1 gives a workspace no entry.
-    let member_names: HashSet<_> = members.iter().filter_map(|it| it.manifest.get("name").str()).collect();
+    let member_names: HashSet<_> =
+        members.iter().filter_map(|it| it.manifest.get("name").str()).collect();
     for (from, block) in blocks.iter().enumerate() {
         for &(name, range, scope) in &block.needs {
             match resolve(name, range) {

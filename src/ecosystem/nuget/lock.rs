@@ -55,7 +55,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         let (used, mapping): (Vec<_>, _) = (used.collect(), settings.get("packageSourceMapping"));
         lock.set_registries(|entry| {
             let mapped = manifest::mapped_sources(mapping, &entry.name);
-            used.iter().filter(move |(key, _)| mapping.is_null() || mapped.contains(key)).map(|(_, url)| *url)
+            used.iter()
+                .filter(move |(key, _)| mapping.is_null() || mapped.contains(key))
+                .map(|(_, url)| *url)
         });
     }
     let scoped: foldhash::HashSet<usize> = lock.roots.iter().map(|edge| edge.to).collect();

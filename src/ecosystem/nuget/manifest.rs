@@ -25,10 +25,13 @@ pub fn requests(project: &str) -> Requests {
     add_references(&syntax::xml(project)?, "", &mut requests);
     // An imported file of the project's own may have references, and one that is only updated here surely does.
     let shows_some = |line: &str| {
-        line.trim_start().starts_with("<PackageReference") || line.contains("<Import ") && line.contains(".props") && !line.contains("$(MSBuildE")
+        line.trim_start().starts_with("<PackageReference")
+            || line.contains("<Import ") && line.contains(".props") && !line.contains("$(MSBuildE")
     };
     let line = numbered_lines(project).find(|(line, _)| requests.is_empty() && shows_some(line));
-    requests.extend(line.map(|(_, number)| Request { scope: Scope::Unknown, ..Request::unnamed(number) }));
+    requests.extend(
+        line.map(|(_, number)| Request { scope: Scope::Unknown, ..Request::unnamed(number) }),
+    );
     Ok(requests)
 }
 
@@ -68,16 +71,22 @@ pub fn section<'a>(settings: &'a Node, name: &str) -> impl Iterator<Item = (&'a 
 pub fn packages_folder(settings: &str) -> Option<String> {
     let settings = syntax::readable(syntax::xml(settings));
     let mut keys = section(&settings, "config");
-    keys.find(|(key, _)| key.eq_ignore_ascii_case("globalPackagesFolder")).map(|(_, folder)| folder.into())
+    keys.find(|(key, _)| key.eq_ignore_ascii_case("globalPackagesFolder"))
+        .map(|(_, folder)| folder.into())
 }
 
 /// The keys of the sources that may serve a package: those whose pattern for it is the longest.
 pub fn mapped_sources<'a>(mapping: &'a Node, name: &str) -> Vec<&'a str> {
     let (name, mut fitting) = (name.to_lowercase(), Vec::new());
     for source in mapping.all("packageSource") {
-        for pattern in source.all("package").filter_map(|it| it.get("@pattern").str()).map(str::to_lowercase) {
-            let length = pattern.strip_suffix('*').filter(|start| name.starts_with(start)).map(str::len);
-            fitting.extend(length.or((pattern == name).then_some(usize::MAX)).zip(source.get("@key").str()));
+        for pattern in
+            source.all("package").filter_map(|it| it.get("@pattern").str()).map(str::to_lowercase)
+        {
+            let length =
+                pattern.strip_suffix('*').filter(|start| name.starts_with(start)).map(str::len);
+            fitting.extend(
+                length.or((pattern == name).then_some(usize::MAX)).zip(source.get("@key").str()),
+            );
         }
     }
     let longest = fitting.iter().map(|(length, _)| *length).max();

@@ -49,13 +49,17 @@ impl Ecosystem for NuGet {
 
     fn install_folders(&self, project: &Location, store: &Store) -> Vec<LocationBuf> {
         let text = SETTINGS.iter().find_map(|name| store.text_within(project, name));
-        text.and_then(|text| project.subfolder(&manifest::packages_folder(&text)?)).into_iter().collect()
+        text.and_then(|text| project.subfolder(&manifest::packages_folder(&text)?))
+            .into_iter()
+            .collect()
     }
 
     fn copies(&self, tree: Tree, File { path, .. }: &File) -> Vec<PackageCopy> {
         // A folder of packages holds each as `name/version/name.nuspec`.
         let layout = tree.layout(path);
-        let is_unpacked = |name: &str| name == layout.name_above(1) && layout.name_above(0).starts_with(char::is_numeric);
+        let is_unpacked = |name: &str| {
+            name == layout.name_above(1) && layout.name_above(0).starts_with(char::is_numeric)
+        };
         let copy = match path.name().strip_suffix(".nuspec") {
             Some(name) if is_unpacked(name) => Some(PackageCopy::at(&NuGet, path.folder())),
             Some(_) => PackageCopy::packed(&NuGet, path, &["nupkg"], 0),

@@ -43,8 +43,13 @@ fn recorded_files(tree: Tree, packages: &Location, record: &str) -> Vec<usize> {
     let is_environment = |folder: &&Location| tree.has(&folder.child(ENVIRONMENT_MARKER));
     let environment = packages.ancestors().take(3).find(is_environment);
     let is_installed = |file: &LocationBuf| match environment {
-        Some(environment) => file.below(environment).is_some_and(|rest| !rest.starts_with("../") && !rest.starts_with('/')),
-        None => file.below(packages).is_some_and(|rest| !rest.starts_with(['.', '/'])) || matches!(file.name_above(0), "bin" | "Scripts"),
+        Some(environment) => file
+            .below(environment)
+            .is_some_and(|rest| !rest.starts_with("../") && !rest.starts_with('/')),
+        None => {
+            file.below(packages).is_some_and(|rest| !rest.starts_with(['.', '/']))
+                || matches!(file.name_above(0), "bin" | "Scripts")
+        }
     };
     let listed = record.lines().filter_map(|line| line.rsplitn(3, ',').nth(2));
     let files = listed.map(|path| packages.join(path.trim_matches('"'))).filter(is_installed);

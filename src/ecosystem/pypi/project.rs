@@ -66,9 +66,15 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
         }));
     }
     let own_name = project.get("name").str().or(poetry.get("name").str()).map(canonical_name);
-    requests.retain(|request| request.name != "python" && Some(canonical_name(&request.name)) != own_name);
-    for key in project.get("dynamic").items().iter().filter(|_| poetry.get("dependencies").is_null()) {
-        let scope = [("dependencies", Scope::Runtime), ("optional-dependencies", Scope::Optional)].into_iter().find(|(name, _)| key.str() == Some(name));
+    requests.retain(|request| {
+        request.name != "python" && Some(canonical_name(&request.name)) != own_name
+    });
+    for key in
+        project.get("dynamic").items().iter().filter(|_| poetry.get("dependencies").is_null())
+    {
+        let scope = [("dependencies", Scope::Runtime), ("optional-dependencies", Scope::Optional)]
+            .into_iter()
+            .find(|(name, _)| key.str() == Some(name));
         requests.extend(scope.map(|(_, scope)| Request { scope, ..Request::unnamed(key.line) }));
     }
     requests
@@ -77,8 +83,10 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
 /// Whether pyproject.toml takes the project's own dependencies from this requirements file.
 pub fn lists_dependencies(source: &LockSource) -> bool {
     source.nearest("pyproject.toml").is_some_and(|(path, text)| {
-        let manifest = syntax::readable(syntax::toml(if text.contains("dynamic") { &text } else { "" }));
-        let files = manifest.get("tool").get("setuptools").get("dynamic").get("dependencies").get("file");
+        let manifest =
+            syntax::readable(syntax::toml(if text.contains("dynamic") { &text } else { "" }));
+        let files =
+            manifest.get("tool").get("setuptools").get("dynamic").get("dependencies").get("file");
         files.strings().any(|file| path.folder().join(file) == source.file.path)
     })
 }
@@ -95,23 +103,37 @@ pub fn poetry_condition(dependency: &Node) -> String {
 
 /// What setup.cfg asks for, or setup.py, which is read and never run.
 pub fn setup_requests(text: &str) -> Requests {
-    let lines = || numbered_lines(text).map(|(line, number)| (line.split('#').next().unwrap_or_default(), number));
-    let has_extras = |(line, _): &(&str, u32)| line.contains("extras_require") && !line.contains("{}");
-    let extras = lines().find(has_extras).map(|(_, line)| Request { scope: Scope::Optional, ..Request::unnamed(line) });
+    let lines = || {
+        numbered_lines(text)
+            .map(|(line, number)| (line.split('#').next().unwrap_or_default(), number))
+    };
+    let has_extras =
+        |(line, _): &(&str, u32)| line.contains("extras_require") && !line.contains("{}");
+    let extras = lines()
+        .find(has_extras)
+        .map(|(_, line)| Request { scope: Scope::Optional, ..Request::unnamed(line) });
     let mut rest = lines().skip_while(|(line, _)| !line.contains("install_requires"));
     let Some((first, line)) = rest.next() else { return Ok(extras.into_iter().collect()) };
     let value = first.split_once("install_requires").unwrap_or_default().1;
-    let (value, rest) = (value.trim_start_matches(['=', ':', ' ', '"', '\'']), rest.map(|(line, _)| line));
+    let (value, rest) =
+        (value.trim_start_matches(['=', ':', ' ', '"', '\'']), rest.map(|(line, _)| line));
     let written: Option<Vec<&str>> = match value.strip_prefix('[') {
         Some(list) => {
-            let tokens = std::iter::once(list).chain(rest).flat_map(|line| LIST_TOKEN.find_iter(line));
+            let tokens =
+                std::iter::once(list).chain(rest).flat_map(|line| LIST_TOKEN.find_iter(line));
             let items = tokens.map(|token| token.as_str()).take_while(|token| *token != "]");
             items.map(|item| item.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])).collect()
         }
-        None if value.is_empty() => Some(rest.take_while(|it| it.starts_with([' ', '\t'])).filter(|it| !it.trim().is_empty()).collect()),
+        None if value.is_empty() => Some(
+            rest.take_while(|it| it.starts_with([' ', '\t']))
+                .filter(|it| !it.trim().is_empty())
+                .collect(),
+        ),
         None => None,
     };
-    let named = written.and_then(|all| all.iter().map(|it| requirement::request(it, Scope::Runtime, line)).collect());
+    let named = written.and_then(|all| {
+        all.iter().map(|it| requirement::request(it, Scope::Runtime, line)).collect()
+    });
     let requests: Vec<_> = named.unwrap_or_else(|| vec![Request::unnamed(line)]);
     Ok(requests.into_iter().chain(extras).collect())
 }
@@ -142,25 +164,36 @@ pub fn link_manifest(
         lock.configure_hosts(sources);
     }
     lock.link_requests(path, &requests(manifest), names, |request| {
-        !request.condition.is_empty() && (was_seen(&request.name) || needs_other_python(manifest, &request.condition))
+        !request.condition.is_empty()
+            && (was_seen(&request.name) || needs_other_python(manifest, &request.condition))
     });
 }
 
 /// Whether a condition holds for none of the versions of Python that the project runs on.
 fn needs_other_python(manifest: &Node, condition: &str) -> bool {
     static TEST: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"\bpython(?:_version|_full_version)? *([<>=!~^]*) *['"]?(\d[\d.*]*)"#).expect("the pattern is valid")
+        Regex::new(r#"\bpython(?:_version|_full_version)? *([<>=!~^]*) *['"]?(\d[\d.*]*)"#)
+            .expect("the pattern is valid")
     });
     let as_range = |written: &str| match written.strip_prefix('^') {
         Some(lowest) => format!(">={lowest}"),
         None if written.starts_with(char::is_numeric) => format!("=={written}"),
-        None => written.strip_prefix('~').filter(|it| !it.starts_with('=')).map_or(written.into(), |it| format!("=={it}.*")),
+        None => written
+            .strip_prefix('~')
+            .filter(|it| !it.starts_with('='))
+            .map_or(written.into(), |it| format!("=={it}.*")),
     };
     let supported = manifest.get("project").get("requires-python").str();
-    let supported = supported.or(manifest.get("tool").get("poetry").get("dependencies").get("python").str());
+    let supported =
+        supported.or(manifest.get("tool").get("poetry").get("dependencies").get("python").str());
     // Without a stated range, it is not known which Python the lockfile was made for.
     let Some(supported) = supported.map(as_range) else { return TEST.is_match(condition) };
-    let mut versions = (0..40).map(|minor| format!("3.{minor}")).filter(|it| may_admit(&supported, it) || may_admit(&supported, &format!("{it}.99")));
-    let holds = |version: &String, tests: &str| TEST.captures_iter(tests).all(|it| may_admit(&as_range(&[&it[1], &it[2]].concat()), version));
+    let mut versions = (0..40)
+        .map(|minor| format!("3.{minor}"))
+        .filter(|it| may_admit(&supported, it) || may_admit(&supported, &format!("{it}.99")));
+    let holds = |version: &String, tests: &str| {
+        TEST.captures_iter(tests)
+            .all(|it| may_admit(&as_range(&[&it[1], &it[2]].concat()), version))
+    };
     !versions.any(|version| condition.split(" or ").any(|tests| holds(&version, tests)))
 }

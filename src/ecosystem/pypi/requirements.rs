@@ -95,9 +95,7 @@ impl Install {
             for statement in statements(&text) {
                 let pin = statement.requirement().filter(|_| is_constraints);
                 let pin = pin.and_then(|it| requirement::entry(path.folder(), it, 1));
-                install
-                    .pins
-                    .extend(pin.map(|it| (canonical_name(&it.name), it)));
+                install.pins.extend(pin.map(|it| (canonical_name(&it.name), it)));
                 for (option, value) in statement.options() {
                     let file = path.folder().join(&value);
                     if option == PipOption::Index {
@@ -141,9 +139,15 @@ impl Install {
 /// What a file of loose requirements, such as the input of pip-compile, asks for.
 pub fn requests(text: &str) -> Requests {
     let request = |statement: &Statement| {
-        let includes = || statement.options().iter().any(|(option, _)| *option == PipOption::Requirements);
-        let named = statement.requirement().and_then(|it| requirement::request(it, Scope::Runtime, statement.line));
-        named.or_else(|| (statement.requirement().is_some() || includes()).then(|| Request::unnamed(statement.line)))
+        let includes =
+            || statement.options().iter().any(|(option, _)| *option == PipOption::Requirements);
+        let named = statement
+            .requirement()
+            .and_then(|it| requirement::request(it, Scope::Runtime, statement.line));
+        named.or_else(|| {
+            (statement.requirement().is_some() || includes())
+                .then(|| Request::unnamed(statement.line))
+        })
     };
     Ok(statements(text).iter().filter_map(request).collect())
 }
@@ -206,7 +210,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     let is_for_development = source.file.path.name().split(['-', '_', '.']).any(is_development)
         || ["docs", "doc", "tests", "test"].contains(&folder_name);
-    let scope = if is_for_development && !project::lists_dependencies(source) { Scope::Dev } else { Scope::Runtime };
+    let scope = if is_for_development && !project::lists_dependencies(source) {
+        Scope::Dev
+    } else {
+        Scope::Runtime
+    };
     let Install { indexes, pins } = Install::of(source, lock, scope);
     for include in &mut lock.includes {
         let paid = indexes.iter().take_while(|url| lock.budget.take_address(url));
@@ -219,7 +227,10 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             lock.fail(statement.line, "the line is neither a requirement nor an option");
             continue;
         };
-        if let Some(pin) = pins.get(&canonical_name(&entry.name)).filter(|_| entry.source == PackageSource::Registry) {
+        if let Some(pin) = pins
+            .get(&canonical_name(&entry.name))
+            .filter(|_| entry.source == PackageSource::Registry)
+        {
             entry.version = entry.version.or(pin.version.clone());
             (entry.source, entry.addresses) = (pin.source.clone(), pin.addresses.clone());
         }
@@ -234,7 +245,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         settings.filter(|_| indexes.is_empty()).map(|(_, text)| text).unwrap_or_default();
     let sections = fields::groups(&settings, fields::Style::Sections);
     let keys = sections.iter().flat_map(|it| it.all("index-url").chain(it.all("extra-index-url")));
-    let configured: Vec<_> = keys.flat_map(|key| &key.value).flat_map(|it| it.split_whitespace()).collect();
+    let configured: Vec<_> =
+        keys.flat_map(|key| &key.value).flat_map(|it| it.split_whitespace()).collect();
     lock.set_registries(|_| configured.iter().copied());
     lock.configured_hosts.extend(indexes.iter().flat_map(|url| address::hosts_in(url)));
     // The file is its own manifest, so each address in it is the project's choice.

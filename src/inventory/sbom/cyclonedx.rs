@@ -80,7 +80,11 @@ fn component(node: &Node) -> Component<'_> {
     }
     if component.is_package || text("type") == Some("file") {
         let found = licenses(node.get("evidence"), |_| true, &mut component.alterations);
-        component.conclude_from(found.into_iter().flat_map(|all| if let Expr::And(parts) = all { parts } else { vec![all] }));
+        component.conclude_from(
+            found
+                .into_iter()
+                .flat_map(|all| if let Expr::And(parts) = all { parts } else { vec![all] }),
+        );
     }
     component
 }

@@ -144,6 +144,7 @@ fn package(node: &Node) -> Component<'_> {
             .collect(),
         ..Component::default()
     };
-    package.conclude_from(node.get("licenseInfoFromFiles").one_or_many().iter().filter_map(license));
+    package
+        .conclude_from(node.get("licenseInfoFromFiles").one_or_many().iter().filter_map(license));
     package
 }

@@ -12,7 +12,9 @@ use crate::store::Location;
 const START: usize = 8 << 10;
 
 const NAMES: [&str; 13] = [
-"*.cdx.pb", "*.cdx.bin", "*.cdx",
+    "*.cdx.pb",
+    "*.cdx.bin",
+    "*.cdx",
     "*.spdx",
     "*.spdx.json",
     "*.spdx.yaml",
