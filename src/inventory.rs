@@ -27,7 +27,10 @@ mod verify;
 mod weigh;
 mod why;
 
+use std::sync::LazyLock;
+
 use foldhash::{HashMap, HashSet};
+use regex::Regex;
 
 use self::assemble::Assembly;
 use self::contents::Contents;
@@ -234,12 +237,13 @@ fn scope_edges(lock: &mut Lock, contents: &[Vec<&Contents>]) {
 
 /// Tells the findings of a file that start on a line which is a comment as a whole.
 fn in_comment(file: &File) -> impl Fn(&Finding) -> bool {
+    // A mark between quotes starts no comment.
+    static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^(?:(?:[^"']|"[^"]*"|'[^']*')*\s)?(?:#|//)"#).expect("the pattern is valid")
+    });
     let text = file.text.as_deref().unwrap_or_default();
     let lines = Lines::new(text.as_bytes());
-    move |finding| {
-        let line = text[lines.span(finding.start_line, finding.start_line)].trim_start();
-        line.starts_with('#') || line.starts_with("//")
-    }
+    move |finding| COMMENT.is_match(&text[lines.span(finding.start_line, finding.start_line)])
 }
 
 /// Brings the findings in line with their packages' evidence. A member's files stay the project's own.

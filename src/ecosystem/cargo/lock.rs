@@ -158,11 +158,14 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
             .get("index")
             .str())
     };
+    let named = settings.get("registries").children().filter_map(|it| it.get("index").str());
+    let named: Vec<_> = named.collect();
+    let is_named = |url: &str| named.iter().any(|index| url.ends_with(index));
     lock.set_registries(|entry| {
         let url = entry.addresses.first().map_or("", |address| &address.url);
         let is_its = |source: &&syntax::Field| match source.value.get("registry").str() {
             Some(registry) => url.ends_with(registry),
-            None => source.key == "crates-io" && url.ends_with("/crates.io-index"),
+            None => source.key == "crates-io" && !is_named(url),
         };
         sources
             .fields()

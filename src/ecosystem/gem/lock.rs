@@ -49,8 +49,6 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     if section.title.is_empty() {
         lock.fail(1, "it has no sections");
-    } else if !text.contains("\nDEPENDENCIES") {
-        lock.report_cut(1, "it ends before its list of dependencies");
     }
     for (release, hashes) in checksums {
         let Some(&at) = by_release.get(&release) else { continue };
@@ -59,6 +57,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     apply_mirrors(source, lock);
     // Bundler writes no specification for itself.
     let names = lock.link_by_name(needs, |_, name| name == "bundler");
+    if !section.remotes.is_empty() && direct.is_empty() {
+        lock.report_cut(1, "it ends before its list of dependencies");
+    }
     let is_its_gemfile =
         ["gemfile.lock", "gems.locked"].contains(&&*lock.path.name().to_lowercase());
     let gemfile = source.beside("Gemfile").or_else(|| source.beside("gems.rb"));

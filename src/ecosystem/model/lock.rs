@@ -162,7 +162,8 @@ impl Lock {
         let asked = format!("{} {}", request.name, address::without_credentials(&request.range));
         let message =
             format!("{manifest} asks for {}, which {} lacks", asked.trim_end(), self.path);
-        self.add_stale(manifest, request.line, message, request.ground(manifest));
+        let problem = Problem::at(Rule::LockfileStale, manifest, request.line, message);
+        self.ask_to_lock_again(problem.on([request.ground(manifest)]));
     }
 
     /// An entry, or the project, needs a package that has none.
@@ -178,17 +179,16 @@ impl Lock {
     /// Cutting a file off leaves many gaps, so only the first is reported.
     pub fn report_cut(&mut self, line: u32, gap: &str) {
         if !std::mem::replace(&mut self.is_incomplete, true) {
-            let (path, message) =
-                (self.path.clone(), format!("{} is incomplete: {gap}", self.path));
-            self.add_stale(&path, line, message, Ground::File(path.clone()));
+            let message = format!("{} is incomplete: {gap}", self.path);
+            let problem = Problem::at(Rule::NotCovered, &self.path, line, message);
+            self.ask_to_lock_again(problem.on([Ground::File(self.path.clone())]));
         }
     }
 
-    fn add_stale(&mut self, path: &Location, line: u32, message: String, ground: Ground) {
+    fn ask_to_lock_again(&mut self, problem: Problem) {
         if self.budget.take_problem() {
             let remedy = format!("Run `{}` and commit the lockfile.", self.format.lock_command);
-            let problem = Problem::at(Rule::LockfileStale, path, line, message);
-            self.problems.push(problem.with_remedy(remedy).on([ground]));
+            self.problems.push(problem.with_remedy(remedy));
         }
     }
 

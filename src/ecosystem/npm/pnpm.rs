@@ -85,11 +85,12 @@ fn read_packages<'a>(source: &LockSource, document: &'a Node, lock: &mut Lock) -
     let version = document.get("lockfileVersion");
     lock.expect_version(version, &[5, 6, 7, 9]);
     let is_version_5 = version.str().is_some_and(|version| version.starts_with('5'));
-    let count = |key| document.get(key).fields().len();
     if version.str().is_some_and(|version| version.starts_with('9'))
-        && count("snapshots") < count("packages")
+        && !document.get("importers").is_null()
+        && !document.get("packages").is_null()
+        && document.get("snapshots").is_null()
     {
-        lock.report_cut(1, "it has fewer snapshots than packages");
+        lock.report_cut(1, "it ends before its snapshots");
     }
     let mut keys = Keys(HashMap::default());
     for package in document.get("packages").fields() {

@@ -15,6 +15,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     // Each framework repeats the releases that it shares with the others.
     let mut releases = HashMap::default();
     let mut direct = Vec::new();
+    // A runtime's section lists only what differs from its framework's.
+    let mut locked = HashMap::default();
     for packages in frameworks.chain(aliases) {
         let mut by_name = HashMap::default();
         for package in packages.fields() {
@@ -27,12 +29,14 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         }
         for package in packages.fields() {
             let from = by_name.get(&package.key.to_lowercase()).copied();
-            for &to in keys(package.value.get("dependencies"))
-                .filter_map(|name| by_name.get(&name.to_lowercase()))
-            {
-                lock.link(from, to, Scope::Runtime);
+            for name in keys(package.value.get("dependencies")) {
+                match by_name.get(&name.to_lowercase()).or(locked.get(&name.to_lowercase())) {
+                    Some(&to) => lock.link(from, to, Scope::Runtime),
+                    None => lock.report_incomplete(from, name),
+                }
             }
         }
+        locked.extend(by_name);
     }
     let names = Names::of(lock);
     let projects: Vec<_> = source

@@ -203,7 +203,10 @@ fn a_git_folder_in_a_tar_is_skipped_as_it_is_on_the_disk() {
         )
     };
     let report = in_folder(".git");
-    assert_eq!((report.code, report.rules(), report.rows("packages").len()), (0, vec![], 0));
+    assert_eq!(
+        (report.code, report.rules(), report.rows("packages").len()),
+        (0, vec!["not-covered"], 0)
+    );
     assert_eq!(report.column("skipped", "reason"), ["version-control"]);
     assert_eq!(
         raised(&in_folder(".github")),
