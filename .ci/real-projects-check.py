@@ -156,6 +156,10 @@ def go_scopes(project: str) -> Scopes:
     return {line.replace(" ", "@"): "ships" for line in saved(project, "txt").splitlines()[1:]}
 
 
+def listed_scopes(project: str) -> Scopes:
+    return dict(line.split() for line in saved(project, "scopes").splitlines())
+
+
 # Each project, how its client's list is read, and whether the client keeps every archive.
 PROJECTS: list[tuple[str, Callable[[str], Scopes], bool]] = [
     ("app/web", npm_scopes, True),
@@ -177,6 +181,10 @@ PROJECTS: list[tuple[str, Callable[[str], Scopes], bool]] = [
     ("others/pipenv", python_scopes, False),
     ("others/cargo-vendor", cargo_scopes, True),
     ("others/go-vendor", go_scopes, True),
+]
+PROJECTS += [
+    (f"more/{folder.name}", listed_scopes, (ROOT / "lists" / f"{folder.name}.archives").exists())
+    for folder in sorted(ROOT.glob("more/*"))
 ]
 # The lockfiles list these for other systems, and no client installs them on Linux.
 FOR_OTHER_SYSTEMS = {"colorama", "fsevents"}

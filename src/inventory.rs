@@ -235,7 +235,7 @@ fn scope_edges(lock: &mut Lock, contents: &[Vec<&Contents>]) {
     }
 }
 
-/// Tells the findings of a file that start on a line which is a comment as a whole.
+/// Tells the findings of a file that start on a line with a comment.
 fn in_comment(file: &File) -> impl Fn(&Finding) -> bool {
     // A mark between quotes starts no comment.
     static COMMENT: LazyLock<Regex> = LazyLock::new(|| {

@@ -165,7 +165,7 @@ fn apply_mirrors(source: &LockSource, lock: &mut Lock) {
         let url = entry.addresses.first().map_or("", |address| &address.url);
         let is_its = |source: &&syntax::Field| match source.value.get("registry").str() {
             Some(registry) => url.ends_with(registry),
-            None => source.key == "crates-io" && !is_named(url),
+            None => source.key == "crates-io" && !url.starts_with("sparse+") && !is_named(url),
         };
         sources
             .fields()
