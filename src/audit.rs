@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::inventory::{self, Project};
+use crate::narrowing::Narrowing;
 use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
 use crate::store::{
     Location, LocationBuf, RepositoryPaths, Revision, Selection, SkipReason, Store,
@@ -18,6 +19,7 @@ pub struct Request {
     pub paths: Vec<PathBuf>,
     pub policy: Policy,
     pub no_ignore: bool,
+    pub narrowing: Narrowing,
     pub since: Option<String>,
     /// The commit that is audited in place of the work tree.
     pub revision: Option<String>,
@@ -72,6 +74,7 @@ pub fn run(
         }
     };
     let mut audit = run.survey(&mut scan, store);
+    inventory::check_members(&audit.inventory)?;
     match &request.since {
         None => policy::judge(&request.policy, &mut audit),
         Some(reference) => change::judge(&run, reference, &scan, &mut audit)?,
@@ -142,7 +145,7 @@ impl Run<'_> {
         };
         let excludes =
             |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
-        let mut inventory = inventory::build(tree, &excludes);
+        let mut inventory = inventory::build(tree, &self.request.narrowing, &excludes);
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));
         scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -155,9 +158,11 @@ impl Run<'_> {
                 .iter()
                 .cloned()
                 .chain(note)
+                .chain(self.request.narrowing.note())
                 .chain(inventory::reuse_note(&inventory))
                 .collect(),
             project,
+            is_narrowed: self.request.narrowing.is_active(),
             files_read: scan.files.len(),
             inventory,
             skipped: scan.omissions.skipped.clone(),

@@ -10,6 +10,7 @@ mod contents;
 mod coverage;
 mod declared;
 mod discover;
+mod edges;
 mod examine;
 mod graph;
 mod installed;
@@ -18,6 +19,8 @@ mod licensing;
 mod matching;
 mod member;
 mod model;
+mod narrow;
+mod reach;
 mod sbom;
 mod source;
 mod standing;
@@ -42,16 +45,19 @@ use self::matching::EntryId;
 pub use self::model::{
     FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
+pub use self::narrow::check_members;
+use self::reach::Reach;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit};
 pub use self::why::{called, why};
 use crate::detect::{Finding, manifest};
 use crate::digest::Algorithm;
-use crate::ecosystem::model::{FileKind, Lock, PackageSource, known_file};
+use crate::ecosystem::model::{FileKind, Surroundings, known_file};
+use crate::narrowing::Narrowing;
 use crate::parallel;
 use crate::problem::Problem;
 use crate::role::{self, FileRole};
-use crate::store::{Location, LocationBuf};
+use crate::store::{Location, LocationBuf, Machine};
 use crate::syntax::Lines;
 use crate::walk::{File, Tree};
 
@@ -67,7 +73,7 @@ pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
 /// Says whether the policy leaves out a file of a cached package of this name.
 pub type Excludes<'a> = &'a (dyn Fn(&Location, &str) -> bool + Sync);
 
-pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
+pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory {
     let roots = tree.roots;
     let is_project = |root: &&LocationBuf| {
         let asks = |file: &File| {
@@ -79,9 +85,11 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
     let projects: Vec<_> = roots.all().filter(is_project).cloned().collect();
     let tree = Tree { projects: &projects, ..tree };
     let installed = installed::find(tree);
-    let mut locks = discover::locks(tree, &installed.in_dependency);
+    let machine = &Machine::default();
+    let around = Surroundings { tree, in_dependency: &installed.in_dependency, machine, narrowing };
+    let mut locks = discover::locks(around);
     let listed = matching::entries_of(&installed.copies, &locks);
-    let examination = examine::examine(tree, &locks, &installed, &listed, excludes);
+    let examination = examine::examine(around, &locks, &installed, &listed, excludes);
     let bundles = Bundles::of(&installed, &listed);
 
     let companions: HashSet<_> = locks.iter().flat_map(|lock| lock.companions.clone()).collect();
@@ -99,6 +107,7 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
     // Files are taken in order, so that the packages come out by path.
     let mut first_packages = vec![0; locks.len()];
     let mut unlisted_packages: HashMap<usize, usize> = HashMap::default();
+    let mut reaches = Vec::new();
     let mut holds_packages = vec![false; tree.files.len()];
     for (at, file) in tree.files.iter().enumerate() {
         let next_package = assembly.inventory.packages.len();
@@ -106,8 +115,10 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
             first_packages[lock] = next_package;
             holds_packages[at] = true;
             let contents = contents_of(lock, &examination, &installed, &bundles);
-            scope_edges(&mut locks[lock], &contents);
-            assembly.add_lock(&locks[lock], &examination.entries[lock], &contents);
+            edges::complete(&mut locks[lock], &contents, around);
+            let reach = Reach::of(&mut locks[lock], narrowing);
+            assembly.add_lock(&locks[lock], &examination.entries[lock], &contents, &reach);
+            reaches.push((lock, next_package, reach));
         } else if let Some(copy) = installed.owners[at] {
             if listed[bundles.outermost[copy]].is_empty() && !unlisted_packages.contains_key(&copy)
             {
@@ -124,6 +135,7 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
         }
     }
     let Assembly { mut inventory, claims, .. } = assembly;
+    edges::link_unlisted(&installed, &unlisted_packages, &mut inventory.packages);
     inventory.problems.extend(integrity::conflicts(&inventory, &claims));
 
     let package_of = |copy: usize| match listed[bundles.outermost[copy]].first() {
@@ -156,6 +168,8 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
     adopt_evidence(&mut inventory);
     annotations::apply(&mut inventory.findings, roots);
     declared::apply(tree, &installed.in_dependency, &mut inventory.findings);
+    let reaches = reaches.into_iter().map(|(lock, first, reach)| (&locks[lock], first, reach));
+    narrow::apply(&mut inventory, &reaches.collect::<Vec<_>>(), narrowing);
     inventory
 }
 
@@ -220,19 +234,6 @@ fn contents_of<'a>(
         copies.map(|&copy| &installed.contents[copy]).chain(cached).collect()
     };
     examination.entries[lock].iter().map(of_entry).collect()
-}
-
-/// A package's own manifest may say more about its edges than the lockfile does.
-fn scope_edges(lock: &mut Lock, contents: &[Vec<&Contents>]) {
-    let Some(scope_edges) = lock.ecosystem.conventions().scope_edges else { return };
-    for (at, contents) in contents.iter().enumerate() {
-        let is_member = matches!(lock.entries[at].source, PackageSource::Folder(Some(_)));
-        if let Some(text) =
-            contents.first().and_then(|it| it.manifest_text.as_ref()).filter(|_| !is_member)
-        {
-            scope_edges(lock, at, text);
-        }
-    }
 }
 
 /// Tells the findings of a file that start on a line with a comment.

@@ -14,6 +14,7 @@ mod ecosystem;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod inventory;
+mod narrowing;
 mod parallel;
 mod policy;
 mod problem;

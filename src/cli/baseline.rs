@@ -53,7 +53,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     if !output::is_stream(file) {
         let kept = match baseline.len() - audit.violations.len() {
             0 => String::new(),
-            others => format!(", and kept {others} from outside the PATHs"),
+            others => format!(", and kept {others} from outside this audit"),
         };
         output::print_lines(&[
             format!(

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::progress::Progress;
 use super::{Exit, output};
 use crate::audit::Request;
+use crate::narrowing::{Narrowing, Target};
 use crate::policy::{Audit, Policy};
 
 /// More threads than this would only cost memory.
@@ -24,6 +25,14 @@ pub struct Input {
     /// Also read the files that git ignores
     #[arg(long)]
     no_ignore: bool,
+
+    /// Audit only the packages that this workspace member reaches, given by its name or folder; repeats
+    #[arg(long = "member", value_name = "NAME")]
+    members: Vec<String>,
+
+    /// Audit only the packages that are installed on this platform, such as aarch64-apple-darwin; repeats
+    #[arg(long = "target", value_name = "TRIPLE", value_parser = Target::parse)]
+    targets: Vec<Target>,
 
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
@@ -45,7 +54,8 @@ pub fn threads(input: Option<&Input>) -> Result<rayon::ThreadPool, String> {
 impl Input {
     pub fn request(self, paths: Vec<PathBuf>) -> Result<Request, String> {
         let policy = Policy::find(self.policy.as_deref(), output::complain)?;
-        Ok(Request { no_ignore: self.no_ignore, ..request(paths, policy) })
+        let narrowing = Narrowing { members: self.members, targets: self.targets };
+        Ok(Request { no_ignore: self.no_ignore, narrowing, ..request(paths, policy) })
     }
 }
 
@@ -54,6 +64,7 @@ pub fn request(paths: Vec<PathBuf>, policy: Policy) -> Request {
         paths: if paths.is_empty() { vec![".".into()] } else { paths },
         policy,
         no_ignore: false,
+        narrowing: Narrowing::default(),
         since: None,
         revision: None,
         is_gate: false,

@@ -10,6 +10,7 @@ pub mod fragment;
 pub mod known_file;
 mod line;
 mod lock;
+mod member;
 mod request;
 mod source;
 
@@ -23,5 +24,6 @@ pub use self::fragment::LockFragment;
 pub use self::known_file::{Describes, FileKind, KnownFile, LockFormat};
 pub use self::line::{Line, unquoted};
 pub use self::lock::{Include, Lock, Names};
+pub use self::member::Member;
 pub use self::request::{Request, Requests, keys, numbered_lines, requests_in};
-pub use self::source::LockSource;
+pub use self::source::{LockSource, Surroundings};

@@ -6,6 +6,7 @@ pub use super::Ecosystem;
 pub use super::model::*;
 pub use crate::db::expr::Expr;
 pub use crate::digest::{Algorithm, Digest, Hash, Hashed};
+pub use crate::narrowing::{Narrowing, Target};
 pub use crate::problem::{Ground, Problem};
 pub use crate::rule::Rule;
 pub use crate::scope::Scope;

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::contents::Contents;
 use super::examine::Examined;
 use super::integrity::{self, Claim};
+use super::reach::Reach;
 use super::vendor::Inspection;
 use super::{
     FoundIn, Integrity, Inventory, Lockfile, Package, coverage, graph, licensing, member, source,
@@ -25,12 +26,12 @@ pub struct Assembly<'a> {
 
 impl<'a> Assembly<'a> {
     /// `examined` and `contents` have one item for each of the lock's entries.
-    pub fn add_lock(&mut self, lock: &Lock, examined: &[Examined], contents: &[Vec<&Contents>]) {
+    pub fn add_lock(&mut self, lock: &Lock, examined: &[Examined], contents: &[Vec<&Contents>], reach: &Reach) {
         let first = self.inventory.packages.len();
         for ((entry, examined), contents) in lock.entries.iter().zip(examined).zip(contents) {
             self.add_entry(lock, entry, examined, contents);
         }
-        graph::apply(lock, &mut self.inventory.packages[first..], first);
+        graph::apply(lock, reach, &mut self.inventory.packages[first..], first);
         let left_out = coverage::installation_left_out(self.tree, lock);
         let (absent, present): (Vec<_>, Vec<_>) = (first..self.inventory.packages.len())
             .partition(|&at| left_out.is_some() && !self.inventory.packages[at].at_hand);
@@ -96,11 +97,12 @@ impl<'a> Assembly<'a> {
         let at = self.inventory.packages.len();
         let package = Package::at(lock.ecosystem, &lock.path, entry.line, FoundIn::Lockfile);
         let mut package = package.called(Some(&entry.name), entry.version.as_deref());
-        if let (Some(purl), Some(platform)) = (&mut package.purl, &entry.platform) {
-            purl.extend([
-                "?platform=",
-                &platform.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), ""),
-            ]);
+        let platform = entry.platform.iter().map(|platform| ("platform", platform));
+        let qualifiers = entry.qualifiers.iter().map(|(key, value)| (*key, value)).chain(platform);
+        for (at, (key, value)) in qualifiers.enumerate() {
+            let value = value.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "");
+            let mark = if at == 0 { "?" } else { "&" };
+            package.purl.iter_mut().for_each(|purl| purl.extend([mark, key, "=", &value]));
         }
         package.source = entry.addresses.first().map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();

@@ -20,7 +20,7 @@ const SHORTEST_TERMS: usize = 200;
 pub struct Contents {
     pub manifest: Manifest,
     pub manifest_path: Option<LocationBuf>,
-    /// Kept only where the ecosystem takes the scopes of edges from it.
+    /// Kept only where the ecosystem takes more than a licence from it.
     pub manifest_text: Option<String>,
     pub evidence: Vec<Located>,
     pub legal_files: Vec<LegalFile>,
@@ -73,7 +73,9 @@ impl Contents {
             let text = file.text.as_deref().unwrap_or_default();
             contents.manifest = manifest::read(&file.path, text).unwrap_or_default();
             contents.manifest_path = Some(file.path.clone());
-            contents.manifest_text = ecosystem.conventions().scope_edges.map(|_| text.into());
+            let conventions = ecosystem.conventions();
+            let is_needed = conventions.refine.is_some() || conventions.needs_in.is_some();
+            contents.manifest_text = is_needed.then(|| text.into());
         }
         let manifest_path = contents.manifest_path.clone();
         let pointed = manifest_path.as_deref().zip(contents.manifest.license_file.as_deref());
@@ -145,7 +147,8 @@ impl Contents {
             (path.len() > top.len() && is_excluded(path)).then_some(SkipReason::Excluded)
         };
         let inherited = copy.inherited_files.iter().map(|file| (file, top.child(file.name())));
-        let places = [(&copy.place, copy.shown.clone())].into_iter().chain(inherited);
+        let whole = (!copy.inherited_files.contains(&copy.place)).then(|| (&copy.place, copy.shown.clone()));
+        let places = whole.into_iter().chain(inherited);
         let scan = Scan::merged(places.map(|(place, shown)| {
             walk::scan_cached(place, &shown, &leave_out, super::needs_text, detector)
         }));

@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use crate::ecosystem::model::{
-    Include, Lock, LockBudget, LockFormat, LockSource, Release, known_file,
+    Include, Lock, LockBudget, LockFormat, LockSource, Release, Surroundings, known_file,
 };
 use crate::parallel;
 use crate::store::{Location, LocationBuf};
-use crate::walk::Tree;
 
 /// Every lockfile that is not part of a dependency, by path.
-pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
+pub fn locks(around: Surroundings) -> Vec<Lock> {
+    let Surroundings { tree, in_dependency, .. } = around;
     let mut pending = parallel::filter_map(tree.files, |at, file| {
         let is_own = file.text.is_some() && !in_dependency[at];
         Some((file.path.clone(), is_own.then(|| known_file::lockfile(tree.layout(&file.path)))??))
@@ -28,7 +28,7 @@ pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
         let read = groups.flat_map_iter(|group| {
             let mut budget = budgets.get(group[0].0.outermost()).copied().unwrap_or_default();
             group.iter().filter_map(move |(path, kind)| {
-                read(tree, in_dependency, path, *kind, budget).inspect(|lock| budget = lock.budget)
+                read(around, path, *kind, budget).inspect(|lock| budget = lock.budget)
             })
         });
         let read: Vec<Lock> = read.collect();
@@ -48,14 +48,13 @@ pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
 
 /// A lock that includes a file has already read it, or reported why it could not.
 fn read(
-    tree: Tree,
-    in_dependency: &[bool],
+    around: Surroundings,
     path: &Location,
     (ecosystem, format): (&'static dyn Ecosystem, &'static LockFormat),
     budget: LockBudget,
 ) -> Option<Lock> {
-    let text = tree.read(path).ok()?;
-    let source = LockSource::new(tree, in_dependency, tree.file(path)?, &text);
+    let text = around.tree.read(path).ok()?;
+    let source = LockSource::new(around, around.tree.file(path)?, &text);
     Some(source.read(ecosystem, format, budget)).filter(|lock| !lock.is_prose)
 }
 
@@ -86,14 +85,13 @@ pub struct InstallerRecord {
 }
 
 pub fn installer_record(
-    tree: Tree,
-    in_dependency: &[bool],
+    around: Surroundings,
     lock: &Lock,
 ) -> Option<InstallerRecord> {
     let path = lock.path.folder().child(lock.format.installer_record?);
     let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
     let record =
-        read(tree, in_dependency, &path, (lock.ecosystem, lock.format), LockBudget::default())?;
+        read(around, &path, (lock.ecosystem, lock.format), LockBudget::default())?;
     for entry in record.entries {
         hashes.entry(lock.release(&entry)).or_default().extend(entry.hashes);
     }

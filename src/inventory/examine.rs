@@ -11,9 +11,8 @@ use super::matching::EntryId;
 use super::vendor::Inspection;
 use super::verify::{self, Check};
 use crate::detect::Detector;
-use crate::ecosystem::model::{Cached, Candidate, Lock, LockEntry, PackageSource};
-use crate::store::{Location, LocationBuf, Machine, Store};
-use crate::walk::Tree;
+use crate::ecosystem::model::{Cached, Candidate, Lock, LockEntry, PackageSource, Surroundings};
+use crate::store::{Location, LocationBuf, Store};
 
 #[derive(Default)]
 pub struct Examined {
@@ -33,12 +32,13 @@ pub struct Examination {
 
 /// `listed` has the entries of each installed copy.
 pub fn examine(
-    tree: Tree,
+    around: Surroundings,
     locks: &[Lock],
     installed: &Installed,
     listed: &[Vec<EntryId>],
     excludes: Excludes,
 ) -> Examination {
+    let Surroundings { tree, machine, .. } = around;
     let mut copies_of: HashMap<EntryId, Vec<usize>> = HashMap::default();
     let mut inner_roots = vec![Vec::new(); installed.copies.len()];
     for (at, (copy, entries)) in installed.copies.iter().zip(listed).enumerate() {
@@ -47,9 +47,8 @@ pub fn examine(
     }
     let records: Vec<_> = locks
         .par_iter()
-        .map(|lock| discover::installer_record(tree, &installed.in_dependency, lock))
+        .map(|lock| discover::installer_record(around, lock))
         .collect();
-    let machine = Machine::default();
     let ids = locks
         .iter()
         .enumerate()
@@ -65,7 +64,7 @@ pub fn examine(
             let archives =
                 copies.iter().filter_map(|&copy| installed.copies[copy].archive.as_deref());
             let mut cached = in_tree(lock, entry, archives);
-            lock.ecosystem.find_cached(lock, entry, &machine, &mut cached);
+            lock.ecosystem.find_cached(lock, entry, machine, &mut cached);
             check = verify::check(lock, entry, cached, [&caches, tree.store]);
         }
         if let Some(record) =

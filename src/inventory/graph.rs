@@ -1,18 +1,19 @@
-//! Works out scopes and shortest chains from a lock's edges.
+//! Gives packages their edges and their shortest chains.
 
 use std::collections::VecDeque;
 
 use foldhash::HashSet;
 
 use super::Package;
+use super::reach::Reach;
 use crate::ecosystem::model::{Edge, Lock, PackageSource};
 use crate::scope::Scope;
 
 /// Fills in the graph fields of a lock's packages, the first of which has the index `first`.
-pub fn apply(lock: &Lock, packages: &mut [Package], first: usize) {
-    for ((package, entry), reached) in packages.iter_mut().zip(&lock.entries).zip(scopes(lock)) {
-        package.scope = entry.scope.min(reached);
-        package.dependencies = lock.records_edges.then(|| {
+pub fn apply(lock: &Lock, reach: &Reach, packages: &mut [Package], first: usize) {
+    for (at, (package, entry)) in packages.iter_mut().zip(&lock.entries).enumerate() {
+        package.scope = reach.scope(lock, at);
+        package.dependencies = (lock.records_edges && !entry.has_unknown_needs).then(|| {
             let mut needed: Vec<usize> = entry.needs.iter().map(|edge| first + edge.to).collect();
             needed.sort_unstable();
             needed.dedup();
@@ -22,23 +23,28 @@ pub fn apply(lock: &Lock, packages: &mut [Package], first: usize) {
     for (package, is_conditional) in packages.iter_mut().zip(conditional(lock)) {
         package.is_conditional = is_conditional;
     }
-    let mut seen: Vec<bool> = packages.iter().map(|package| package.first_party).collect();
-    let members = lock.entries.iter().zip(&seen).filter(|(_, is_member)| **is_member);
+    let members = lock.entries.iter().zip(&*packages).filter(|(_, package)| package.first_party);
     let asked_for = lock.roots.iter().chain(members.flat_map(|(entry, _)| &entry.needs));
     let mut direct: Vec<usize> = asked_for.map(|edge| edge.to).collect();
     if direct.is_empty() && lock.records_edges {
         direct = unneeded(lock);
     }
+    trace_chains(packages, direct, first);
+}
+
+/// Marks the direct dependencies, and gives each other package the one before it on its shortest chain.
+pub fn trace_chains(packages: &mut [Package], mut direct: Vec<usize>, first: usize) {
+    let mut seen: Vec<bool> = packages.iter().map(|package| package.first_party).collect();
     // Of two chains that are equally short, the one that ships explains more.
     direct.sort_by_key(|&at| packages[at].scope);
     direct.retain(|&at| !std::mem::replace(&mut seen[at], true));
     direct.iter().for_each(|&at| packages[at].direct = true);
     let mut queue = VecDeque::from(direct);
     while let Some(from) = queue.pop_front() {
-        for edge in &lock.entries[from].needs {
-            if !std::mem::replace(&mut seen[edge.to], true) {
-                packages[edge.to].parent = Some(first + from);
-                queue.push_back(edge.to);
+        for to in packages[from].dependencies.clone().into_iter().flatten().map(|to| to - first) {
+            if !std::mem::replace(&mut seen[to], true) {
+                packages[to].parent = Some(first + from);
+                queue.push_back(to);
             }
         }
     }
@@ -90,20 +96,4 @@ fn conditional(lock: &Lock) -> Vec<bool> {
     let is_member = |at: usize| matches!(lock.entries[at].source, PackageSource::Folder(_));
     let has_others = (0..always.len()).any(|at| !is_conditional(at) && !is_member(at));
     (0..always.len()).map(|at| has_others && is_conditional(at)).collect()
-}
-
-/// A chain has the scope of its weakest edge, and a package that of its strongest chain.
-fn scopes(lock: &Lock) -> Vec<Scope> {
-    let mut scopes = vec![Scope::Unknown; lock.entries.len()];
-    let mut pending = starts(lock);
-    while let Some(Edge { to, scope }) = pending.pop() {
-        // A scope only ever improves, so no package is visited more often than there are scopes.
-        if scope < scopes[to] {
-            scopes[to] = scope;
-            let entry = &lock.entries[to];
-            let onward = entry.needs.iter().chain(&entry.activates);
-            pending.extend(onward.map(|edge| Edge { to: edge.to, scope: edge.scope.max(scope) }));
-        }
-    }
-    scopes
 }

@@ -53,6 +53,9 @@ pub struct Inventory {
     pub fetches: Vec<Fetch>,
     /// The files of cached packages that the policy excludes.
     pub excluded: Vec<LocationBuf>,
+    /// With `--member`, the name of each workspace member, and the words that named none.
+    pub member_names: Vec<String>,
+    pub unknown_members: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

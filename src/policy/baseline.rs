@@ -22,7 +22,12 @@ impl Baseline {
     pub fn renewed(mut self, audit: &Audit) -> Self {
         let fresh = Accepted::all(audit, |_| true);
         let paths: foldhash::HashSet<_> = fresh.iter().map(|entry| &entry.path).collect();
-        self.0.retain(|it| !paths.contains(&it.path) && !audit.repository_paths.cover(&it.path));
+        let renewed: std::collections::BTreeSet<_> = fresh.iter().collect();
+        // A narrowed audit cannot tell whether the other entries are still needed.
+        self.0.retain(|it| match audit.is_narrowed {
+            true => !renewed.contains(it),
+            false => !paths.contains(&it.path) && !audit.repository_paths.cover(&it.path),
+        });
         self.0.extend(fresh);
         self.0.sort();
         self

@@ -23,6 +23,8 @@ pub struct Audit {
     /// Things that every report says, such as where the project's licence was taken from.
     pub notes: Vec<String>,
     pub files_read: usize,
+    /// `--member` or `--target` may have left packages out.
+    pub is_narrowed: bool,
     pub inventory: Inventory,
     /// One for each of `inventory.findings`.
     pub finding_rulings: Vec<Ruling>,

@@ -38,6 +38,11 @@ pub fn variable_list(name: &str) -> Vec<LocationBuf> {
     paths.map(|path| LocationBuf::of_path(&path)).collect()
 }
 
+/// The options in a variable that a tool splits as a shell does.
+pub fn words(name: &str) -> Vec<String> {
+    shlex::split(&std::env::var(name).unwrap_or_default()).unwrap_or_default()
+}
+
 pub fn in_home(relative: &str) -> Option<LocationBuf> {
     Some(variable("HOME").or_else(|| variable("USERPROFILE"))?.child(relative))
 }
@@ -85,6 +90,13 @@ pub fn expanded(path: &str, folder: &Location) -> LocationBuf {
     let homes = ["~/", "$HOME/", "${HOME}/", "%HOME%/"];
     let in_home = homes.iter().find_map(|home| in_home(path.strip_prefix(home)?));
     in_home.unwrap_or_else(|| LocationBuf::of_path(&path_of(folder).join(path)))
+}
+
+/// Where a program on the PATH really lies.
+pub fn program(name: &str) -> Option<LocationBuf> {
+    let mut places = variable_list("PATH").into_iter().map(|folder| folder.child(name));
+    let real = places.find_map(|place| path_of(&place).canonicalize().ok())?;
+    Some(LocationBuf::of_path(&real))
 }
 
 pub fn is_file(file: &Location) -> bool {

@@ -1,7 +1,7 @@
 //! Cargo.lock, versions 1 to 4.
 
 use super::SETTINGS;
-use super::manifest::{self, dependencies, inherited, request};
+use super::manifest::{dependencies, inherited, is_internal, request};
 use crate::detect::manifest::field_license;
 use crate::ecosystem::prelude::*;
 
@@ -103,8 +103,10 @@ fn read_manifests(source: &LockSource, lock: &mut Lock, names: &Names) {
         lock.entries[member].license =
             inherited(&manifest, &top, "license").and_then(field_license);
         lock.companions.push(path.clone());
+        let is_internal = is_internal(&manifest, &top, folder, source.tree);
+        lock.members.push(Member::new(Some(name), folder).internal_if(is_internal, source.tree));
         let mut requests = Vec::new();
-        for (dependency, scope) in dependencies(&manifest) {
+        for (dependency, scope, _) in dependencies(&manifest) {
             let is_inherited = dependency.value.get("workspace").is_true();
             let (fields, base) = if is_inherited {
                 (shared.get(&dependency.key), source.folder())
@@ -128,15 +130,8 @@ fn read_manifests(source: &LockSource, lock: &mut Lock, names: &Names) {
     }
 }
 
-/// Only a crate's own manifest says which of its dependencies serve its build script.
-pub fn scope_dependency(lock: &mut Lock, at: usize, manifest: &str) {
-    let mut requests = manifest::requests(manifest).unwrap_or_default();
-    requests.retain(|request| request.scope != Scope::Dev);
-    scope_edges(lock, at, &requests);
-}
-
 /// False only if `range` is a range of versions, and leaves `version` out. A patch may be a pre-release.
-fn may_admit(range: &str, version: &str) -> bool {
+pub fn may_admit(range: &str, version: &str) -> bool {
     let (Ok(range), Ok(version)) =
         (semver::VersionReq::parse(range), semver::Version::parse(version))
     else {

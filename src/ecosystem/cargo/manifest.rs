@@ -34,13 +34,28 @@ pub fn read(text: &str) -> Manifest {
     manifest
 }
 
-pub fn dependencies(manifest: &Node) -> impl Iterator<Item = (&syntax::Field, Scope)> {
-    let targets = manifest.get("target").fields().iter().map(|target| &target.value);
-    std::iter::once(manifest).chain(targets).flat_map(|holder| {
-        DEPENDENCY_TABLES.into_iter().flat_map(|(table, scope)| {
-            holder.get(table).fields().iter().map(move |dependency| (dependency, scope))
+/// Each with its scope, and with the triple or `cfg` expression of the platforms that it is limited to.
+pub fn dependencies(manifest: &Node) -> impl Iterator<Item = (&syntax::Field, Scope, Option<&str>)> {
+    let targets = manifest.get("target").fields().iter().map(|it| (&it.value, Some(it.key.as_str())));
+    std::iter::once((manifest, None)).chain(targets).flat_map(|(holder, platforms)| {
+        DEPENDENCY_TABLES.into_iter().flat_map(move |(table, scope)| {
+            holder.get(table).fields().iter().map(move |dependency| (dependency, scope, platforms))
         })
     })
+}
+
+/// Whether the crate is not published, and builds nothing that runs or loads on its own.
+pub fn is_internal(manifest: &Node, workspace: &Node, folder: &Location, tree: Tree) -> bool {
+    let publish = manifest.get("package").get("publish");
+    let is_unpublished = inherited(manifest, workspace, "publish").or(publish.str()) == Some("false")
+        || publish.is_list() && publish.items().is_empty()
+        || manifest.get("package").get("version").is_null();
+    let mut kinds = ["crate-type", "crate_type"].into_iter().flat_map(|key| manifest.get("lib").get(key).strings());
+    is_unpublished
+        && manifest.get("bin").is_null()
+        && !tree.has(&folder.child("src/main.rs"))
+        && tree.under(&folder.child("src/bin/")).is_empty()
+        && !kinds.any(|kind| matches!(kind, "cdylib" | "staticlib" | "dylib"))
 }
 
 /// `fields` are the dependency's own, or the workspace's if it inherits them.
@@ -54,7 +69,7 @@ pub fn request(dependency: &syntax::Field, fields: &Node, scope: Scope) -> Reque
 /// What a Cargo.toml asks for, without what it inherits from a workspace.
 pub fn requests(text: &str) -> Requests {
     let manifest = syntax::toml(text)?;
-    Ok(dependencies(&manifest).map(|(it, scope)| request(it, &it.value, scope)).collect())
+    Ok(dependencies(&manifest).map(|(it, scope, _)| request(it, &it.value, scope)).collect())
 }
 
 /// The value of a key of `[package]` that the manifest leaves to its workspace.

@@ -1,6 +1,7 @@
 //! Rust's Cargo.
 
 mod cache;
+mod features;
 mod fragment;
 mod lock;
 mod manifest;
@@ -12,7 +13,7 @@ use crate::ecosystem::prelude::*;
 pub struct Cargo;
 
 static CONVENTIONS: Conventions = Conventions {
-    scope_edges: Some(lock::scope_dependency),
+    refine: Some(features::refine),
     fragment_stems: &["checksum =", "\"checksum "],
     ..Conventions::strict("cargo")
 };

@@ -16,6 +16,13 @@ impl Cache {
         Self(machine::folder(cache.or_else(|| Some(workspace()?.child("pkg/mod")))))
     }
 
+    /// The text of a module's go.mod. Go keeps it apart from the module's files, too.
+    pub fn manifest(&self, entry: &LockEntry) -> Option<String> {
+        let (name, version) = (escaped(&entry.name), escaped(entry.version.as_ref()?));
+        let places = [format!("cache/download/{name}/@v/{version}.mod"), format!("{name}@{version}/go.mod")];
+        places.iter().find_map(|place| Store::disk().text(&self.0.as_ref()?.inside(place)?).ok())
+    }
+
     pub fn find(&self, entry: &LockEntry, cached: &mut Cached) {
         let (Some(cache), Some(version)) = (&self.0, &entry.version) else { return };
         let (name, version, shown) = (escaped(&entry.name), escaped(version), entry.label("@"));

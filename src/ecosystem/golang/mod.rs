@@ -1,8 +1,11 @@
 //! Go modules.
 
 mod cache;
+mod directives;
+mod graph;
 mod lock;
 mod sum;
+mod workspace;
 
 use crate::ecosystem::model::FileKind::*;
 use crate::ecosystem::prelude::*;
@@ -25,8 +28,7 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["go.mod"], Lockfile(&GO_MOD)),
     KnownFile(&["go.mod"], Manifest(lock::manifest, Describes::Member)),
     KnownFile(&["go.sum"], Requests(sum::requests, "go mod tidy")),
-    KnownFile(&[VENDOR_LIST], Companion),
-    KnownFile(&["go.work"], UnsupportedWith("the replacements in go.work", "=>")),
+    KnownFile(&[VENDOR_LIST, workspace::FILE, workspace::SUMS], Companion),
     KnownFile(
         &["Gopkg.lock", "Gopkg.toml", "glide.lock", "glide.yaml", "Godeps.json"],
         Unsupported("dep, Glide or godep"),

@@ -1,10 +1,21 @@
-//! The JVM's artifacts, as Gradle locks them.
+//! The JVM's artifacts, as Maven resolves them and as Gradle locks them.
 
 mod build_script;
+mod dependency;
 mod gradle;
+mod lineage;
+mod model;
 mod pom;
+mod profile;
+mod project;
+mod reactor;
+mod repository;
+mod resolve;
 mod verification;
+mod version;
 
+use self::reactor::Reactor;
+use self::repository::{Coordinates, Repository};
 use crate::ecosystem::model::FileKind::*;
 use crate::ecosystem::prelude::*;
 
@@ -15,11 +26,21 @@ static CONVENTIONS: Conventions = Conventions {
     has_several_files: true,
     // Artifacts that only redirect to others are all the same empty jar.
     may_share_hashes: true,
+    // A jar keeps its licence files there, and its POM lies beside it.
+    top_folder: |pom| match pom.strip_suffix(".pom") {
+        Some(stem) => LocationBuf::from(format!("{stem}.jar")).members().child("META-INF/"),
+        None => pom.folder().to_owned(),
+    },
     ..Conventions::strict("maven")
 };
 
 const LOCK_COMMAND: &str = "gradle dependencies --write-locks";
 static GRADLE: LockFormat = LockFormat::new(gradle::read, "gradle build", LOCK_COMMAND);
+
+static POM: LockFormat = LockFormat {
+    is_written_by_hand: true,
+    ..LockFormat::new(project::read, "mvn dependency:resolve", "mvn validate")
+};
 
 const BUILD_SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 const SETTINGS: [&str; 2] = ["settings.gradle", "settings.gradle.kts"];
@@ -28,26 +49,17 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["*gradle.lockfile"], Lockfile(&GRADLE)),
     KnownFile(&BUILD_SCRIPTS, Requests(|text| Ok(build_script::read(text).requests), LOCK_COMMAND)),
     KnownFile(&["*.pom"], Manifest(pom::read, Describes::Copy)),
-    KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Neither)),
-    KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1]], Companion),
+    KnownFile(&["pom.xml"], Lockfile(&POM)),
+    KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Member)),
+    KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1], reactor::CONFIG], Companion),
     KnownFile(
         &["dependency-locks/*.lockfile"],
         Unsupported("the lockfiles of Gradle 6 and earlier"),
     ),
-    KnownFile(&["pom.xml"], Unsupported("Maven")),
     KnownFile(&["build.sbt"], Unsupported("sbt")),
     KnownFile(&["ivy.xml"], Unsupported("Ivy")),
     KnownFile(&["deps.edn", "project.clj"], Unsupported("Clojure")),
 ];
-
-struct GradleCache(Option<LocationBuf>);
-
-impl GradleCache {
-    fn locate() -> Self {
-        let home = variable("GRADLE_USER_HOME").or_else(|| in_home(".gradle"));
-        Self(home.map(|home| home.child("caches/modules-2/files-2.1")))
-    }
-}
 
 impl Ecosystem for Maven {
     fn conventions(&self) -> &'static Conventions {
@@ -66,14 +78,21 @@ impl Ecosystem for Maven {
         Vec::new()
     }
 
-    fn find_cached(&self, _: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
-        let Some(cache) = &machine.once(GradleCache::locate).0 else { return };
-        let folder = machine::folder(cache.inside(&entry.label("/").replacen(':', "/", 1)));
-        for file in folder.iter().flat_map(|folder| machine::files_below(folder)) {
-            let is_listed = entry.file_names.iter().any(|listed| listed == file.name());
-            cached.offer(is_listed.then_some(file), None, Certainty::Certain);
+    fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
+        let (repository, Some(release)) = (machine.once(Repository::locate), Coordinates::of(entry)) else { return };
+        for name in &entry.file_names {
+            cached.offer(repository.file(&release, name), None, Certainty::Certain);
         }
-        cached.offer_unpacked(folder, entry.label("-"));
+        let qualifier = |key| entry.qualifiers.iter().find(|(its, _)| *its == key).map(|(_, value)| value.as_str());
+        let own = release.file_name(qualifier("classifier").unwrap_or_default(), qualifier("type").unwrap_or("jar"));
+        let mut files: Vec<_> = [own, release.file_name("", "pom")].iter().filter_map(|it| repository.file(&release, it)).collect();
+        // Gradle's lockfile does not say which of a release's files it uses.
+        files.extend(repository.gradle_files(&release).into_iter().filter(|_| lock.is(&GRADLE)));
+        let mut names = HashSet::default();
+        files.retain(|file| names.insert(file.name().to_owned()));
+        cached.offer_files(files, entry.label("-"));
+        let published = Reactor::default();
+        cached.inherited_license = published.modeller(&repository, None).find(&release).and_then(|it| it.license.clone());
     }
 
     fn fragment(&self, _: &Line) -> Option<LockFragment> {

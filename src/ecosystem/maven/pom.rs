@@ -1,10 +1,14 @@
 //! What a POM says about its own artifact.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
 use crate::detect::manifest::{Manifest, extent, named_license};
 use crate::ecosystem::prelude::*;
 
 pub fn read(text: &str) -> Manifest {
-    let root = syntax::readable(syntax::xml(text));
+    let root = syntax::readable(parse(text));
     let value = |node| property(&root, node);
     let inherited = |key| value(root.get(key)).or(value(root.get("parent").get(key)));
     let name = inherited("groupId").zip(value(root.get("artifactId")));
@@ -13,12 +17,27 @@ pub fn read(text: &str) -> Manifest {
     let supplier = value(root.get("organization").get("name"))
         .or(developer.and_then(|developer| value(developer.get("name"))));
     let mut manifest = Manifest::of(name.as_deref(), inherited("version"), supplier);
-    // Maven's model says that the user may pick any of several.
-    let choices = root.get("licenses").all("license");
-    let choices =
-        choices.filter_map(|it| named_license(value(it.get("name")), value(it.get("url"))));
-    manifest.state(Expr::any(choices), extent(root.get("licenses")));
+    let licenses = root.get("licenses");
+    manifest.state(license(licenses, |node| property(&root, node).unwrap_or_default().into()), extent(licenses));
     manifest
+}
+
+/// Maven's parser knows HTML's entities, such as `&oslash;`, and old POMs have them in people's names.
+pub fn parse(text: &str) -> Result<Node, syntax::Error> {
+    static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&(\w+);").expect("the pattern is valid"));
+    let keep_own = |entity: &Captures| match &entity[1] {
+        "lt" | "gt" | "amp" | "quot" | "apos" => entity[0].to_owned(),
+        _ => " ".into(),
+    };
+    syntax::xml(&ENTITY.replace_all(text, keep_own))
+}
+
+/// Maven's model says that the user may pick any of several.
+pub fn license(licenses: &Node, fill: impl Fn(&Node) -> String) -> Option<Expr> {
+    Expr::any(licenses.all("license").filter_map(|it| {
+        let [name, url] = ["name", "url"].map(|key| Some(fill(it.get(key))).filter(|it| !it.is_empty()));
+        named_license(name.as_deref(), url.as_deref())
+    }))
 }
 
 /// The text of an element, or of the property that it stands for as `${name}`.

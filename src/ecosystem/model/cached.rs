@@ -64,6 +64,12 @@ impl Cached {
         self.candidates.last_mut()
     }
 
+    /// Notes a copy that is these files alone, each under its own name.
+    pub fn offer_files(&mut self, files: Vec<LocationBuf>, shown: String) {
+        self.unpacked = files.first().map(|first| (first.clone(), shown));
+        self.inherited_files = files;
+    }
+
     /// Notes an unpacked copy, if it is there and the first.
     pub fn offer_unpacked(&mut self, folder: Option<LocationBuf>, shown: String) {
         self.unpacked = self.unpacked.take().or_else(|| Some((machine::folder(folder)?, shown)));

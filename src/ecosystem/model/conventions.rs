@@ -1,6 +1,6 @@
 //! The ways in which ecosystems differ in naming, laying out and hashing a release.
 
-use super::{Certainty, Lock, LockEntry};
+use super::{Certainty, Lock, LockEntry, Surroundings};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
 use crate::store::{Location, LocationBuf, Store, Unread};
@@ -33,11 +33,16 @@ pub struct Conventions {
     pub top_folder: fn(&Location) -> LocationBuf,
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
-    /// Gives an entry's edges the scopes that the text of its own manifest states.
-    pub scope_edges: Option<fn(&mut Lock, usize, &str)>,
+    /// Improves a lock with what the manifests of its packages say.
+    pub refine: Option<Refine>,
+    /// The names of the packages that a copy's manifest needs, for where no lockfile records edges.
+    pub needs_in: Option<fn(&str) -> Vec<String>>,
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
+
+/// It is given the text of each entry's manifest, where a copy is at hand.
+pub type Refine = fn(&mut Lock, &[Option<&str>], Surroundings);
 
 impl Conventions {
     /// The strictest reading, so that a field that is left as it is here lets nothing pass.
@@ -57,7 +62,8 @@ impl Conventions {
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
             legal_folder: None,
-            scope_edges: None,
+            refine: None,
+            needs_in: None,
             fragment_stems: &[],
         }
     }

@@ -19,6 +19,8 @@ pub struct LockEntry {
     pub aliases: Vec<String>,
     /// The one platform that this file of the release is built for.
     pub platform: Option<String>,
+    /// What else its purl needs to tell this file from the release's others, sorted by key.
+    pub qualifiers: Vec<(&'static str, String)>,
     /// The package manager changes the release's files before it installs them.
     pub is_patched: bool,
     /// What else must be the same for two hashes of the release to be of the same file.
@@ -43,6 +45,12 @@ pub struct LockEntry {
     pub is_conditional: bool,
     /// Those of its needs that hold only on some systems.
     pub conditional_needs: HashSet<usize>,
+    /// None of the platforms that `--target` names installs it.
+    pub is_off_target: bool,
+    /// What it needs only on other platforms, or with features that a narrowed build leaves off.
+    pub idle_needs: Vec<usize>,
+    /// The file that lists its needs is not at hand.
+    pub has_unknown_needs: bool,
     /// The package that was asked for, where this one is installed in its place for no stated reason.
     pub displaces: Option<String>,
     pub needs: Vec<Edge>,
@@ -84,6 +92,7 @@ impl LockEntry {
             range: String::new(),
             aliases: Vec::new(),
             platform: None,
+            qualifiers: Vec::new(),
             is_patched: false,
             edition: String::new(),
             line: line.max(1),
@@ -98,6 +107,9 @@ impl LockEntry {
             scope: Scope::Unknown,
             is_conditional: false,
             conditional_needs: HashSet::default(),
+            is_off_target: false,
+            idle_needs: Vec::new(),
+            has_unknown_needs: false,
             displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::address::{self, Address};
-use super::{Edge, LockBudget, LockEntry, LockFormat, PackageSource, Release, Request};
+use super::{Edge, LockBudget, LockEntry, LockFormat, Member, PackageSource, Release, Request};
 use crate::ecosystem::Ecosystem;
 use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
@@ -23,7 +23,10 @@ pub struct Lock {
     pub entries: Vec<LockEntry>,
     /// What the project asks for, where the project is no entry itself.
     pub roots: Vec<Edge>,
+    pub members: Vec<Member>,
     pub records_edges: bool,
+    /// Each entry's scope is the package manager's last word, whatever chains reach it.
+    pub settles_scopes: bool,
     pub records_hashes: bool,
     /// Its installer leaves out an optional dependency that does not fit the system.
     pub drops_optional: bool,
@@ -68,7 +71,9 @@ impl Lock {
             project_folder: Some(path.folder().to_owned()),
             entries: Vec::new(),
             roots: Vec::new(),
+            members: Vec::new(),
             records_edges: true,
+            settles_scopes: false,
             records_hashes: true,
             drops_optional: false,
             places_members: false,

@@ -1,27 +1,40 @@
-//! A lockfile, and the tree around it.
+//! A lockfile, and the tree and the machine around it.
 
 use std::borrow::Cow;
 use std::cell::RefCell;
 
 use super::{Lock, LockBudget, LockFormat};
 use crate::ecosystem::Ecosystem;
+use crate::narrowing::Narrowing;
 use crate::problem::Problem;
 use crate::rule::Rule;
-use crate::store::{Location, LocationBuf, Unread};
+use crate::store::{Location, LocationBuf, Machine, Unread};
 use crate::walk::{File, Tree};
+
+/// What all the lockfiles of a run are read with.
+#[derive(Clone, Copy)]
+pub struct Surroundings<'a> {
+    pub tree: Tree<'a>,
+    /// For each file in the tree, whether it is part of an installed or vendored dependency.
+    pub in_dependency: &'a [bool],
+    pub machine: &'a Machine,
+    pub narrowing: &'a Narrowing,
+}
 
 pub struct LockSource<'a> {
     pub tree: Tree<'a>,
-    /// For each file in the tree, whether it is part of an installed or vendored dependency.
     in_dependency: &'a [bool],
+    pub machine: &'a Machine,
+    pub narrowing: &'a Narrowing,
     pub file: &'a File,
     pub text: &'a str,
     unread: RefCell<Vec<Problem>>,
 }
 
 impl<'a> LockSource<'a> {
-    pub fn new(tree: Tree<'a>, in_dependency: &'a [bool], file: &'a File, text: &'a str) -> Self {
-        Self { tree, in_dependency, file, text, unread: RefCell::default() }
+    pub fn new(around: Surroundings<'a>, file: &'a File, text: &'a str) -> Self {
+        let Surroundings { tree, in_dependency, machine, narrowing } = around;
+        Self { tree, in_dependency, machine, narrowing, file, text, unread: RefCell::default() }
     }
 
     pub fn read(

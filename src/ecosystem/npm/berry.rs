@@ -1,7 +1,8 @@
 //! yarn.lock as yarn 2 and later write it.
 
+use super::platform::breaks_conditions;
 use super::source::{names_another, set_source, split_descriptor};
-use super::workspace::{self, Member};
+use super::workspace::{self, Project};
 use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
@@ -44,7 +45,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             && resolution.contains("@workspace:")
         {
             is_scoped = false;
-            if let Some(member) = Member::at(source, folder) {
+            if let Some(member) = Project::at(source, folder) {
                 lock.entries[from].version = member.manifest.get("version").str().map(String::from);
                 members.push(member);
             }
@@ -102,6 +103,7 @@ fn entry(source: &LockSource, resolution: &str, package: &syntax::Field) -> Lock
     entry.edition =
         format!("{} {}", source.file.path, if entry.is_patched { entry.line } else { 0 });
     entry.hash_optional = !fields.get("conditions").is_null();
+    entry.is_off_target = fields.get("conditions").str().is_some_and(|it| breaks_conditions(it, source.narrowing));
     entry
 }
 

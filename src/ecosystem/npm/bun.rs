@@ -1,8 +1,9 @@
 //! bun.lock.
 
 use super::manifest::requests_of;
+use super::platform::is_off_target;
 use super::source::{is_address, names_another, set_source, split_descriptor};
-use super::workspace::{self, Member};
+use super::workspace::{self, Project};
 use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
@@ -20,6 +21,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             return;
         };
         by_key.insert(package.key.as_str(), at);
+        lock.entries[at].is_off_target = tuple.iter().any(|it| is_off_target(it, source.narrowing));
         tables.extend(
             tuple
                 .iter()
@@ -35,7 +37,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     };
     let mut members = Vec::new();
     for member in root.get("workspaces").fields() {
-        members.extend(Member::at(source, &source.folder().join_folder(&member.key)));
+        members.extend(Project::at(source, &source.folder().join_folder(&member.key)));
         let name = member.value.get("name").str().filter(|_| !member.key.is_empty());
         tables.push((None, name.unwrap_or_default(), &member.value));
     }

@@ -7,6 +7,7 @@ mod fragment;
 mod installed;
 mod manifest;
 mod package_lock;
+mod platform;
 mod pnpm;
 mod settings;
 mod source;
@@ -26,6 +27,7 @@ static CONVENTIONS: Conventions = Conventions {
     },
     installer_folders: &[installed::NODE_MODULES],
     nested_folder: Some(installed::NODE_MODULES),
+    refine: Some(platform::refine),
     fragment_stems: &["integrity", "checksum:", ".tgz#", "\"sha512-"],
     ..Conventions::strict("npm")
 };

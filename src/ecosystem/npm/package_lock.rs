@@ -1,6 +1,7 @@
 //! package-lock.json and npm-shrinkwrap.json, versions 1 to 3.
 
 use super::manifest::requests_of;
+use super::platform::is_off_target;
 use super::source::{alias_target, is_address, set_source};
 use super::workspace;
 use crate::detect;
@@ -57,7 +58,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         .partition(|package| package.fields.get("link").is_true());
     for package in packages {
         if package.fields.is_map() {
-            let entry = entry(source.folder(), package, &asked_by_address);
+            let mut entry = entry(source.folder(), package, &asked_by_address);
+            entry.is_off_target = is_off_target(package.fields, source.narrowing);
             let Some(at) = lock.add(entry) else { return };
             installed.insert(&package.folder, at);
         } else {

@@ -1,8 +1,9 @@
 //! pnpm-lock.yaml, versions 5, 6 and 9.
 
 use super::manifest::{DEPENDENCY_TABLES, requests_of};
+use super::platform::is_off_target;
 use super::source::{is_address, set_source, split_descriptor};
-use super::workspace::{self, Member};
+use super::workspace::{self, Project};
 use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
@@ -24,7 +25,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     let mut locked = HashMap::default();
     for (folder, importer) in importers {
         let folder = source.folder().join_folder(folder);
-        let member = Member::at(source, &folder);
+        let member = Project::at(source, &folder);
         for request in requests_of(importer) {
             // What a manifest asks for and the lockfile lacks is reported at the manifest.
             match keys.resolve(&request.name, &request.range) {
@@ -97,7 +98,8 @@ fn read_packages<'a>(source: &LockSource, document: &'a Node, lock: &mut Lock) -
         if !package.value.get("resolution").is_map() {
             lock.fail(package.line, "an entry has no resolution");
         }
-        let entry = entry(source.folder(), package, is_version_5);
+        let mut entry = entry(source.folder(), package, is_version_5);
+        entry.is_off_target = is_off_target(&package.value, source.narrowing);
         let Some(at) = lock.add(entry) else { return keys };
         keys.0.insert(package.key.trim_start_matches('/'), at);
     }

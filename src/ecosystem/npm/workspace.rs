@@ -4,16 +4,16 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::manifest::requests_of;
 use super::settings;
-use super::source::is_address;
+use super::source::{is_address, split_descriptor};
 use crate::ecosystem::prelude::*;
 
 /// The package.json of the project or of one of its workspaces.
-pub struct Member {
+pub struct Project {
     pub path: LocationBuf,
     pub manifest: Node,
 }
 
-impl Member {
+impl Project {
     pub fn at(source: &LockSource, folder: &Location) -> Option<Self> {
         let (path, text) = if folder == source.folder() {
             source.beside("package.json")?
@@ -28,11 +28,19 @@ impl Member {
     pub fn folder(&self) -> &Location {
         self.path.folder()
     }
+
+    /// Whether it is private, and shows no sign of being an application.
+    fn is_internal(&self, tree: Tree) -> bool {
+        let runs = |script| matches!(script, "start" | "dev" | "serve" | "preview" | "deploy");
+        self.manifest.get("private").is_true()
+            && !keys(self.manifest.get("scripts")).any(runs)
+            && !tree.has(&self.folder().child("index.html"))
+    }
 }
 
 /// The project's manifest, and then those of its workspaces.
-pub fn members(source: &LockSource) -> Vec<Member> {
-    let Some(root) = Member::at(source, source.folder()) else { return Vec::new() };
+pub fn members(source: &LockSource) -> Vec<Project> {
+    let Some(root) = Project::at(source, source.folder()) else { return Vec::new() };
     let listed = root.manifest.get("workspaces");
     let patterns: Vec<_> = listed.strings().chain(listed.get("packages").strings()).collect();
     let included = globs(patterns.iter().copied().filter(|pattern| !pattern.starts_with('!')));
@@ -44,7 +52,7 @@ pub fn members(source: &LockSource) -> Vec<Member> {
             let relative = folder[source.folder().len()..].trim_end_matches('/');
             !relative.is_empty() && included.is_match(relative) && !excluded.is_match(relative)
         });
-        members.extend(workspaces.filter_map(|folder| Member::at(source, folder)));
+        members.extend(workspaces.filter_map(|folder| Project::at(source, folder)));
     }
     members
 }
@@ -64,21 +72,24 @@ fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> GlobSet {
 pub fn link_members(
     source: &LockSource,
     lock: &mut Lock,
-    members: &[Member],
+    members: &[Project],
     lock_has_overrides: bool,
-    resolve: impl Fn(&Member, &Request) -> Option<usize>,
+    resolve: impl Fn(&Project, &Request) -> Option<usize>,
 ) {
     lock.drops_optional = true;
     settings::apply(source, lock);
-    let overrides = |root: &Member| {
+    let overrides = |root: &Project| {
         let tables = [root.manifest.get("overrides"), root.manifest.get("resolutions")];
         tables.iter().any(|table| !table.fields().is_empty())
     };
     let versions_are_forced = lock_has_overrides || members.first().is_some_and(overrides);
-    let member_names: foldhash::HashSet<_> =
-        members.iter().filter_map(|member| member.manifest.get("name").str()).collect();
+    let positions: HashMap<_, _> =
+        members.iter().enumerate().filter_map(|(at, it)| Some((it.manifest.get("name").str()?, at))).collect();
+    let by_folder: HashMap<_, _> = members.iter().enumerate().map(|(at, it)| (it.folder(), at)).collect();
     for member in members {
         lock.companions.push(member.path.clone());
+        let mut linked = Member::new(member.manifest.get("name").str(), member.folder())
+            .internal_if(member.is_internal(source.tree), source.tree);
         for key in
             ["dependencies", "devDependencies", "optionalDependencies", "overrides", "resolutions"]
         {
@@ -93,7 +104,7 @@ pub fn link_members(
                     || versions_are_forced
                     || may_admit(&request.range, version)
             });
-            let is_linked = member_names.contains(request.name.as_str())
+            let is_linked = positions.contains_key(request.name.as_str())
                 || ["workspace:", "link:"]
                     .iter()
                     .any(|protocol| request.range.starts_with(protocol));
@@ -102,8 +113,23 @@ pub fn link_members(
             }
             if let Some(to) = found {
                 lock.link(None, to, request.scope);
+                linked.needs.push(Edge { to, scope: request.scope });
+            } else {
+                let place = request.range.split_once(':').map_or("", |(_, place)| place);
+                let aliased = || positions.get(split_descriptor(place).0);
+                let at_path = || by_folder.get(&*member.folder().join_folder(place)).filter(|_| place.contains('/'));
+                let used = positions.get(request.name.as_str()).or_else(aliased).or_else(at_path);
+                linked.uses.extend(used.map(|&at| (at, request.scope)));
             }
         }
+        // npm and pnpm install a member's peers, where nothing else does.
+        for peer in requests_in(member.manifest.get("peerDependencies"), Scope::Runtime) {
+            let is_tool = member.manifest.get("devDependencies").field(&peer.name).is_some();
+            let is_optional = member.manifest.get("peerDependenciesMeta").get(&peer.name).get("optional").is_true();
+            let found = resolve(member, &peer).filter(|_| !is_tool && !is_optional);
+            linked.needs.extend(found.map(|to| Edge { to, scope: peer.scope }));
+        }
+        lock.members.push(linked);
     }
 }
 

@@ -1,5 +1,6 @@
 //! pyproject.toml, setup.cfg and the metadata of built packages.
 
+use super::requirement::split_requirement;
 use crate::detect::manifest::fields::{Field, Style, groups};
 use crate::detect::manifest::{Manifest, extent, families, field_license, first_person, is_known};
 use crate::ecosystem::prelude::*;
@@ -52,6 +53,14 @@ pub fn metadata(text: &str) -> Manifest {
     let classifiers = head.all("Classifier").map(|field| (field.first_line(), field.lines));
     state(&mut manifest, license.as_ref().map(|(text, lines)| (&**text, *lines)), classifiers);
     manifest
+}
+
+/// The packages that built metadata requires. An extra's are left out, as nothing records who asked for it.
+pub fn needs(text: &str) -> Vec<String> {
+    let head = text.lines().take_while(|line| !line.is_empty());
+    let required = head.filter_map(|line| line.strip_prefix("Requires-Dist:"));
+    let firm = required.filter(|it| it.split_once(';').is_none_or(|(_, marker)| !marker.contains("extra")));
+    firm.filter_map(split_requirement).map(|(name, _)| name.into()).collect()
 }
 
 fn whole(field: &Field) -> (String, (u32, u32)) {

@@ -4,6 +4,7 @@ mod cache;
 mod fragment;
 mod installed;
 mod manifest;
+mod marker;
 mod pipfile;
 mod poetry;
 mod project;
@@ -26,6 +27,7 @@ static CONVENTIONS: Conventions = Conventions {
     certainty_in_tree: |_, entry, name| Some(cache::certainty(entry, name, true)),
     installer_folders: &["site-packages/"],
     legal_folder: Some(".dist-info/licenses/"),
+    needs_in: Some(manifest::needs),
     fragment_stems: &["--hash"],
     ..Conventions::strict("pypi")
 };

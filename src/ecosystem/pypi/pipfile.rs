@@ -1,5 +1,6 @@
 //! Pipfile.lock.
 
+use super::marker::is_off_target;
 use super::project::group_scope;
 use super::release::hash_of_some_file;
 use super::requirement::tests_system;
@@ -21,6 +22,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             let mut entry = entry(source.folder(), package, meta.get("sources"));
             entry.scope =
                 if in_default(package) { Scope::Runtime } else { group_scope(&group.key) };
+            entry.is_off_target = is_off_target(package.value.get("markers").str(), source.narrowing);
             let Some(_) = lock.add(entry) else { return };
         }
     }

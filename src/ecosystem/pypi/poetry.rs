@@ -1,5 +1,6 @@
 //! poetry.lock.
 
+use super::marker::is_off_target;
 use super::project::{self, group_scope};
 use super::release::add_file;
 use super::requirement::tests_system;
@@ -27,6 +28,10 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         let markers = table.get("markers");
         let mut each = markers.fields().iter().map(|group| &group.value).chain([markers]);
         entry.is_conditional = each.any(|marker| tests_system(marker.str()));
+        let each = if markers.is_map() { markers.children().collect() } else { vec![markers] };
+        // A group that is not named there needs the package everywhere.
+        entry.is_off_target = (!markers.is_map() || each.len() >= table.get("groups").items().len())
+            && each.iter().all(|marker| is_off_target(marker.str(), source.narrowing));
         // An edge may belong to an extra that only one group asks for, so a stated scope stands.
         let edge_scope =
             if entry.scope == Scope::Unknown { Scope::Runtime } else { Scope::Unknown };

@@ -1,5 +1,6 @@
 //! pylock.toml, the standard Python lockfile.
 
+use super::marker;
 use super::project::{self, group_scope};
 use super::release::add_file;
 use super::requirement::tests_system;
@@ -15,6 +16,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         entry.scope =
             scope(table.get("marker").str().unwrap_or_default(), root.get("default-groups"));
         entry.is_conditional = tests_system(table.get("marker").str());
+        entry.is_off_target = marker::is_off_target(table.get("marker").str(), source.narrowing);
         let Some(from) = lock.add(entry) else { return };
         let names = table
             .get("dependencies")
@@ -53,34 +55,14 @@ fn describe(entry: &mut LockEntry, folder: &Location, table: &Node) {
     }
 }
 
-/// Groups and extras show in a marker such as `os_name == 'nt' and ('dev' in dependency_groups or 'tls' in extras)`.
+/// Groups and extras show in the marker.
 fn scope(marker: &str, default_groups: &Node) -> Scope {
-    let spaced = marker.replace('(', " ( ").replace(')', " ) ");
-    let words: Vec<&str> = spaced.split_whitespace().collect();
-    // For each open bracket: the best of its finished alternatives, and the one that is being read.
-    let fresh = (Scope::Unknown, Scope::Runtime);
-    let (mut outer, (mut best, mut current)) = (Vec::new(), fresh);
-    for (at, &word) in words.iter().enumerate() {
-        match (word, &words[at.saturating_sub(2)..at]) {
-            ("(", _) => {
-                outer.push((best, current));
-                (best, current) = fresh;
-            }
-            (")", _) => {
-                let inner = best.min(current);
-                (best, current) = outer.pop().unwrap_or(fresh);
-                current = current.max(inner);
-            }
-            ("or", _) => (best, current) = (best.min(current), Scope::Runtime),
-            (_, ["not", _]) => {}
-            ("extras", [_, "in"]) => current = current.max(Scope::Optional),
-            ("dependency_groups", [group, "in"]) => {
-                let group = unquoted(group);
-                let is_default = group != "dev" && default_groups.strings().any(|it| it == group);
-                current = current.max(if is_default { Scope::Runtime } else { group_scope(group) });
-            }
-            _ => {}
+    marker::weigh(marker, (Scope::Runtime, Scope::Unknown), |name, operator, list| {
+        let name = unquoted(name);
+        match (operator, list) {
+            ("in", "extras") => Scope::Optional,
+            ("in", "dependency_groups") if name == "dev" || default_groups.strings().all(|it| it != name) => group_scope(name),
+            _ => Scope::Runtime,
         }
-    }
-    best.min(current)
+    })
 }

@@ -22,6 +22,10 @@ pub fn tests_system(marker: Option<&str>) -> bool {
     marker.is_some_and(|marker| variables.iter().any(|variable| marker.contains(variable)))
 }
 
+pub fn marker(requirement: &str) -> Option<&str> {
+    requirement.split_once(';')?.1.split(" --").next()
+}
+
 pub fn request(requirement: &str, scope: Scope, line: u32) -> Option<Request> {
     let (name, range) = split_requirement(requirement)?;
     let condition = requirement.split_once(';').map_or("", |(_, marker)| marker).into();
@@ -73,7 +77,7 @@ pub fn entry(folder: &Location, statement: &str, line: u32) -> Option<LockEntry>
             is_place.then(|| located(folder, None, place, line))?
         }
     };
-    entry.is_conditional = tests_system(wanted.split_once(';').map(|(_, marker)| marker));
+    entry.is_conditional = tests_system(marker(wanted));
     entry.hashes.extend(hash_options(options).filter_map(hash));
     Some(entry)
 }

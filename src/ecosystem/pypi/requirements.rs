@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::marker::is_off_target;
 use super::project;
 use super::release::canonical_name;
 use super::requirement::{self};
@@ -227,6 +228,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             lock.fail(statement.line, "the line is neither a requirement nor an option");
             continue;
         };
+        entry.is_off_target = is_off_target(requirement::marker(written), source.narrowing);
         if let Some(pin) = pins
             .get(&canonical_name(&entry.name))
             .filter(|_| entry.source == PackageSource::Registry)

@@ -1,5 +1,6 @@
 //! uv.lock.
 
+use super::marker::is_off_target;
 use super::project::{self, group_scope};
 use super::release::{add_file, canonical_name};
 use super::requirement::tests_system;
@@ -12,10 +13,12 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     for table in root.get("package").items() {
         let Some(mut entry) = lock.named_entry(table) else { continue };
         describe(&mut entry, source.folder(), table);
+        let forks = table.get("resolution-markers").items();
+        entry.is_off_target = !forks.is_empty() && forks.iter().all(|it| is_off_target(it.str(), source.narrowing));
         let Some(_) = lock.add(entry) else { return };
         tables.push(table);
     }
-    let graph = Graph { names: Names::of(lock), tables };
+    let graph = Graph { names: Names::of(lock), tables, narrowing: source.narrowing };
     for (from, table) in graph.tables.iter().enumerate() {
         let entry = &mut lock.entries[from];
         let is_member = matches!(entry.source, PackageSource::Folder(_));
@@ -31,6 +34,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
                 if graph.targets(dependency).next().is_none() {
                     lacking = dependency.get("name").str();
                 }
+                let is_unasked = scope == Scope::Unknown && source.narrowing.is_active();
+                if is_unasked || is_off_target(dependency.get("marker").str(), source.narrowing) {
+                    entry.idle_needs.extend(graph.targets(dependency));
+                    continue;
+                }
                 entry.needs.extend(graph.targets(dependency).map(|to| Edge { to, scope }));
                 if tests_system(dependency.get("marker").str()) {
                     entry.conditional_needs.extend(graph.targets(dependency));
@@ -39,7 +47,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
                 if !lock.budget.take_links(graph.targets(dependency).count() + activated.len()) {
                     return;
                 }
-                entry.activates.extend(activated.into_iter().map(|to| Edge { to, scope }));
+                // Another member may ask for other extras, so a narrowed graph has only those that are asked for.
+                let edges = if source.narrowing.is_active() { &mut entry.needs } else { &mut entry.activates };
+                edges.extend(activated.into_iter().map(|to| Edge { to, scope }));
             }
         }
         lacking.into_iter().for_each(|name| lock.report_incomplete(Some(from), name));
@@ -72,11 +82,36 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             lock.companions.push(path);
         }
     }
+    add_members(source, lock, &is_listed);
+}
+
+/// A lockfile lists its members only if there are several.
+fn add_members(source: &LockSource, lock: &mut Lock, is_listed: &HashSet<&str>) {
+    let mut asked = HashSet::default();
+    for entry in &lock.entries {
+        let PackageSource::Folder(Some(folder)) = &entry.source else { continue };
+        let is_top = **folder == *source.folder();
+        if is_top || is_listed.contains(entry.name.as_str()) {
+            let text = source.tree.text(&folder.child("pyproject.toml")).unwrap_or_default();
+            let manifest = syntax::readable(syntax::toml(text));
+            let project = manifest.get("project");
+            // Python has no usual way to say that a package is not published.
+            let is_library = !is_top && project.get("scripts").is_null() && project.get("gui-scripts").is_null();
+            let mut member = Member::new(Some(&entry.name), folder).internal_if(is_library, source.tree);
+            member.names.extend(project.get("name").str().map(String::from));
+            lock.members.push(member);
+            asked.extend(entry.needs.iter().map(|edge| edge.to).chain(entry.idle_needs.iter().copied()));
+        }
+    }
+    // The lock has the markers and versions of the members' requests, which their manifests lack.
+    let asked: HashSet<_> = asked.into_iter().map(|at| &lock.entries[at].name).collect();
+    lock.roots.retain(|edge| !asked.contains(&lock.entries[edge.to].name));
 }
 
 struct Graph<'a> {
     names: Names,
     tables: Vec<&'a Node>,
+    narrowing: &'a Narrowing,
 }
 
 impl Graph<'_> {
@@ -98,7 +133,8 @@ impl Graph<'_> {
             for extra in dependency.get("extra").strings() {
                 for owner in self.targets(dependency).filter(|&owner| seen.insert((owner, extra))) {
                     let list = self.tables[owner].get("optional-dependencies").get(extra).items();
-                    activated.extend(list.iter().flat_map(|inner| self.targets(inner)));
+                    let list = list.iter().filter(|it| !is_off_target(it.get("marker").str(), self.narrowing));
+                    activated.extend(list.clone().flat_map(|inner| self.targets(inner)));
                     pending.extend(list);
                 }
             }

@@ -1,0 +1,109 @@
+//! Which of a POM's profiles a plain build turns on.
+
+use std::env::consts::{ARCH, OS};
+
+use super::version;
+use crate::ecosystem::prelude::*;
+
+/// What a build is started with.
+#[derive(Default, PartialEq, Eq, Hash, Clone)]
+pub struct Options {
+    /// Those that `-D` gives, which win over any POM's.
+    pub properties: std::collections::BTreeMap<String, String>,
+    /// Those that `-P` names. One that it turns off starts with `!`.
+    pub profiles: Vec<String>,
+    pub java_version: Option<String>,
+    /// The operating system and the architecture, as Rust names them.
+    pub platform: (&'static str, &'static str),
+}
+
+impl Options {
+    /// `config` is the text of `.mvn/maven.config`.
+    pub fn new(config: &str, java_version: Option<String>, target: Option<Target>) -> Self {
+        let platform = target.map_or((OS, ARCH), |target| (target.os(), target.arch()));
+        let mut options = Self { java_version, platform, ..Self::default() };
+        let lines = config.lines().filter(|line| !line.starts_with('#'));
+        let mut words = lines.flat_map(str::split_whitespace);
+        while let Some(word) = words.next() {
+            let mut value = |flag| word.strip_prefix(flag).and_then(|it| if it.is_empty() { words.next() } else { Some(it) });
+            if let Some(property) = value("-D") {
+                let (name, value) = property.split_once('=').unwrap_or((property, "true"));
+                options.properties.insert(name.into(), value.into());
+            } else if let Some(profiles) = value("-P") {
+                options.profiles.extend(profiles.split(',').map(String::from));
+            }
+        }
+        options
+    }
+
+    /// `has_file` looks for a file of the POM's project. A POM from a repository has none.
+    pub fn active<'a>(&self, pom: &'a Node, has_file: Option<&dyn Fn(&str) -> bool>) -> Vec<&'a Node> {
+        let is_named = |profile: &Node, mark: &str| {
+            has_file.is_some() && self.profiles.iter().any(|it| it.strip_prefix(mark) == profile.get("id").str())
+        };
+        let profiles = pom.get("profiles").all("profile").filter(|it| !is_named(it, "!") && !is_named(it, "-"));
+        let (active, others): (Vec<_>, Vec<_>) =
+            profiles.partition(|it| is_named(it, "") || self.meets(it.get("activation"), has_file));
+        let by_default = others.into_iter().filter(|it| it.get("activation").get("activeByDefault").is_true());
+        if active.is_empty() { by_default.collect() } else { active }
+    }
+
+    fn meets(&self, activation: &Node, has_file: Option<&dyn Fn(&str) -> bool>) -> bool {
+        let mut tests = activation.fields().iter().filter_map(|test| {
+            let field = |key| test.value.get(key).str();
+            match test.key.as_str() {
+                "jdk" => Some(self.has_java(test.value.str()?)),
+                "os" => Some(self.has_system(&test.value)),
+                "property" => Some(self.has_property(field("name")?, field("value"))),
+                "file" => Some(has_file.is_some_and(|has_file| match field("exists") {
+                    Some(path) => has_file(path),
+                    None => field("missing").is_some_and(|path| !has_file(path)),
+                })),
+                _ => None,
+            }
+        });
+        tests.next() == Some(true) && tests.all(|holds| holds)
+    }
+
+    /// Without a JDK on the machine, the newest is assumed.
+    fn has_java(&self, wanted: &str) -> bool {
+        let own = self.java_version.as_deref().unwrap_or("999");
+        match version::is_range(wanted) {
+            true if wanted.ends_with([']', ')']) => version::admits(wanted, own),
+            true => version::admits(&format!("{wanted})"), own),
+            false => negated(wanted, |start| own.starts_with(start)),
+        }
+    }
+
+    fn has_property(&self, name: &str, value: Option<&str>) -> bool {
+        let own = self.properties.get(name.trim_start_matches('!')).map(String::as_str);
+        match value {
+            Some(value) => negated(value, |value| own == Some(value)),
+            None => own.is_some() != name.starts_with('!'),
+        }
+    }
+
+    fn has_system(&self, wanted: &Node) -> bool {
+        let (name, families): (_, &[&str]) = match self.platform.0 {
+            "macos" => ("mac os x", &["mac", "unix"]),
+            "windows" => ("windows", &["windows", "winnt", "dos"]),
+            other => (other, &["unix"]),
+        };
+        let arch = match self.platform {
+            (os, "x86_64") if os != "macos" => "amd64",
+            (_, arch) => arch,
+        };
+        wanted.fields().iter().all(|test| {
+            negated(&test.value.str().unwrap_or_default().to_lowercase(), |value| match test.key.as_str() {
+                "family" => families.contains(&value) || name.contains(value),
+                "name" => value == name,
+                "arch" => value == arch,
+                _ => false,
+            })
+        })
+    }
+}
+
+fn negated(written: &str, holds: impl Fn(&str) -> bool) -> bool {
+    holds(written.trim_start_matches('!')) != written.starts_with('!')
+}
