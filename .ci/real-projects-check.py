@@ -228,6 +228,44 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     )
 
 
+MAVEN_SCOPES = {"compile": "runtime", "runtime": "runtime", "provided": "build", "test": "dev"}
+
+
+def compare_maven(project: str) -> None:
+    _, report = audit(project, "clean")
+    for listed in sorted((ROOT / project).glob("**/target/listed.txt")):
+        pom = (listed.parent.parent / "pom.xml").relative_to(ROOT / project).as_posix()
+        lines = re.findall(r"^ +([^:\s]+:[^:\s]+):\S+:([^:\s]+):(\w+)( \(optional\))?", listed.read_text(), re.M)
+        scopes = [(name, version, MAVEN_SCOPES[scope], optional) for name, version, scope, optional in lines]
+        expected = Counter(
+            (name, version, "optional" if optional and scope == "runtime" else scope)
+            for name, version, scope, optional in scopes
+        )
+        rows = [row for row in report["packages"] if row["path"] == pom]
+        actual = Counter((row["name"], row["version"], row["scope"]) for row in rows)
+        difference = {"lacks": list(expected - actual), "adds": list(actual - expected)}
+        claim = f"{project}: the {len(rows)} packages of {pom} and their scopes are Maven's"
+        check(bool(rows) and actual == expected, claim, difference)
+    unlicensed = {row["purl"] for row in report["packages"] if not row["license"]}
+    check(not unlicensed, f"{project}: every package has a licence", unlicensed)
+    others = [found["message"] for found in report["violations"] if not found["rule"].startswith("license-")]
+    check(not others, f"{project}: no provenance violation", others)
+    stopped = {found["package"] for found in report["violations"] if found["severity"] == "error"}
+    agpl = {row["purl"] for row in report["packages"] if row["name"] == "com.example.print:pdf-press"}
+    check(agpl <= stopped and len(stopped - agpl) <= 2, f"{project}: stops {sorted(stopped)}")
+
+
+def compare_narrowed(project: str) -> None:
+    for member, triple, *expected in map(str.split, saved(project, "narrowed").splitlines()):
+        _, report = run_audit(ROOT / project, "--member", member, "--target", triple)
+        rows = [row for row in report["packages"] if row["integrity"]["status"] != "exempt" or row["name"][0] == "@"]
+        # What a client calls shipping leaves out Cargo's unused features, and holds npm's optional packages.
+        ships = ("runtime", "optional") if rows[0]["ecosystem"] == "npm" else ("runtime",)
+        actual = {f"{row['name']}@{row['version']}" for row in rows if row["scope"] in ships}
+        claim = f"{project}: {member} ships the client's {len(actual)} packages on {triple}"
+        check(bool(actual) and actual == set(expected), claim, sorted(actual ^ set(expected)))
+
+
 @contextlib.contextmanager
 def edited(path: Path, edit: Callable[[str], str]) -> Iterator[None]:
     original = path.read_bytes()
@@ -427,6 +465,10 @@ def tamper_with_everything() -> None:
 
 for project, read_list, keeps_archives in PROJECTS:
     compare(project, read_list(project), keeps_archives)
+for folder in sorted(ROOT.glob("maven/*")):
+    compare_maven(f"maven/{folder.name}")
+for folder in sorted(ROOT.glob("workspaces/*")):
+    compare_narrowed(f"workspaces/{folder.name}")
 tamper_with_everything()
 scratch.cleanup()
 sys.exit(f"{len(failures)} checks failed" if failures else 0)
