@@ -188,13 +188,20 @@ PROJECTS += [
 ]
 # The lockfiles list these for other systems, and no client installs them on Linux.
 FOR_OTHER_SYSTEMS = {"colorama", "fsevents"}
+# Composer records only SHA-1.
+WITH_WEAK_HASHES = {"more/composer"}
 
 
 def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     _, report = audit(project, "clean")
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
-    rows = [row for row in locked if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS]
+    # A member is exempt from hashes, and so is any package in a format that has none.
+    has_hashes = any(row["integrity"]["hashes"] for row in locked)
+    locked = [row for row in locked if row["integrity"]["status"] != "exempt" or not has_hashes]
+    rows = [row for row in locked if row["name"] not in FOR_OTHER_SYSTEMS]
+    if project in WITH_WEAK_HASHES:
+        report["violations"] = [found for found in report["violations"] if found["rule"] != "integrity-weak"]
     actual: Scopes = {}
     for row in sorted(rows, key=lambda row: row["scope"] != "dev"):
         name = python_name(row["name"]) if row["ecosystem"] == "pypi" else row["name"]

@@ -162,7 +162,7 @@ impl Run<'_> {
                 .chain(inventory::reuse_note(&inventory))
                 .collect(),
             project,
-            is_narrowed: self.request.narrowing.is_active(),
+            narrowing: self.request.narrowing.clone(),
             files_read: scan.files.len(),
             inventory,
             skipped: scan.omissions.skipped.clone(),

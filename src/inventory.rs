@@ -113,7 +113,8 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
         let next_package = assembly.inventory.packages.len();
         if let Ok(lock) = locks.binary_search_by(|lock| lock.path.cmp(&file.path)) {
             first_packages[lock] = next_package;
-            holds_packages[at] = true;
+            // The licence in a manifest that also locks is the project's own.
+            holds_packages[at] = !manifest::is_manifest(&file.path);
             let contents = contents_of(lock, &examination, &installed, &bundles);
             edges::complete(&mut locks[lock], &contents, around);
             let reach = Reach::of(&mut locks[lock], narrowing);

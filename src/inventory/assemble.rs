@@ -26,7 +26,13 @@ pub struct Assembly<'a> {
 
 impl<'a> Assembly<'a> {
     /// `examined` and `contents` have one item for each of the lock's entries.
-    pub fn add_lock(&mut self, lock: &Lock, examined: &[Examined], contents: &[Vec<&Contents>], reach: &Reach) {
+    pub fn add_lock(
+        &mut self,
+        lock: &Lock,
+        examined: &[Examined],
+        contents: &[Vec<&Contents>],
+        reach: &Reach,
+    ) {
         let first = self.inventory.packages.len();
         for ((entry, examined), contents) in lock.entries.iter().zip(examined).zip(contents) {
             self.add_entry(lock, entry, examined, contents);
@@ -100,7 +106,8 @@ impl<'a> Assembly<'a> {
         let platform = entry.platform.iter().map(|platform| ("platform", platform));
         let qualifiers = entry.qualifiers.iter().map(|(key, value)| (*key, value)).chain(platform);
         for (at, (key, value)) in qualifiers.enumerate() {
-            let value = value.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "");
+            let value =
+                value.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), "");
             let mark = if at == 0 { "?" } else { "&" };
             package.purl.iter_mut().for_each(|purl| purl.extend([mark, key, "=", &value]));
         }

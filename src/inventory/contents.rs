@@ -147,7 +147,8 @@ impl Contents {
             (path.len() > top.len() && is_excluded(path)).then_some(SkipReason::Excluded)
         };
         let inherited = copy.inherited_files.iter().map(|file| (file, top.child(file.name())));
-        let whole = (!copy.inherited_files.contains(&copy.place)).then(|| (&copy.place, copy.shown.clone()));
+        let whole = (!copy.inherited_files.contains(&copy.place))
+            .then(|| (&copy.place, copy.shown.clone()));
         let places = whole.into_iter().chain(inherited);
         let scan = Scan::merged(places.map(|(place, shown)| {
             walk::scan_cached(place, &shown, &leave_out, super::needs_text, detector)

@@ -84,14 +84,10 @@ pub struct InstallerRecord {
     pub hashes: HashMap<Release, Vec<Hash>>,
 }
 
-pub fn installer_record(
-    around: Surroundings,
-    lock: &Lock,
-) -> Option<InstallerRecord> {
+pub fn installer_record(around: Surroundings, lock: &Lock) -> Option<InstallerRecord> {
     let path = lock.path.folder().child(lock.format.installer_record?);
     let mut hashes: HashMap<_, Vec<_>> = HashMap::default();
-    let record =
-        read(around, &path, (lock.ecosystem, lock.format), LockBudget::default())?;
+    let record = read(around, &path, (lock.ecosystem, lock.format), LockBudget::default())?;
     for entry in record.entries {
         hashes.entry(lock.release(&entry)).or_default().extend(entry.hashes);
     }

@@ -45,10 +45,8 @@ pub fn examine(
         entries.iter().for_each(|&entry| copies_of.entry(entry).or_default().push(at));
         installed.parents[at].iter().for_each(|&parent| inner_roots[parent].push(&*copy.root));
     }
-    let records: Vec<_> = locks
-        .par_iter()
-        .map(|lock| discover::installer_record(around, lock))
-        .collect();
+    let records: Vec<_> =
+        locks.par_iter().map(|lock| discover::installer_record(around, lock)).collect();
     let ids = locks
         .iter()
         .enumerate()

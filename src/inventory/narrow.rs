@@ -20,7 +20,9 @@ pub fn check_members(inventory: &Inventory) -> Result<(), String> {
     let cure = match names.len() {
         0 => "no lockfile in the PATHs has one, so give the workspace's folder as the PATH".into(),
         ..=MOST_NAMES_SHOWN => format!("the members are {}", names.join(", ")),
-        count => format!("the first of the {count} members are {}", names[..MOST_NAMES_SHOWN].join(", ")),
+        count => {
+            format!("the first of the {count} members are {}", names[..MOST_NAMES_SHOWN].join(", "))
+        }
     };
     Err(format!("--member {word} names no workspace member; {cure}"))
 }
@@ -33,13 +35,17 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
     inventory.member_names = members.clone().filter_map(|it| it.names.first().cloned()).collect();
     inventory.member_names.sort();
     inventory.member_names.dedup();
-    let unknown = narrowing.members.iter().filter(|word| !members.clone().any(|it| it.is_called(word)));
+    let unknown =
+        narrowing.members.iter().filter(|word| !members.clone().any(|it| it.is_called(word)));
     inventory.unknown_members = unknown.cloned().collect();
 
     let owners = Owners::of(locks);
-    let is_kept = |(lock, _, reach): &Reached| narrowing.members.is_empty() || reach.is_named || owners.holds(lock);
+    let is_kept = |(lock, _, reach): &Reached| {
+        narrowing.members.is_empty() || reach.is_named || owners.holds(lock)
+    };
     let left_out = owners.left_out(locks.iter().filter(|it| !is_kept(it)).map(|it| it.0));
-    let is_inside = |path: &Location| path.ancestors().find_map(|it| left_out.get(it)) != Some(&true);
+    let is_inside =
+        |path: &Location| path.ancestors().find_map(|it| left_out.get(it)) != Some(&true);
     let mut keeps: Vec<_> = inventory.packages.iter().map(|it| is_inside(&it.path)).collect();
     let mut dropped = HashSet::default();
     for reached @ (lock, first, reach) in locks {
@@ -50,7 +56,10 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
     inventory.lockfiles.retain(|it| !dropped.contains(&it.path));
     inventory.findings.retain(|it| it.package.map_or_else(|| is_inside(&it.path), |at| keeps[at]));
     for problems in [&mut inventory.problems, &mut inventory.excused] {
-        problems.retain(|it| it.package.map_or_else(|| is_inside(&it.path) && !dropped.contains(&it.path), |at| keeps[at]));
+        problems.retain(|it| {
+            it.package
+                .map_or_else(|| is_inside(&it.path) && !dropped.contains(&it.path), |at| keeps[at])
+        });
     }
     inventory.fetches.retain(|it| keeps[it.package]);
     keep_packages(inventory, &keeps);
@@ -63,7 +72,8 @@ impl<'a> Owners<'a> {
     fn of(locks: &[Reached<'a>]) -> Self {
         let mut owners: HashMap<_, (_, bool)> = HashMap::default();
         for (lock, _, reach) in locks.iter().filter(|(.., reach)| reach.is_named) {
-            let members = lock.members.iter().enumerate().map(|(at, it)| (&it.folder, reach.has_member(at)));
+            let members =
+                lock.members.iter().enumerate().map(|(at, it)| (&it.folder, reach.has_member(at)));
             let paths = lock.entries.iter().enumerate().filter_map(|(at, it)| match &it.source {
                 PackageSource::Folder(Some(folder)) => Some((folder, reach.has_entry(at))),
                 _ => None,
@@ -83,17 +93,25 @@ impl<'a> Owners<'a> {
 
     /// For each member's folder, whether its own files are left out. One that holds a reached member stays.
     fn left_out(&self, dropped: impl Iterator<Item = &'a Lock>) -> HashMap<&'a Location, bool> {
-        let reached = self.0.iter().filter(|(_, (_, is_reached))| *is_reached).map(|(folder, _)| *folder);
-        let kept: HashSet<_> = reached.flat_map(|folder| folder.ancestors().chain([folder])).collect();
+        let reached =
+            self.0.iter().filter(|(_, (_, is_reached))| *is_reached).map(|(folder, _)| *folder);
+        let kept: HashSet<_> =
+            reached.flat_map(|folder| folder.ancestors().chain([folder])).collect();
         let others = dropped.flat_map(|lock| &lock.members).map(|member| &*member.folder);
-        self.0.keys().copied().chain(others).map(|folder| (folder, !kept.contains(folder))).collect()
+        self.0
+            .keys()
+            .copied()
+            .chain(others)
+            .map(|folder| (folder, !kept.contains(folder)))
+            .collect()
     }
 }
 
 /// Drops the other packages, and renumbers all that refers to one.
 fn keep_packages(inventory: &mut Inventory, keeps: &[bool]) {
     let mut numbers = 0..;
-    let new: Vec<_> = keeps.iter().map(|&is_kept| is_kept.then(|| numbers.next()).flatten()).collect();
+    let new: Vec<_> =
+        keeps.iter().map(|&is_kept| is_kept.then(|| numbers.next()).flatten()).collect();
     let renumber = |package: &mut Option<usize>| *package = package.and_then(|at| new[at]);
     let mut keeps = keeps.iter();
     inventory.packages.retain(|_| keeps.next() == Some(&true));
@@ -113,6 +131,10 @@ fn keep_packages(inventory: &mut Inventory, keeps: &[bool]) {
         [it.packages, it.licensed, it.verified] = counts.get(&it.path).copied().unwrap_or_default();
     }
     inventory.findings.iter_mut().for_each(|it| renumber(&mut it.package));
-    inventory.problems.iter_mut().chain(&mut inventory.excused).for_each(|it| renumber(&mut it.package));
+    inventory
+        .problems
+        .iter_mut()
+        .chain(&mut inventory.excused)
+        .for_each(|it| renumber(&mut it.package));
     inventory.fetches.iter_mut().for_each(|it| it.package = new[it.package].unwrap_or_default());
 }

@@ -20,7 +20,8 @@ pub struct Reach {
 impl Reach {
     /// Takes from the lock the edges that the narrowing leaves unused.
     pub fn of(lock: &mut Lock, narrowing: &Narrowing) -> Self {
-        let is_named = |at: &usize| narrowing.members.iter().any(|word| lock.members[*at].is_called(word));
+        let is_named =
+            |at: &usize| narrowing.members.iter().any(|word| lock.members[*at].is_called(word));
         let named: HashSet<usize> = (0..lock.members.len()).filter(is_named).collect();
         let entries = lock.entries.len();
         let member_entries = member_entries(lock);
@@ -29,24 +30,36 @@ impl Reach {
         if narrowing.is_active() {
             let orphans = whole.orphans(lock, &starts);
             if !named.is_empty() {
-                starts = named.iter().map(|at| Edge { to: entries + at, scope: Scope::Runtime }).collect();
+                starts = named
+                    .iter()
+                    .map(|at| Edge { to: entries + at, scope: Scope::Runtime })
+                    .collect();
                 drop_development(lock, &member_entries, &named);
             }
             // With several members, it is not known whose such an entry is.
             starts.extend(orphans.filter(|_| named.is_empty() || lock.members.len() == 1));
         }
         let graph = if named.is_empty() { whole } else { Graph::of(lock, &member_entries) };
-        let scopes = graph.scopes(starts, |at| lock.entries.get(at).is_none_or(|it| !it.is_off_target));
+        let scopes =
+            graph.scopes(starts, |at| lock.entries.get(at).is_none_or(|it| !it.is_off_target));
         if narrowing.is_active() {
-            let members = lock.members.iter().zip(&scopes[entries..]).filter(|(_, it)| it.is_some());
+            let members =
+                lock.members.iter().zip(&scopes[entries..]).filter(|(_, it)| it.is_some());
             let asked: HashSet<_> = members.flat_map(|(it, _)| &it.needs).map(|it| it.to).collect();
             let is_shared = lock.members.iter().any(|it| !it.needs.is_empty()) && !named.is_empty();
-            lock.roots.retain(|edge| scopes[edge.to].is_some() && (!is_shared || asked.contains(&edge.to)));
+            lock.roots.retain(|edge| {
+                scopes[edge.to].is_some() && (!is_shared || asked.contains(&edge.to))
+            });
             for (entry, scope) in lock.entries.iter_mut().zip(&scopes) {
                 entry.needs.retain(|edge| scope.and(scopes[edge.to]).is_some());
             }
         }
-        Self { scopes, is_partial: has_internal || narrowing.is_active(), is_named: !named.is_empty(), entries }
+        Self {
+            scopes,
+            is_partial: has_internal || narrowing.is_active(),
+            is_named: !named.is_empty(),
+            entries,
+        }
     }
 
     pub fn has_entry(&self, at: usize) -> bool {
@@ -81,11 +94,14 @@ fn member_entries(lock: &Lock) -> Vec<Option<usize>> {
 /// A member that is built as part of another one brings no tools for development along.
 fn drop_development(lock: &mut Lock, member_entries: &[Option<usize>], named: &HashSet<usize>) {
     for (at, member) in lock.members.iter_mut().enumerate().filter(|(at, _)| !named.contains(at)) {
-        let tools: HashSet<_> = member.needs.extract_if(.., |it| it.scope == Scope::Dev).map(|it| it.to).collect();
+        let tools: HashSet<_> =
+            member.needs.extract_if(.., |it| it.scope == Scope::Dev).map(|it| it.to).collect();
         member.uses.retain(|(_, scope)| *scope != Scope::Dev);
         if let Some(entry) = member_entries[at].map(|at| &mut lock.entries[at]) {
             // An edge without a scope is for development if the manifest says so.
-            let ships = |it: &Edge| it.scope != Scope::Dev && (it.scope != Scope::Unknown || !tools.contains(&it.to));
+            let ships = |it: &Edge| {
+                it.scope != Scope::Dev && (it.scope != Scope::Unknown || !tools.contains(&it.to))
+            };
             entry.needs.retain(ships);
             entry.activates.retain(ships);
         }
@@ -98,17 +114,24 @@ struct Graph(Vec<Vec<Edge>>);
 impl Graph {
     fn of(lock: &Lock, member_entries: &[Option<usize>]) -> Self {
         let (first_member, whole) = (lock.entries.len(), |to| Edge { to, scope: Scope::Runtime });
-        let mut edges: Vec<_> = lock.entries.iter().map(|it| [&it.needs[..], &it.activates].concat()).collect();
+        let mut edges: Vec<_> =
+            lock.entries.iter().map(|it| [&it.needs[..], &it.activates].concat()).collect();
         // What a member asks for is among the project's requests too, and counts only as the member's.
         let mut asked = HashSet::default();
         for (at, (member, entry)) in lock.members.iter().zip(member_entries).enumerate() {
-            let own = member.needs.iter().chain(entry.iter().flat_map(|&entry| &lock.entries[entry].needs));
+            let own = member
+                .needs
+                .iter()
+                .chain(entry.iter().flat_map(|&entry| &lock.entries[entry].needs));
             asked.extend(own.map(|edge| (edge.to, edge.scope)));
-            let uses = member.uses.iter().map(|&(other, scope)| Edge { to: first_member + other, scope });
+            let uses =
+                member.uses.iter().map(|&(other, scope)| Edge { to: first_member + other, scope });
             edges.push(member.needs.iter().copied().chain(uses).chain(entry.map(whole)).collect());
             entry.iter().for_each(|&entry| edges[entry].push(whole(first_member + at)));
         }
-        edges.push(lock.roots.iter().copied().filter(|it| !asked.contains(&(it.to, it.scope))).collect());
+        edges.push(
+            lock.roots.iter().copied().filter(|it| !asked.contains(&(it.to, it.scope))).collect(),
+        );
         if let [_] = lock.members[..] {
             edges[first_member].push(whole(first_member + 1));
         }
@@ -119,25 +142,42 @@ impl Graph {
     fn starts(&self, lock: &Lock, member_entries: &[Option<usize>]) -> (Vec<Edge>, bool) {
         let (first_member, whole) = (lock.entries.len(), |to| Edge { to, scope: Scope::Runtime });
         let nodes = |at: usize| member_entries[at].into_iter().chain([first_member + at]);
-        let member_at: HashMap<_, _> = (0..lock.members.len()).flat_map(|at| nodes(at).map(move |it| (it, at))).collect();
+        let member_at: HashMap<_, _> =
+            (0..lock.members.len()).flat_map(|at| nodes(at).map(move |it| (it, at))).collect();
         let mut is_used = vec![false; lock.members.len()];
         for (at, member) in lock.members.iter().enumerate() {
-            let edges = nodes(at).flat_map(|node| &self.0[node]).filter(|it| member_at.get(&it.to) != Some(&at));
+            let edges = nodes(at)
+                .flat_map(|node| &self.0[node])
+                .filter(|it| member_at.get(&it.to) != Some(&at));
             // A member that ships nothing may be a suite that tests the product.
-            if *member.folder == *lock.path.folder() || edges.clone().any(|it| it.scope == Scope::Runtime) || !member.is_internal {
+            if *member.folder == *lock.path.folder()
+                || edges.clone().any(|it| it.scope == Scope::Runtime)
+                || !member.is_internal
+            {
                 edges.filter_map(|it| member_at.get(&it.to)).for_each(|&used| is_used[used] = true);
             }
         }
         let projects = self.0.last().into_iter().flatten();
         projects.filter_map(|it| member_at.get(&it.to)).for_each(|&used| is_used[used] = true);
-        let (internal, shipped): (Vec<_>, Vec<_>) = (0..is_used.len()).partition(|&at| is_used[at] && lock.members[at].is_internal);
-        let is_path = |at: &usize| matches!(lock.entries[*at].source, PackageSource::Folder(_)) && !member_at.contains_key(at);
-        let tops = (0..first_member).filter(is_path).chain(shipped.iter().map(|at| first_member + at));
+        let (internal, shipped): (Vec<_>, Vec<_>) =
+            (0..is_used.len()).partition(|&at| is_used[at] && lock.members[at].is_internal);
+        let is_path = |at: &usize| {
+            matches!(lock.entries[*at].source, PackageSource::Folder(_))
+                && !member_at.contains_key(at)
+        };
+        let tops =
+            (0..first_member).filter(is_path).chain(shipped.iter().map(|at| first_member + at));
         let mut starts: Vec<_> = tops.chain([self.0.len() - 1]).map(whole).collect();
         if !internal.is_empty() {
             // Members that only use each other may all ship.
             let scopes = self.scopes(starts.clone(), |_| true);
-            starts.extend(internal.iter().map(|at| first_member + at).filter(|&it| scopes[it].is_none()).map(whole));
+            starts.extend(
+                internal
+                    .iter()
+                    .map(|at| first_member + at)
+                    .filter(|&it| scopes[it].is_none())
+                    .map(whole),
+            );
         }
         (starts, !internal.is_empty())
     }
@@ -152,17 +192,27 @@ impl Graph {
                 pending.extend(lock.entries.get(at).iter().flat_map(|entry| &entry.idle_needs));
             }
         }
-        (0..lock.entries.len()).filter(move |&at| !is_reached[at]).map(|to| Edge { to, scope: Scope::Unknown })
+        (0..lock.entries.len())
+            .filter(move |&at| !is_reached[at])
+            .map(|to| Edge { to, scope: Scope::Unknown })
     }
 
     /// A chain has the scope of its weakest edge, and a node that of its strongest chain.
-    fn scopes(&self, mut pending: Vec<Edge>, is_installed: impl Fn(usize) -> bool) -> Vec<Option<Scope>> {
+    fn scopes(
+        &self,
+        mut pending: Vec<Edge>,
+        is_installed: impl Fn(usize) -> bool,
+    ) -> Vec<Option<Scope>> {
         let mut scopes = vec![None; self.0.len()];
         while let Some(Edge { to, scope }) = pending.pop() {
             // A scope only ever improves, so no node is visited more often than there are scopes.
             if scopes[to].is_none_or(|known| scope < known) && is_installed(to) {
                 scopes[to] = Some(scope);
-                pending.extend(self.0[to].iter().map(|edge| Edge { to: edge.to, scope: edge.scope.max(scope) }));
+                pending.extend(
+                    self.0[to]
+                        .iter()
+                        .map(|edge| Edge { to: edge.to, scope: edge.scope.max(scope) }),
+                );
             }
         }
         scopes

@@ -24,7 +24,7 @@ impl Baseline {
         let paths: foldhash::HashSet<_> = fresh.iter().map(|entry| &entry.path).collect();
         let renewed: std::collections::BTreeSet<_> = fresh.iter().collect();
         // A narrowed audit cannot tell whether the other entries are still needed.
-        self.0.retain(|it| match audit.is_narrowed {
+        self.0.retain(|it| match audit.narrowing.is_active() {
             true => !renewed.contains(it),
             false => !paths.contains(&it.path) && !audit.repository_paths.cover(&it.path),
         });

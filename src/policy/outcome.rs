@@ -7,6 +7,7 @@ use super::place::{Place, Places};
 use crate::db::expr::Expr;
 use crate::detect::Comparisons;
 use crate::inventory::{Inventory, Located, Project};
+use crate::narrowing::Narrowing;
 use crate::problem::Ground;
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
@@ -23,8 +24,7 @@ pub struct Audit {
     /// Things that every report says, such as where the project's licence was taken from.
     pub notes: Vec<String>,
     pub files_read: usize,
-    /// `--member` or `--target` may have left packages out.
-    pub is_narrowed: bool,
+    pub narrowing: Narrowing,
     pub inventory: Inventory,
     /// One for each of `inventory.findings`.
     pub finding_rulings: Vec<Ruling>,

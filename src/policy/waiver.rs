@@ -185,7 +185,7 @@ pub fn apply(
                 &format!("ended on {last_day}"),
             ));
         } else if !used
-            && !audit.is_narrowed
+            && !audit.narrowing.is_active()
             && waiver.target.is_within(audit)
             && !is_out_of_reach(&waiver.target)
             && !waiver.is_dormant(audit)

@@ -82,6 +82,7 @@ fn introduction(audit: &Audit, components: usize, out: &mut impl Write) -> io::R
     line(&format!("Third-party notices for {subject}"), out)?;
     writeln!(out, "\nIt includes {} from others.", counted(components, "component"))?;
     writeln!(out, "Those that only its development needs are left out.")?;
+    audit.narrowing.note().iter().try_for_each(|note| line(note, out))?;
     line(&format!("Choices between licences follow the policy: {}.", audit.policy), out)?;
     let unread = audit.failures.iter().map(|failure| &failure.path);
     let gaps: BTreeSet<_> = unread.chain(component::gaps(audit).map(|gap| &gap.path)).collect();

@@ -7,4 +7,5 @@ mod fixtures;
 mod formats;
 mod forms;
 mod licenses;
+mod narrowing;
 mod provenance;

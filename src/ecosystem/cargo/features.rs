@@ -31,7 +31,8 @@ pub fn refine(lock: &mut Lock, texts: &[Option<&str>], around: Surroundings) {
     let parse = |text: Option<&str>| syntax::readable(syntax::toml(text.unwrap_or_default()));
     let workspace = parse(in_folder(lock.path.folder()));
     let mut members = Vec::new();
-    let named = lock.members.iter().filter(|it| narrowing.members.iter().any(|word| it.is_called(word)));
+    let named =
+        lock.members.iter().filter(|it| narrowing.members.iter().any(|word| it.is_called(word)));
     let named: HashSet<_> = named.map(|member| &member.folder).collect();
     let manifests = lock.entries.iter().zip(texts).enumerate().map(|(at, (entry, text))| {
         let PackageSource::Folder(folder) = &entry.source else { return parse(*text) };
@@ -41,7 +42,8 @@ pub fn refine(lock: &mut Lock, texts: &[Option<&str>], around: Surroundings) {
         parse(folder.as_deref().and_then(in_folder).or(*text))
     });
     let manifests: Vec<_> = manifests.collect();
-    let crates = (0..manifests.len()).map(|at| Crate::of(lock, at, &manifests[at], &workspace, narrowing));
+    let crates =
+        (0..manifests.len()).map(|at| Crate::of(lock, at, &manifests[at], &workspace, narrowing));
     let crates: Vec<_> = crates.collect();
     let plain = Build::of(&crates, &members, "default");
     let full = narrowing.is_active().then(|| Build::of(&crates, &members, EVERY));
@@ -50,50 +52,82 @@ pub fn refine(lock: &mut Lock, texts: &[Option<&str>], around: Surroundings) {
         for (at, dependency) in its.dependencies.iter().enumerate() {
             if full.as_ref().is_none_or(|full| full.enabled.contains(&(from, at))) {
                 let is_off = dependency.is_optional && !plain.enabled.contains(&(from, at));
-                let scope = dependency.scope.max(if is_off { Scope::Optional } else { Scope::Runtime });
+                let scope =
+                    dependency.scope.max(if is_off { Scope::Optional } else { Scope::Runtime });
                 scopes.entry(dependency.to).and_modify(|it| *it = scope.min(*it)).or_insert(scope);
             }
         }
-        entry.idle_needs = entry.needs.extract_if(.., |it| !scopes.contains_key(&it.to)).map(|it| it.to).collect();
+        entry.idle_needs =
+            entry.needs.extract_if(.., |it| !scopes.contains_key(&it.to)).map(|it| it.to).collect();
         entry.needs.iter_mut().for_each(|edge| edge.scope = scopes[&edge.to]);
     }
 }
 
 impl<'a> Crate<'a> {
-    fn of(lock: &Lock, at: usize, manifest: &'a Node, workspace: &'a Node, narrowing: &Narrowing) -> Self {
+    fn of(
+        lock: &Lock,
+        at: usize,
+        manifest: &'a Node,
+        workspace: &'a Node,
+        narrowing: &Narrowing,
+    ) -> Self {
         let entry = &lock.entries[at];
         let is_member = matches!(entry.source, PackageSource::Folder(_));
         let mut edges: HashMap<&str, Vec<usize>> = HashMap::default();
-        entry.needs.iter().for_each(|it| edges.entry(&lock.entries[it.to].name).or_default().push(it.to));
+        entry
+            .needs
+            .iter()
+            .for_each(|it| edges.entry(&lock.entries[it.to].name).or_default().push(it.to));
         let mut found = Vec::new();
-        for (field, scope, platforms) in dependencies(manifest).filter(|(_, scope, _)| is_member || *scope != Scope::Dev) {
+        for (field, scope, platforms) in
+            dependencies(manifest).filter(|(_, scope, _)| is_member || *scope != Scope::Dev)
+        {
             let inherits = field.value.get("workspace").is_true();
             let shared = workspace.get("workspace").get("dependencies").get(&field.key);
             let fields = if inherits && is_member { shared } else { &field.value };
             let asked = request(field, fields, scope);
             let named = edges.get(asked.name.as_str()).map_or(&[][..], Vec::as_slice);
-            let admits = |to: &usize| may_admit(&asked.range, lock.entries[*to].version.as_deref().unwrap_or_default());
-            let states = |table: &'a Node| ["default-features", "default_features"].iter().find_map(|key| table.get(key).str());
-            let has_default = states(&field.value) == Some("true") || states(fields) != Some("false");
-            let listed = fields.get("features").strings().chain(field.value.get("features").strings());
+            let admits = |to: &usize| {
+                may_admit(&asked.range, lock.entries[*to].version.as_deref().unwrap_or_default())
+            };
+            let states = |table: &'a Node| {
+                ["default-features", "default_features"].iter().find_map(|key| table.get(key).str())
+            };
+            let has_default =
+                states(&field.value) == Some("true") || states(fields) != Some("false");
+            let listed =
+                fields.get("features").strings().chain(field.value.get("features").strings());
             // Another workspace's manifest is not at hand, so it may ask for anything.
-            let implied = has_default.then_some("default").into_iter().chain((inherits && !is_member).then_some(EVERY));
+            let implied = has_default
+                .then_some("default")
+                .into_iter()
+                .chain((inherits && !is_member).then_some(EVERY));
             let features: Vec<_> = listed.chain(implied).collect();
             let admits_none = !named.iter().any(admits);
-            found.extend(named.iter().filter(|to| admits_none || admits(to)).map(|&to| Dependency {
-                key: &field.key,
-                to,
-                scope,
-                is_optional: field.value.get("optional").is_true(),
-                is_on_target: platforms.is_none_or(|it| !narrowing.rules_out(|target| fits(it, target))),
-                features: features.clone(),
+            found.extend(named.iter().filter(|to| admits_none || admits(to)).map(|&to| {
+                Dependency {
+                    key: &field.key,
+                    to,
+                    scope,
+                    is_optional: field.value.get("optional").is_true(),
+                    is_on_target: platforms
+                        .is_none_or(|it| !narrowing.rules_out(|target| fits(it, target))),
+                    features: features.clone(),
+                }
             }));
         }
         // An edge that no manifest explains always holds, with any features.
         let explained: HashSet<_> = found.iter().map(|it| it.to).collect();
-        found.extend(entry.needs.iter().filter(|it| !explained.contains(&it.to)).map(|&Edge { to, scope }| {
-            Dependency { key: "", to, scope, is_optional: false, is_on_target: true, features: vec![EVERY] }
-        }));
+        found.extend(entry.needs.iter().filter(|it| !explained.contains(&it.to)).map(
+            |&Edge { to, scope }| Dependency {
+                key: "",
+                to,
+                scope,
+                is_optional: false,
+                is_on_target: true,
+                features: vec![EVERY],
+            },
+        ));
         let mut by_key: HashMap<_, Vec<_>> = HashMap::default();
         found.iter().enumerate().for_each(|(at, it)| by_key.entry(it.key).or_default().push(at));
         Self { features: manifest.get("features"), dependencies: found, by_key }
@@ -130,7 +164,8 @@ impl<'a> Build<'a> {
     fn of(crates: &[Crate<'a>], members: &[usize], feature: &'a str) -> Self {
         let tested = members.iter().copied().filter(|_| feature == EVERY).collect();
         let pending = members.iter().flat_map(|&at| [(at, ""), (at, feature)]).collect();
-        let (mut build, mut seen) = (Self { pending, tested, ..Self::default() }, HashSet::default());
+        let (mut build, mut seen) =
+            (Self { pending, tested, ..Self::default() }, HashSet::default());
         while let Some((at, feature)) = build.pending.pop() {
             if seen.insert((at, feature)) {
                 build.turn_on(at, &crates[at], feature);
@@ -143,7 +178,8 @@ impl<'a> Build<'a> {
     fn turn_on(&mut self, at: usize, its: &Crate<'a>, feature: &'a str) {
         let called = |key: &str| its.by_key.get(key).into_iter().flatten().copied();
         if feature.is_empty() || feature == EVERY {
-            let on = (0..its.dependencies.len()).filter(|&it| feature == EVERY || !its.dependencies[it].is_optional);
+            let on = (0..its.dependencies.len())
+                .filter(|&it| feature == EVERY || !its.dependencies[it].is_optional);
             on.for_each(|dependency| self.enable(at, its, dependency));
             self.pending.extend(keys(its.features).filter(|_| feature == EVERY).map(|it| (at, it)));
         } else if let Some((key, inner)) = feature.split_once('/') {
@@ -160,13 +196,15 @@ impl<'a> Build<'a> {
         } else if its.features.field(feature).is_some() {
             self.pending.extend(its.features.get(feature).strings().map(|it| (at, it)));
         } else {
-            called(feature.trim_start_matches("dep:")).for_each(|dependency| self.enable(at, its, dependency));
+            called(feature.trim_start_matches("dep:"))
+                .for_each(|dependency| self.enable(at, its, dependency));
         }
     }
 
     fn enable(&mut self, at: usize, its: &Crate<'a>, position: usize) {
         let dependency = &its.dependencies[position];
-        let is_built = dependency.is_on_target && (dependency.scope != Scope::Dev || self.tested.contains(&at));
+        let is_built = dependency.is_on_target
+            && (dependency.scope != Scope::Dev || self.tested.contains(&at));
         if is_built && self.enabled.insert((at, position)) {
             let wanted = self.wanted.get(&(at, dependency.key)).into_iter().flatten();
             let features = dependency.features.iter().chain(wanted).chain([&""]);

@@ -35,8 +35,11 @@ pub fn read(text: &str) -> Manifest {
 }
 
 /// Each with its scope, and with the triple or `cfg` expression of the platforms that it is limited to.
-pub fn dependencies(manifest: &Node) -> impl Iterator<Item = (&syntax::Field, Scope, Option<&str>)> {
-    let targets = manifest.get("target").fields().iter().map(|it| (&it.value, Some(it.key.as_str())));
+pub fn dependencies(
+    manifest: &Node,
+) -> impl Iterator<Item = (&syntax::Field, Scope, Option<&str>)> {
+    let targets =
+        manifest.get("target").fields().iter().map(|it| (&it.value, Some(it.key.as_str())));
     std::iter::once((manifest, None)).chain(targets).flat_map(|(holder, platforms)| {
         DEPENDENCY_TABLES.into_iter().flat_map(move |(table, scope)| {
             holder.get(table).fields().iter().map(move |dependency| (dependency, scope, platforms))
@@ -47,10 +50,13 @@ pub fn dependencies(manifest: &Node) -> impl Iterator<Item = (&syntax::Field, Sc
 /// Whether the crate is not published, and builds nothing that runs or loads on its own.
 pub fn is_internal(manifest: &Node, workspace: &Node, folder: &Location, tree: Tree) -> bool {
     let publish = manifest.get("package").get("publish");
-    let is_unpublished = inherited(manifest, workspace, "publish").or(publish.str()) == Some("false")
+    let is_unpublished = inherited(manifest, workspace, "publish").or(publish.str())
+        == Some("false")
         || publish.is_list() && publish.items().is_empty()
         || manifest.get("package").get("version").is_null();
-    let mut kinds = ["crate-type", "crate_type"].into_iter().flat_map(|key| manifest.get("lib").get(key).strings());
+    let mut kinds = ["crate-type", "crate_type"]
+        .into_iter()
+        .flat_map(|key| manifest.get("lib").get(key).strings());
     is_unpublished
         && manifest.get("bin").is_null()
         && !tree.has(&folder.child("src/main.rs"))

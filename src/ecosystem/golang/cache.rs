@@ -19,7 +19,8 @@ impl Cache {
     /// The text of a module's go.mod. Go keeps it apart from the module's files, too.
     pub fn manifest(&self, entry: &LockEntry) -> Option<String> {
         let (name, version) = (escaped(&entry.name), escaped(entry.version.as_ref()?));
-        let places = [format!("cache/download/{name}/@v/{version}.mod"), format!("{name}@{version}/go.mod")];
+        let places =
+            [format!("cache/download/{name}/@v/{version}.mod"), format!("{name}@{version}/go.mod")];
         places.iter().find_map(|place| Store::disk().text(&self.0.as_ref()?.inside(place)?).ok())
     }
 

@@ -10,8 +10,7 @@ use crate::ecosystem::prelude::*;
 static WORD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\S+"#).expect("the pattern is valid"));
 
-const OTHER_DIRECTIVES: [&str; 5] =
-    ["toolchain", "exclude", "retract", "godebug", "ignore"];
+const OTHER_DIRECTIVES: [&str; 5] = ["toolchain", "exclude", "retract", "godebug", "ignore"];
 
 /// A module's path, with its version unless it is a folder or stands for every version.
 pub type Module<'a> = (&'a str, Option<&'a str>);
@@ -78,12 +77,15 @@ pub fn parse(text: &str) -> Directives<'_> {
                 manifest.replaced.extend(replacement(rest))
             }
             [directive, ..] if OTHER_DIRECTIVES.contains(&directive) => {}
-            _ => manifest.error = manifest.error.or(Some((number, "the line is not a directive".into()))),
+            _ => {
+                manifest.error =
+                    manifest.error.or(Some((number, "the line is not a directive".into())))
+            }
         }
     }
     if let Some((directive, line)) = block {
-        manifest.error = manifest.error.or(Some((line, format!("its `{directive}` block is never closed"))));
+        manifest.error =
+            manifest.error.or(Some((line, format!("its `{directive}` block is never closed"))));
     }
     manifest
 }
-

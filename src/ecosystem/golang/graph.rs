@@ -9,8 +9,9 @@ use super::directives::parse;
 use crate::ecosystem::prelude::*;
 
 /// An `import` with one path, or with several in brackets.
-static IMPORTS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?m)^import\s*(?:\((?s:.*?)^\)|.*)"#).expect("the pattern is valid"));
+static IMPORTS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?m)^import\s*(?:\((?s:.*?)^\)|.*)"#).expect("the pattern is valid")
+});
 
 /// `paths` has the path by which each entry is imported.
 pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]) {
@@ -23,7 +24,9 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
     for from in 0..lock.entries.len() {
         let entry = &lock.entries[from];
         let manifest = match &entry.source {
-            PackageSource::Folder(Some(folder)) => source.tree.text(&folder.child("go.mod")).map(String::from),
+            PackageSource::Folder(Some(folder)) => {
+                source.tree.text(&folder.child("go.mod")).map(String::from)
+            }
             _ => cache.manifest(entry),
         };
         let required = manifest.as_deref().map(|text| {
@@ -31,27 +34,41 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
             required.filter_map(|((path, _), ..)| by_path.get(path).copied()).collect()
         });
         // Vendoring keeps only the packages that are built, so their imports say more than go.mod does.
-        let is_own = |file: &File| file.path.below(entry.install_folder.as_deref()?).map(|it| provider(&format!("{}/{it}", paths[from])) == Some(from));
+        let is_own = |file: &File| {
+            file.path
+                .below(entry.install_folder.as_deref()?)
+                .map(|it| provider(&format!("{}/{it}", paths[from])) == Some(from))
+        };
         let vendored = entry.install_folder.iter().flat_map(|folder| source.tree.under(folder));
-        let vendored: Vec<_> = vendored.filter(|file| file.path.extension() == "go" && is_own(file) == Some(true)).collect();
+        let vendored: Vec<_> = vendored
+            .filter(|file| file.path.extension() == "go" && is_own(file) == Some(true))
+            .collect();
         let needs = imported(source.tree, &vendored, provider).or(required);
         lock.entries[from].has_unknown_needs = needs.is_none();
         let mut needs: Vec<usize> = needs.unwrap_or_default();
         needs.sort_unstable();
         needs.dedup();
-        needs.into_iter().filter(|&to| to != from).for_each(|to| lock.link(Some(from), to, Scope::Runtime));
+        needs
+            .into_iter()
+            .filter(|&to| to != from)
+            .for_each(|to| lock.link(Some(from), to, Scope::Runtime));
     }
     lock.records_edges = lock.entries.iter().any(|entry| !entry.has_unknown_needs);
     scope_tools(lock, tools.iter().filter_map(|package| provider(package)).collect());
 }
 
 /// The modules that some files import from. `None` if there is no file, or one cannot be read.
-fn imported(tree: Tree, files: &[&File], provider: impl Fn(&str) -> Option<usize>) -> Option<Vec<usize>> {
+fn imported(
+    tree: Tree,
+    files: &[&File],
+    provider: impl Fn(&str) -> Option<usize>,
+) -> Option<Vec<usize>> {
     let mut modules = files.first().map(|_| Vec::new())?;
     for file in files {
         let text = tree.read(&file.path).ok()?;
         let head = &text[..text.find("\nfunc ").unwrap_or(text.len())];
-        let paths = IMPORTS.find_iter(head).flat_map(|it| it.as_str().split('"').skip(1).step_by(2));
+        let paths =
+            IMPORTS.find_iter(head).flat_map(|it| it.as_str().split('"').skip(1).step_by(2));
         modules.extend(paths.filter_map(&provider));
     }
     Some(modules)

@@ -1,9 +1,9 @@
 //! go.mod, with the hashes in go.sum and the list in vendor/modules.txt.
 
 use super::directives::{Module, module, parse, replacement};
+use super::sum::module_hash;
 use super::workspace::Workspace;
 use super::{VENDOR_LIST, graph};
-use super::sum::module_hash;
 use crate::detect::manifest::Manifest;
 use crate::ecosystem::prelude::*;
 
@@ -24,9 +24,15 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     let (sum_path, sum_text) = source.beside("go.sum").unwrap_or_default();
     let sums = parse_sums(&sum_path, &sum_text, &mut lock.problems);
     // A workspace has one vendor folder, for all of its modules.
-    let shared_list = workspace.as_ref().and_then(|it| Some((it.folder(), source.tree.text(&it.folder().child(VENDOR_LIST))?)));
+    let shared_list = workspace
+        .as_ref()
+        .and_then(|it| Some((it.folder(), source.tree.text(&it.folder().child(VENDOR_LIST))?)));
     let vendor_top = shared_list.map_or(source.folder(), |(folder, _)| folder);
-    let vendor_list = source.beside(VENDOR_LIST).map(|(_, text)| text).filter(|it| !it.starts_with("## workspace")).unwrap_or_default();
+    let vendor_list = source
+        .beside(VENDOR_LIST)
+        .map(|(_, text)| text)
+        .filter(|it| !it.starts_with("## workspace"))
+        .unwrap_or_default();
 
     let mut unlisted: Vec<Module> =
         vendored_modules(&vendor_list).map(|(module, _)| module).collect();
@@ -54,9 +60,16 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             (path, Some(version)) => {
                 let mut entry = LockEntry::new(path, Some(version), line);
                 let lines = |version: &str| {
-                    let own = sums.get(&(path, version)).into_iter().flatten().map(|&(hash, line)| (hash, &sum_path, line));
+                    let own = sums
+                        .get(&(path, version))
+                        .into_iter()
+                        .flatten()
+                        .map(|&(hash, line)| (hash, &sum_path, line));
                     let own: Vec<_> = own.collect();
-                    workspace.as_ref().filter(|_| own.is_empty()).map_or(own, |it| it.sums(path, version))
+                    workspace
+                        .as_ref()
+                        .filter(|_| own.is_empty())
+                        .map_or(own, |it| it.sums(path, version))
                 };
                 for (written, file, line) in lines(version) {
                     entry.hashes.push(module_hash(written));
@@ -81,7 +94,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     let paths: Vec<_> = manifest.required.iter().map(|((path, _), ..)| *path).collect();
     graph::link(source, lock, &paths, &manifest.tools);
     workspace.iter().for_each(|it| it.add_files(source, lock));
-    let is_unhashed = |entry: &LockEntry| entry.source == PackageSource::Registry && entry.hashes.is_empty();
+    let is_unhashed =
+        |entry: &LockEntry| entry.source == PackageSource::Registry && entry.hashes.is_empty();
     if !sum_path.is_empty() {
         lock.companions.push(sum_path.clone());
     } else if lock.entries.iter().any(is_unhashed) {

@@ -38,30 +38,49 @@ impl Workspace {
         let (path, text) = source.nearest(FILE)?;
         let read = || Arc::new(Self::read(&path, &text, source.tree));
         let workspace = source.machine.once(Workspaces::default).0.get(path.clone(), read);
-        (workspace.folders.contains(source.folder()) || workspace.folders.is_empty()).then_some(workspace)
+        (workspace.folders.contains(source.folder()) || workspace.folders.is_empty())
+            .then_some(workspace)
     }
 
     fn read(path: &Location, text: &str, tree: Tree) -> Self {
-        let (work, mut workspace) = (parse(text), Self { path: path.to_owned(), ..Self::default() });
+        let (work, mut workspace) =
+            (parse(text), Self { path: path.to_owned(), ..Self::default() });
         let owned = |(path, version): Module| (path.to_owned(), version.map(String::from));
         let replacements = |all: HashMap<Module, Module>, folder: &Location| {
-            all.into_iter().map(|(old, new)| (owned(old), (folder.to_owned(), owned(new)))).collect::<Vec<_>>()
+            all.into_iter()
+                .map(|(old, new)| (owned(old), (folder.to_owned(), owned(new))))
+                .collect::<Vec<_>>()
         };
         workspace.problems.extend(work.error.map(|(line, cause)| {
-            Problem::at(Rule::LockfileInvalid, path, line, format!("{path} is not a valid workspace file: {cause}"))
+            Problem::at(
+                Rule::LockfileInvalid,
+                path,
+                line,
+                format!("{path} is not a valid workspace file: {cause}"),
+            )
         }));
         workspace.replaced[0].extend(replacements(work.replaced, path.folder()));
         workspace.add_sums(&path.folder().child(SUMS), tree, true);
         for folder in work.used.iter().map(|folder| path.folder().join_folder(folder)) {
             let Some(text) = tree.text(&folder.child("go.mod")) else {
-                let message = format!("{path} uses {folder}, whose go.mod is not among the audited files");
-                workspace.problems.push(Problem::at(Rule::NotCovered, path, 1, message).on([Ground::Exact(folder.to_string())]));
+                let message =
+                    format!("{path} uses {folder}, whose go.mod is not among the audited files");
+                workspace.problems.push(
+                    Problem::at(Rule::NotCovered, path, 1, message)
+                        .on([Ground::Exact(folder.to_string())]),
+                );
                 continue;
             };
             let module = parse(text);
-            for (name, version) in module.required.iter().filter_map(|((name, version), ..)| Some((*name, (*version)?))) {
-                let highest = workspace.versions.entry(name.into()).or_insert_with(|| version.into());
-                let order = |version: &str| semver::Version::parse(version.trim_start_matches('v')).ok();
+            for (name, version) in module
+                .required
+                .iter()
+                .filter_map(|((name, version), ..)| Some((*name, (*version)?)))
+            {
+                let highest =
+                    workspace.versions.entry(name.into()).or_insert_with(|| version.into());
+                let order =
+                    |version: &str| semver::Version::parse(version.trim_start_matches('v')).ok();
                 if order(version) > order(highest) {
                     *highest = version.into();
                 }
@@ -78,8 +97,11 @@ impl Workspace {
     /// A module reports what is wrong with its own go.sum.
     fn add_sums(&mut self, path: &Location, tree: Tree, is_own: bool) {
         let mut problems = Vec::new();
-        for ((name, version), lines) in parse_sums(path, tree.text(path).unwrap_or_default(), &mut problems) {
-            let lines = || lines.iter().map(|&(hash, line)| (hash.into(), path.to_owned(), line)).collect();
+        for ((name, version), lines) in
+            parse_sums(path, tree.text(path).unwrap_or_default(), &mut problems)
+        {
+            let lines =
+                || lines.iter().map(|&(hash, line)| (hash.into(), path.to_owned(), line)).collect();
             self.sums.entry((name.into(), version.into())).or_insert_with(lines);
         }
         self.problems.extend(problems.into_iter().filter(|_| is_own));
@@ -99,7 +121,8 @@ impl Workspace {
             return Some((folder, (".", None)));
         }
         let keys = [(name.to_owned(), version.map(String::from)), (name.to_owned(), None)];
-        let (folder, (path, version)) = self.replaced.iter().find_map(|all| keys.iter().find_map(|key| all.get(key)))?;
+        let (folder, (path, version)) =
+            self.replaced.iter().find_map(|all| keys.iter().find_map(|key| all.get(key)))?;
         Some((folder, (path, version.as_deref())))
     }
 

@@ -25,13 +25,19 @@ impl Dependency {
         let field = |key| fill(node.get(key));
         let exclusions = node.get("exclusions").all("exclusion");
         Self {
-            coordinates: Coordinates { group: field("groupId"), artifact: field("artifactId"), version: field("version") },
+            coordinates: Coordinates {
+                group: field("groupId"),
+                artifact: field("artifactId"),
+                version: field("version"),
+            },
             kind: field("type"),
             classifier: field("classifier"),
             scope: field("scope"),
             optional: field("optional"),
             system_path: field("systemPath"),
-            exclusions: exclusions.map(|it| (fill(it.get("groupId")), fill(it.get("artifactId")))).collect(),
+            exclusions: exclusions
+                .map(|it| (fill(it.get("groupId")), fill(it.get("artifactId"))))
+                .collect(),
             line,
         }
     }
@@ -73,7 +79,9 @@ impl Dependency {
 
     /// The project's management has the last word on what other POMs ask for.
     pub fn overrule(&mut self, managed: &Self) {
-        for (own, given) in self.managed_fields(managed).into_iter().filter(|(_, given)| !given.is_empty()) {
+        for (own, given) in
+            self.managed_fields(managed).into_iter().filter(|(_, given)| !given.is_empty())
+        {
             own.clone_from(given);
         }
         self.exclusions.extend(managed.exclusions.iter().cloned());
@@ -89,6 +97,8 @@ impl Dependency {
 
     pub fn excludes(&self, other: &Coordinates) -> bool {
         let fits = |pattern: &str, name: &str| pattern == "*" || pattern == name;
-        self.exclusions.iter().any(|(group, artifact)| fits(group, &other.group) && fits(artifact, &other.artifact))
+        self.exclusions
+            .iter()
+            .any(|(group, artifact)| fits(group, &other.group) && fits(artifact, &other.artifact))
     }
 }

@@ -50,18 +50,38 @@ impl Lineage {
             let named = child.root.get("parent");
             let field = |key| named.get(key).str().unwrap_or_default();
             // An empty `<relativePath/>` says that the parent is not in the tree.
-            let relative = if named.field("relativePath").is_none() { Some("../pom.xml") } else { named.get("relativePath").str() };
-            let beside = modeller.tree.zip(relative).and_then(|(tree, it)| modeller.reactor.at(&child.neighbour(it, tree)?, tree));
+            let relative = if named.field("relativePath").is_none() {
+                Some("../pom.xml")
+            } else {
+                named.get("relativePath").str()
+            };
+            let beside = modeller
+                .tree
+                .zip(relative)
+                .and_then(|(tree, it)| modeller.reactor.at(&child.neighbour(it, tree)?, tree));
             let is_it = |it: &Pom| {
                 let (version, wanted) = (it.stated("version"), field("version"));
                 // Maven 4 lets a child leave out what its parent's file says.
-                ["groupId", "artifactId"].iter().all(|key| field(key).is_empty() || field(key) == it.stated(key))
-                    && (wanted.is_empty() || version == wanted || [version, wanted].iter().any(|it| it.contains(['$', '['])))
+                ["groupId", "artifactId"]
+                    .iter()
+                    .all(|key| field(key).is_empty() || field(key) == it.stated(key))
+                    && (wanted.is_empty()
+                        || version == wanted
+                        || [version, wanted].iter().any(|it| it.contains(['$', '['])))
             };
             let alone = Self { poms: vec![child.clone()], missing_parent: None };
-            let version = alone.properties(&[(0, &child.root)], modeller.options).fill(named.get("version"));
-            let wanted = Coordinates { group: field("groupId").into(), artifact: field("artifactId").into(), version };
-            match beside.filter(is_it).or_else(|| modeller.pom(&wanted)).filter(|_| poms.len() <= MAX_NESTING) {
+            let version =
+                alone.properties(&[(0, &child.root)], modeller.options).fill(named.get("version"));
+            let wanted = Coordinates {
+                group: field("groupId").into(),
+                artifact: field("artifactId").into(),
+                version,
+            };
+            match beside
+                .filter(is_it)
+                .or_else(|| modeller.pom(&wanted))
+                .filter(|_| poms.len() <= MAX_NESTING)
+            {
                 Some(parent) => poms.push(parent),
                 None => return Self { poms, missing_parent: Some(wanted) },
             }
@@ -75,7 +95,9 @@ impl Lineage {
         let has_file = project.map(|(tree, pom)| {
             move |written: &str| {
                 let starts = ["${basedir}/", "${project.basedir}/"];
-                let path = pom.folder().join(starts.iter().find_map(|it| written.strip_prefix(it)).unwrap_or(written));
+                let path = pom
+                    .folder()
+                    .join(starts.iter().find_map(|it| written.strip_prefix(it)).unwrap_or(written));
                 tree.has(&path) || !tree.under(&path.as_folder()).is_empty()
             }
         });
@@ -87,10 +109,22 @@ impl Lineage {
         parts.collect()
     }
 
-    pub fn properties<'a>(&'a self, parts: &[(usize, &'a Node)], options: &'a Options) -> Properties<'a> {
-        let mut tables: Vec<_> = parts.iter().map(|(generation, part)| (*generation, part.get("properties"))).rev().collect();
+    pub fn properties<'a>(
+        &'a self,
+        parts: &[(usize, &'a Node)],
+        options: &'a Options,
+    ) -> Properties<'a> {
+        let mut tables: Vec<_> = parts
+            .iter()
+            .map(|(generation, part)| (*generation, part.get("properties")))
+            .rev()
+            .collect();
         tables.sort_by_key(|(generation, _)| *generation);
-        Properties { poms: &self.poms, tables: tables.into_iter().map(|(_, table)| table).collect(), options }
+        Properties {
+            poms: &self.poms,
+            tables: tables.into_iter().map(|(_, table)| table).collect(),
+            options,
+        }
     }
 }
 
@@ -104,7 +138,11 @@ pub struct Properties<'a> {
 impl Properties<'_> {
     pub fn coordinates(&self) -> Coordinates {
         let field = |key| self.fill_text(self.field(key).unwrap_or_default());
-        Coordinates { group: field("groupId"), artifact: field("artifactId"), version: field("version") }
+        Coordinates {
+            group: field("groupId"),
+            artifact: field("artifactId"),
+            version: field("version"),
+        }
     }
 
     /// An element's text with each `${name}` filled in. One that nothing defines stays as it is.
@@ -117,7 +155,10 @@ impl Properties<'_> {
         for _ in 0..MAX_REPLACEMENTS {
             let Some(start) = text[done..].find("${").map(|at| done + at) else { break };
             let Some(end) = text[start..].find('}').map(|at| start + at) else { break };
-            match self.value(&text[start + 2..end]).filter(|it| text.len() + it.len() <= MAX_VALUE_BYTES) {
+            match self
+                .value(&text[start + 2..end])
+                .filter(|it| text.len() + it.len() <= MAX_VALUE_BYTES)
+            {
                 Some(value) => text.replace_range(start..=end, value),
                 None => done = end,
             }
@@ -127,16 +168,25 @@ impl Properties<'_> {
 
     fn value(&self, name: &str) -> Option<&str> {
         let path = name.strip_prefix("project.").or(name.strip_prefix("pom."));
-        let defined = || self.tables.iter().find_map(|table| Some(table.field(name)?.value.str().unwrap_or_default()));
+        let defined = || {
+            self.tables
+                .iter()
+                .find_map(|table| Some(table.field(name)?.value.str().unwrap_or_default()))
+        };
         let given = || self.options.properties.get(name).map(String::as_str);
-        path.and_then(|path| self.field(path)).or_else(given).or_else(defined).or_else(|| self.field(name))
+        path.and_then(|path| self.field(path))
+            .or_else(given)
+            .or_else(defined)
+            .or_else(|| self.field(name))
     }
 
     /// A field of the model itself, such as `parent.version`.
     fn field(&self, path: &str) -> Option<&str> {
         match path {
             "basedir" => Some("."),
-            "groupId" | "version" => self.poms.iter().map(|pom| pom.stated(path)).find(|it| !it.is_empty()),
+            "groupId" | "version" => {
+                self.poms.iter().map(|pom| pom.stated(path)).find(|it| !it.is_empty())
+            }
             _ => path.split('.').fold(&*self.poms[0].root, Node::get).str(),
         }
     }

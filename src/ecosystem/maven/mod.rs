@@ -79,20 +79,33 @@ impl Ecosystem for Maven {
     }
 
     fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
-        let (repository, Some(release)) = (machine.once(Repository::locate), Coordinates::of(entry)) else { return };
+        let (repository, Some(release)) =
+            (machine.once(Repository::locate), Coordinates::of(entry))
+        else {
+            return;
+        };
         for name in &entry.file_names {
             cached.offer(repository.file(&release, name), None, Certainty::Certain);
         }
-        let qualifier = |key| entry.qualifiers.iter().find(|(its, _)| *its == key).map(|(_, value)| value.as_str());
-        let own = release.file_name(qualifier("classifier").unwrap_or_default(), qualifier("type").unwrap_or("jar"));
-        let mut files: Vec<_> = [own, release.file_name("", "pom")].iter().filter_map(|it| repository.file(&release, it)).collect();
+        let qualifier = |key| {
+            entry.qualifiers.iter().find(|(its, _)| *its == key).map(|(_, value)| value.as_str())
+        };
+        let own = release.file_name(
+            qualifier("classifier").unwrap_or_default(),
+            qualifier("type").unwrap_or("jar"),
+        );
+        let mut files: Vec<_> = [own, release.file_name("", "pom")]
+            .iter()
+            .filter_map(|it| repository.file(&release, it))
+            .collect();
         // Gradle's lockfile does not say which of a release's files it uses.
         files.extend(repository.gradle_files(&release).into_iter().filter(|_| lock.is(&GRADLE)));
         let mut names = HashSet::default();
         files.retain(|file| names.insert(file.name().to_owned()));
         cached.offer_files(files, entry.label("-"));
         let published = Reactor::default();
-        cached.inherited_license = published.modeller(&repository, None).find(&release).and_then(|it| it.license.clone());
+        cached.inherited_license =
+            published.modeller(&repository, None).find(&release).and_then(|it| it.license.clone());
     }
 
     fn fragment(&self, _: &Line) -> Option<LockFragment> {

@@ -49,7 +49,11 @@ impl Modeller<'_> {
     }
 
     /// `importing` are the POMs whose imports lead here.
-    fn find_below(&self, wanted: &Coordinates, importing: &mut Vec<Coordinates>) -> Option<Arc<Model>> {
+    fn find_below(
+        &self,
+        wanted: &Coordinates,
+        importing: &mut Vec<Coordinates>,
+    ) -> Option<Arc<Model>> {
         let (key, models) = ((self.reactor.top.clone(), wanted.clone()), &self.repository.models.0);
         let models = || models.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = models().get(&key) {
@@ -83,7 +87,11 @@ impl Modeller<'_> {
             let mut places: HashMap<Key, (usize, usize)> = HashMap::default();
             for &(generation, part) in &parts {
                 for node in holder(part).get("dependencies").all("dependency") {
-                    let dependency = Dependency::read(node, if generation == 0 { node.line } else { parent_line }, fill);
+                    let dependency = Dependency::read(
+                        node,
+                        if generation == 0 { node.line } else { parent_line },
+                        fill,
+                    );
                     // Within one POM the last wins, and a child wins over its parents.
                     match *places.entry(dependency.key()).or_insert((generation, all.len())) {
                         (_, at) if at == all.len() => all.push(dependency),
@@ -96,8 +104,9 @@ impl Modeller<'_> {
         };
         let mut model = Model { coordinates: properties.coordinates(), folder, ..Model::default() };
         model.missing.extend(lineage.missing_parent.clone());
-        let (imports, managed): (Vec<_>, Vec<_>) =
-            listed(|part| part.get("dependencyManagement")).into_iter().partition(|it| it.scope == "import" && it.kind == "pom");
+        let (imports, managed): (Vec<_>, Vec<_>) = listed(|part| part.get("dependencyManagement"))
+            .into_iter()
+            .partition(|it| it.scope == "import" && it.kind == "pom");
         model.managed = managed.into_iter().map(|it| (it.key(), Arc::new(it))).collect();
         for import in imports {
             let Some(bom) = self.find_below(&import.coordinates, importing) else {
@@ -111,18 +120,31 @@ impl Modeller<'_> {
         }
         model.dependencies = listed(|part| part);
         for dependency in &mut model.dependencies {
-            model.managed.get(&dependency.key()).iter().for_each(|managed| dependency.complete(managed));
+            model
+                .managed
+                .get(&dependency.key())
+                .iter()
+                .for_each(|managed| dependency.complete(managed));
         }
         let mut licenses = lineage.poms.iter().map(|pom| pom.root.get("licenses"));
-        model.license = licenses.find(|it| !it.get("license").is_null()).and_then(|it| pom::license(it, fill));
+        model.license =
+            licenses.find(|it| !it.get("license").is_null()).and_then(|it| pom::license(it, fill));
         let moved = own.get("distributionManagement").get("relocation");
-        let moved_to = |key, old: &String| Some(fill(moved.get(key))).filter(|it| !it.is_empty()).unwrap_or(old.clone());
+        let moved_to = |key, old: &String| {
+            Some(fill(moved.get(key))).filter(|it| !it.is_empty()).unwrap_or(old.clone())
+        };
         let Coordinates { group, artifact, version } = &model.coordinates;
-        let moved = Coordinates { group: moved_to("groupId", group), artifact: moved_to("artifactId", artifact), version: moved_to("version", version) };
+        let moved = Coordinates {
+            group: moved_to("groupId", group),
+            artifact: moved_to("artifactId", artifact),
+            version: moved_to("version", version),
+        };
         model.relocation = Some(moved).filter(|it| *it != model.coordinates);
-        let in_tree = parts.iter().filter(|(generation, _)| lineage.poms[*generation].path.is_some());
+        let in_tree =
+            parts.iter().filter(|(generation, _)| lineage.poms[*generation].path.is_some());
         let repositories = in_tree.flat_map(|(_, part)| part.get("repositories").all("repository"));
-        model.repositories = repositories.map(|it| fill(it.get("url"))).filter(|url| url.contains("://")).collect();
+        model.repositories =
+            repositories.map(|it| fill(it.get("url"))).filter(|url| url.contains("://")).collect();
         model
     }
 }

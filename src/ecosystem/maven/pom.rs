@@ -18,13 +18,17 @@ pub fn read(text: &str) -> Manifest {
         .or(developer.and_then(|developer| value(developer.get("name"))));
     let mut manifest = Manifest::of(name.as_deref(), inherited("version"), supplier);
     let licenses = root.get("licenses");
-    manifest.state(license(licenses, |node| property(&root, node).unwrap_or_default().into()), extent(licenses));
+    manifest.state(
+        license(licenses, |node| property(&root, node).unwrap_or_default().into()),
+        extent(licenses),
+    );
     manifest
 }
 
 /// Maven's parser knows HTML's entities, such as `&oslash;`, and old POMs have them in people's names.
 pub fn parse(text: &str) -> Result<Node, syntax::Error> {
-    static ENTITY: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"&(\w+);").expect("the pattern is valid"));
+    static ENTITY: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"&(\w+);").expect("the pattern is valid"));
     let keep_own = |entity: &Captures| match &entity[1] {
         "lt" | "gt" | "amp" | "quot" | "apos" => entity[0].to_owned(),
         _ => " ".into(),
@@ -35,7 +39,8 @@ pub fn parse(text: &str) -> Result<Node, syntax::Error> {
 /// Maven's model says that the user may pick any of several.
 pub fn license(licenses: &Node, fill: impl Fn(&Node) -> String) -> Option<Expr> {
     Expr::any(licenses.all("license").filter_map(|it| {
-        let [name, url] = ["name", "url"].map(|key| Some(fill(it.get(key))).filter(|it| !it.is_empty()));
+        let [name, url] =
+            ["name", "url"].map(|key| Some(fill(it.get(key))).filter(|it| !it.is_empty()));
         named_license(name.as_deref(), url.as_deref())
     }))
 }

@@ -25,7 +25,10 @@ impl Options {
         let lines = config.lines().filter(|line| !line.starts_with('#'));
         let mut words = lines.flat_map(str::split_whitespace);
         while let Some(word) = words.next() {
-            let mut value = |flag| word.strip_prefix(flag).and_then(|it| if it.is_empty() { words.next() } else { Some(it) });
+            let mut value = |flag| {
+                word.strip_prefix(flag)
+                    .and_then(|it| if it.is_empty() { words.next() } else { Some(it) })
+            };
             if let Some(property) = value("-D") {
                 let (name, value) = property.split_once('=').unwrap_or((property, "true"));
                 options.properties.insert(name.into(), value.into());
@@ -37,14 +40,23 @@ impl Options {
     }
 
     /// `has_file` looks for a file of the POM's project. A POM from a repository has none.
-    pub fn active<'a>(&self, pom: &'a Node, has_file: Option<&dyn Fn(&str) -> bool>) -> Vec<&'a Node> {
+    pub fn active<'a>(
+        &self,
+        pom: &'a Node,
+        has_file: Option<&dyn Fn(&str) -> bool>,
+    ) -> Vec<&'a Node> {
         let is_named = |profile: &Node, mark: &str| {
-            has_file.is_some() && self.profiles.iter().any(|it| it.strip_prefix(mark) == profile.get("id").str())
+            has_file.is_some()
+                && self.profiles.iter().any(|it| it.strip_prefix(mark) == profile.get("id").str())
         };
-        let profiles = pom.get("profiles").all("profile").filter(|it| !is_named(it, "!") && !is_named(it, "-"));
+        let profiles = pom
+            .get("profiles")
+            .all("profile")
+            .filter(|it| !is_named(it, "!") && !is_named(it, "-"));
         let (active, others): (Vec<_>, Vec<_>) =
             profiles.partition(|it| is_named(it, "") || self.meets(it.get("activation"), has_file));
-        let by_default = others.into_iter().filter(|it| it.get("activation").get("activeByDefault").is_true());
+        let by_default =
+            others.into_iter().filter(|it| it.get("activation").get("activeByDefault").is_true());
         if active.is_empty() { by_default.collect() } else { active }
     }
 
@@ -94,11 +106,13 @@ impl Options {
             (_, arch) => arch,
         };
         wanted.fields().iter().all(|test| {
-            negated(&test.value.str().unwrap_or_default().to_lowercase(), |value| match test.key.as_str() {
-                "family" => families.contains(&value) || name.contains(value),
-                "name" => value == name,
-                "arch" => value == arch,
-                _ => false,
+            negated(&test.value.str().unwrap_or_default().to_lowercase(), |value| {
+                match test.key.as_str() {
+                    "family" => families.contains(&value) || name.contains(value),
+                    "name" => value == name,
+                    "arch" => value == arch,
+                    _ => false,
+                }
             })
         })
     }

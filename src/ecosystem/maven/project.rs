@@ -27,29 +27,42 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     let repository = source.machine.once(Repository::locate);
     let reactor = Reactor::around(source, &repository);
     let modeller = reactor.modeller(&repository, Some(source.tree));
-    let project = modeller.build(Pom { root: Arc::new(root), path: Some(lock.path.clone()) }, &mut Vec::new());
+    let project = modeller
+        .build(Pom { root: Arc::new(root), path: Some(lock.path.clone()) }, &mut Vec::new());
     let Coordinates { artifact, .. } = &project.coordinates;
     let mut member = Member::new(Some(artifact), source.folder());
     member.names.extend([project.coordinates.name(), format!(":{artifact}")]);
     let is_named = source.narrowing.members.iter().any(|word| member.is_called(word));
-    let least = if reactor.for_tests.contains(&lock.path) && !is_named { Scope::Dev } else { Scope::Runtime };
+    let least = if reactor.for_tests.contains(&lock.path) && !is_named {
+        Scope::Dev
+    } else {
+        Scope::Runtime
+    };
     lock.members.push(member);
 
     let resolution = Resolution::of(&project, &modeller);
     for resolved in &resolution.all {
-        let line = resolved.parent.map_or(resolved.dependency.line, |parent| lock.entries[parent].line);
+        let line =
+            resolved.parent.map_or(resolved.dependency.line, |parent| lock.entries[parent].line);
         let mut entry = entry(resolved, source.folder(), line);
         entry.scope = entry.scope.max(least);
         let Some(to) = lock.add(entry) else { return };
-        lock.roots.extend(resolved.parent.is_none().then_some(Edge { to, scope: lock.entries[to].scope }));
+        lock.roots.extend(
+            resolved.parent.is_none().then_some(Edge { to, scope: lock.entries[to].scope }),
+        );
     }
     for (from, resolved) in resolution.all.iter().enumerate() {
         resolved.needs.iter().for_each(|need| lock.link(Some(from), need.to, Scope::Runtime));
     }
-    lock.configured_hosts.extend(project.repositories.iter().flat_map(|url| address::hosts_in(url)));
+    lock.configured_hosts
+        .extend(project.repositories.iter().flat_map(|url| address::hosts_in(url)));
     lock.set_registries(|_| project.repositories.iter().map(String::as_str));
     // The parent or BOM that would give a version says more than the dependencies that lack one.
-    let mut missing: Vec<_> = resolution.missing.iter().filter(|it| is_exact(&it.version) || project.missing.is_empty()).collect();
+    let mut missing: Vec<_> = resolution
+        .missing
+        .iter()
+        .filter(|it| is_exact(&it.version) || project.missing.is_empty())
+        .collect();
     missing.sort_by_key(|it| !project.missing.contains(it));
     report_missing(lock, &missing);
 }
@@ -73,7 +86,8 @@ fn entry(resolved: &Resolved, folder: &Location, line: u32) -> LockEntry {
         _ => Scope::Runtime,
     };
     if let Some(model) = model.as_ref().filter(|model| model.folder.is_some()) {
-        (entry.source, entry.license) = (PackageSource::Folder(model.folder.clone()), model.license.clone());
+        (entry.source, entry.license) =
+            (PackageSource::Folder(model.folder.clone()), model.license.clone());
     } else if dependency.scope == "system" {
         entry.source = PackageSource::Archive(folder.join(&dependency.system_path));
     }
@@ -81,14 +95,24 @@ fn entry(resolved: &Resolved, folder: &Location, line: u32) -> LockEntry {
 }
 
 fn report_missing(lock: &mut Lock, missing: &[&Coordinates]) {
-    let names: Vec<_> = missing.iter().map(|it| address::without_credentials(it.to_string().trim_end_matches(':'))).collect();
+    let names: Vec<_> = missing
+        .iter()
+        .map(|it| address::without_credentials(it.to_string().trim_end_matches(':')))
+        .collect();
     let listed = match names.len() {
         0 => return,
         1 => format!("the POM of {}", names[0]),
         ..=MOST_NAMES_SHOWN => format!("the POMs of {}", names.join(", ")),
-        count => format!("the POMs of {} and {} more", names[..MOST_NAMES_SHOWN].join(", "), count - MOST_NAMES_SHOWN),
+        count => format!(
+            "the POMs of {} and {} more",
+            names[..MOST_NAMES_SHOWN].join(", "),
+            count - MOST_NAMES_SHOWN
+        ),
     };
-    let message = format!("{} was resolved only in part: no repository on this machine has {listed}", lock.path);
+    let message = format!(
+        "{} was resolved only in part: no repository on this machine has {listed}",
+        lock.path
+    );
     let remedy = format!("Run `{}`, and audit again.", lock.fetch_command());
     let problem = Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy);
     lock.problems.push(problem.on(names.into_iter().map(Ground::Exact)));

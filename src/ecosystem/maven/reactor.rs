@@ -42,8 +42,14 @@ impl Reactor {
         let (own, reactors) = (&source.file.path, source.machine.once(Reactors::default));
         let above = own.ancestors().take(MAX_NESTING).map(|folder| folder.child("pom.xml"));
         let tops: Vec<_> = above.filter(|top| source.tree.has(top) && top != own).collect();
-        let read = |top: &LocationBuf| reactors.0.get(top.clone(), || Arc::new(Self::read(top, source, repository)));
-        tops.iter().rev().map(read).find(|it| it.poms.contains_key(own)).unwrap_or_else(|| read(own))
+        let read = |top: &LocationBuf| {
+            reactors.0.get(top.clone(), || Arc::new(Self::read(top, source, repository)))
+        };
+        tops.iter()
+            .rev()
+            .map(read)
+            .find(|it| it.poms.contains_key(own))
+            .unwrap_or_else(|| read(own))
     }
 
     fn read(top: &Location, source: &LockSource, repository: &Repository) -> Self {
@@ -51,14 +57,21 @@ impl Reactor {
         let config = top.ancestors().find_map(|folder| tree.text(&folder.child(CONFIG)));
         // Profiles are chosen for one platform.
         let target = source.narrowing.targets.first().copied();
-        let options = Options::new(config.unwrap_or_default(), repository.java_version.clone(), target);
+        let options =
+            Options::new(config.unwrap_or_default(), repository.java_version.clone(), target);
         let mut reactor = Self { top: top.to_owned(), options, ..Self::default() };
         let (mut pending, mut paths) = (vec![top.to_owned()], Vec::new());
         while let Some(path) = pending.pop() {
-            let Some(pom) = (!reactor.poms.contains_key(&path)).then(|| Pom::in_tree(tree, &path)).flatten() else { continue };
+            let Some(pom) =
+                (!reactor.poms.contains_key(&path)).then(|| Pom::in_tree(tree, &path)).flatten()
+            else {
+                continue;
+            };
             // The modules of every profile count, as each POM in the tree is audited.
             let parts = pom.root.get("profiles").all("profile").chain([&*pom.root]);
-            let listed = parts.flat_map(|it| it.get("modules").children().chain(it.get("subprojects").children()));
+            let listed = parts.flat_map(|it| {
+                it.get("modules").children().chain(it.get("subprojects").children())
+            });
             pending.extend(listed.filter_map(|module| pom.neighbour(module.str()?, tree)));
             reactor.poms.insert(path.clone(), pom);
             paths.push(path);
@@ -66,14 +79,19 @@ impl Reactor {
         for path in &paths {
             let modeller = reactor.modeller(repository, Some(tree));
             let lineage = Lineage::of(reactor.poms[path].clone(), &modeller);
-            let coordinates = lineage.properties(&lineage.parts(&modeller), &reactor.options).coordinates();
+            let coordinates =
+                lineage.properties(&lineage.parts(&modeller), &reactor.options).coordinates();
             reactor.modules.insert(coordinates, path.clone());
         }
         reactor.for_tests = reactor.used_only_in_tests(&reactor.modeller(repository, Some(tree)));
         reactor
     }
 
-    pub fn modeller<'a>(&'a self, repository: &'a Repository, tree: Option<Tree<'a>>) -> Modeller<'a> {
+    pub fn modeller<'a>(
+        &'a self,
+        repository: &'a Repository,
+        tree: Option<Tree<'a>>,
+    ) -> Modeller<'a> {
         Modeller { repository, reactor: self, options: &self.options, tree }
     }
 
@@ -93,7 +111,9 @@ impl Reactor {
             // A module that ships nothing may be a suite that tests the product.
             let ships = model.dependencies.iter().any(|it| !is_test(&it.scope));
             for dependency in &model.dependencies {
-                let Some((used, _)) = self.modules.get_key_value(&dependency.coordinates) else { continue };
+                let Some((used, _)) = self.modules.get_key_value(&dependency.coordinates) else {
+                    continue;
+                };
                 uses.entry(user).or_default().push((used, is_test(&dependency.scope)));
                 tools.extend((ships && self.is_internal(used, modeller)).then_some(used));
             }
@@ -101,18 +121,29 @@ impl Reactor {
         let mut pending: Vec<_> = self.modules.keys().filter(|it| !tools.contains(it)).collect();
         while let Some(shipped) = pending.pop() {
             let used = uses.get(shipped).into_iter().flatten();
-            pending.extend(used.filter(|(it, is_test)| !is_test && tools.remove(it)).map(|(it, _)| *it));
+            pending.extend(
+                used.filter(|(it, is_test)| !is_test && tools.remove(it)).map(|(it, _)| *it),
+            );
         }
         tools.into_iter().map(|it| self.modules[it].clone()).collect()
     }
 
     /// Whether the module is a plain library that is not deployed to a repository.
     fn is_internal(&self, module: &Coordinates, modeller: &Modeller) -> bool {
-        let Some(lineage) = self.module(module).map(|pom| Lineage::of(pom.clone(), modeller)) else { return false };
+        let Some(lineage) = self.module(module).map(|pom| Lineage::of(pom.clone(), modeller))
+        else {
+            return false;
+        };
         let (own, mut all) = (&lineage.poms[0].root, lineage.poms.iter().map(|pom| &pom.root));
-        let mut plugins = own.get("build").get("plugins").all("plugin").filter_map(|it| it.get("artifactId").str());
+        let mut plugins = own
+            .get("build")
+            .get("plugins")
+            .all("plugin")
+            .filter_map(|it| it.get("artifactId").str());
         let is_deployed = all.clone().any(|pom| !pom.get("distributionManagement").is_null())
             && !all.any(|pom| pom.get("properties").get("maven.deploy.skip").is_true());
-        own.get("packaging").str().is_none_or(|it| it == "jar") && !is_deployed && !plugins.any(|it| PACKING_PLUGINS.contains(&it))
+        own.get("packaging").str().is_none_or(|it| it == "jar")
+            && !is_deployed
+            && !plugins.any(|it| PACKING_PLUGINS.contains(&it))
     }
 }

@@ -66,7 +66,11 @@ impl Resolution {
     pub fn of(project: &Model, modeller: &Modeller) -> Self {
         let mut resolution = Self::default();
         for _ in 0..MAX_RESTARTS {
-            resolution = Self { ranges: resolution.ranges, missing: project.missing.clone(), ..Self::default() };
+            resolution = Self {
+                ranges: resolution.ranges,
+                missing: project.missing.clone(),
+                ..Self::default()
+            };
             resolution.collect(project, modeller);
             if !resolution.must_restart {
                 break;
@@ -83,19 +87,28 @@ impl Resolution {
         }
         let mut from = 0;
         while from < self.all.len().min(MAX_ENTRIES) {
-            let model = self.all[from].model.clone().filter(|_| !self.all[from].dependency.is_self_contained());
+            let model = self.all[from]
+                .model
+                .clone()
+                .filter(|_| !self.all[from].dependency.is_self_contained());
             for asked in model.iter().flat_map(|model| &model.dependencies) {
-                let mut chain = std::iter::successors(Some(&self.all[from]), |it| it.parent.map(|at| &self.all[at]));
+                let mut chain = std::iter::successors(Some(&self.all[from]), |it| {
+                    it.parent.map(|at| &self.all[at])
+                });
                 if asked.is_optional()
                     || Classpath::of(&asked.scope) > Classpath::Runtime
-                    || asked.coordinates.name() == project.coordinates.name() && asked.key().3.is_empty()
+                    || asked.coordinates.name() == project.coordinates.name()
+                        && asked.key().3.is_empty()
                     || chain.any(|above| above.dependency.excludes(&asked.coordinates))
                 {
                     continue;
                 }
                 let (mut dependency, managed) = (asked.clone(), project.managed.get(&asked.key()));
                 managed.iter().for_each(|managed| dependency.overrule(managed));
-                let (classpath, is_managed) = (Classpath::of(&dependency.scope), managed.is_some_and(|it| !it.scope.is_empty()));
+                let (classpath, is_managed) = (
+                    Classpath::of(&dependency.scope),
+                    managed.is_some_and(|it| !it.scope.is_empty()),
+                );
                 let to = self.add(dependency, Some(from), modeller);
                 self.all[from].needs.push(Need { to, classpath, is_managed });
             }
@@ -104,26 +117,42 @@ impl Resolution {
     }
 
     /// The position of the dependency, or of the nearer one that wins over it.
-    fn add(&mut self, mut dependency: Dependency, parent: Option<usize>, modeller: &Modeller) -> usize {
+    fn add(
+        &mut self,
+        mut dependency: Dependency,
+        parent: Option<usize>,
+        modeller: &Modeller,
+    ) -> usize {
         let (key, asked) = (dependency.key(), dependency.coordinates.version.clone());
-        let is_new = version::is_range(&asked) && !self.ranges.get(&key).is_some_and(|it| it.contains(&asked));
+        let is_new = version::is_range(&asked)
+            && !self.ranges.get(&key).is_some_and(|it| it.contains(&asked));
         if is_new {
             self.ranges.entry(key.clone()).or_default().push(asked.clone());
         }
         if let Some(&at) = self.places.get(&key) {
             let chosen = &self.all[at].dependency.coordinates.version;
-            self.must_restart |= is_new && self.all[at].model.is_some() && !version::admits(&asked, chosen);
+            self.must_restart |=
+                is_new && self.all[at].model.is_some() && !version::admits(&asked, chosen);
             return at;
         }
         let ranges = self.ranges.get(&key).map_or(&[][..], Vec::as_slice);
-        let is_admitted = |version: &String| ranges.iter().all(|range| version::admits(range, version));
+        let is_admitted =
+            |version: &String| ranges.iter().all(|range| version::admits(range, version));
         if version::is_range(&asked) || !is_admitted(&asked) {
-            let versions = modeller.repository.versions(&dependency.coordinates).into_iter().filter(is_admitted);
-            dependency.coordinates.version = versions.max_by(|a, b| version::compare(a, b)).unwrap_or(asked);
+            let versions = modeller
+                .repository
+                .versions(&dependency.coordinates)
+                .into_iter()
+                .filter(is_admitted);
+            dependency.coordinates.version =
+                versions.max_by(|a, b| version::compare(a, b)).unwrap_or(asked);
         }
-        let mut model = modeller.find(&dependency.coordinates).filter(|_| dependency.scope != "system");
+        let mut model =
+            modeller.find(&dependency.coordinates).filter(|_| dependency.scope != "system");
         for _ in 0..MAX_NESTING {
-            let Some(moved) = model.as_ref().and_then(|model| model.relocation.clone()) else { break };
+            let Some(moved) = model.as_ref().and_then(|model| model.relocation.clone()) else {
+                break;
+            };
             (model, dependency.coordinates) = (modeller.find(&moved), moved);
         }
         let at = *self.places.entry(dependency.key()).or_insert(self.all.len());
@@ -131,11 +160,21 @@ impl Resolution {
         if at == self.all.len() {
             match &model {
                 Some(model) => self.missing.extend(model.missing.iter().cloned()),
-                None => self.missing.extend((dependency.scope != "system").then(|| dependency.coordinates.clone())),
+                None => self
+                    .missing
+                    .extend((dependency.scope != "system").then(|| dependency.coordinates.clone())),
             }
-            let classpath = if parent.is_none() { Classpath::of(&dependency.scope) } else { Classpath::Test };
+            let classpath =
+                if parent.is_none() { Classpath::of(&dependency.scope) } else { Classpath::Test };
             let is_optional = parent.is_some() || dependency.is_optional();
-            self.all.push(Resolved { dependency, model, parent, needs: Vec::new(), classpath, is_optional });
+            self.all.push(Resolved {
+                dependency,
+                model,
+                parent,
+                needs: Vec::new(),
+                classpath,
+                is_optional,
+            });
         }
         at
     }
@@ -146,12 +185,17 @@ impl Resolution {
         while let Some(from) = pending.pop() {
             let (above, is_optional) = (self.all[from].classpath, self.all[from].is_optional);
             for need in self.all[from].needs.clone() {
-                let classpath = if need.is_managed { need.classpath } else { need.classpath.max(above) };
+                let classpath =
+                    if need.is_managed { need.classpath } else { need.classpath.max(above) };
                 let it = &mut self.all[need.to];
                 // A chain for tests alone does not make a dependency a firm part of the product.
-                let is_optional = is_optional || above == Classpath::Test && classpath > Classpath::Runtime;
-                if it.parent.is_some() && (classpath < it.classpath || it.is_optional && !is_optional) {
-                    (it.classpath, it.is_optional) = (classpath.min(it.classpath), it.is_optional && is_optional);
+                let is_optional =
+                    is_optional || above == Classpath::Test && classpath > Classpath::Runtime;
+                if it.parent.is_some()
+                    && (classpath < it.classpath || it.is_optional && !is_optional)
+                {
+                    (it.classpath, it.is_optional) =
+                        (classpath.min(it.classpath), it.is_optional && is_optional);
                     pending.push(need.to);
                 }
             }

@@ -25,11 +25,15 @@ const RELEASE: Part = Part::Qualifier(5);
 /// Zeros before a word or at the end do not count, so that `1.0-rc1` is `1-rc1`.
 fn parts(version: &str) -> Vec<Part> {
     let version = version.to_ascii_lowercase();
-    let pieces = version.split(['.', '-', '_']).flat_map(|it| it.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()));
+    let pieces = version
+        .split(['.', '-', '_'])
+        .flat_map(|it| it.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()));
     let mut parts = Vec::new();
     for piece in pieces.map(String::from_utf8_lossy).chain(["".into()]) {
-        let qualifier = QUALIFIERS.iter().position(|words| words.contains(&&*piece)).map(Part::Qualifier);
-        let part = piece.parse().ok().map(Part::Number).or(qualifier).unwrap_or(Part::Word(piece.into()));
+        let qualifier =
+            QUALIFIERS.iter().position(|words| words.contains(&&*piece)).map(Part::Qualifier);
+        let part =
+            piece.parse().ok().map(Part::Number).or(qualifier).unwrap_or(Part::Word(piece.into()));
         while !matches!(part, Part::Number(_)) && parts.last() == Some(&Part::Number(0)) {
             parts.pop();
         }

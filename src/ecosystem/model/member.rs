@@ -26,7 +26,8 @@ impl Member {
 
     /// `is_library` is its manifest's word. A folder that an image is built from ships whatever that says.
     pub fn internal_if(self, is_library: bool, tree: Tree) -> Self {
-        let is_image = || ["Dockerfile", "Containerfile"].iter().any(|it| tree.has(&self.folder.child(it)));
+        let is_image =
+            || ["Dockerfile", "Containerfile"].iter().any(|it| tree.has(&self.folder.child(it)));
         Self { is_internal: is_library && !is_image(), ..self }
     }
 

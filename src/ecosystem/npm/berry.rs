@@ -103,7 +103,8 @@ fn entry(source: &LockSource, resolution: &str, package: &syntax::Field) -> Lock
     entry.edition =
         format!("{} {}", source.file.path, if entry.is_patched { entry.line } else { 0 });
     entry.hash_optional = !fields.get("conditions").is_null();
-    entry.is_off_target = fields.get("conditions").str().is_some_and(|it| breaks_conditions(it, source.narrowing));
+    entry.is_off_target =
+        fields.get("conditions").str().is_some_and(|it| breaks_conditions(it, source.narrowing));
     entry
 }
 

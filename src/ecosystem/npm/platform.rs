@@ -7,7 +7,8 @@ pub fn is_off_target(fields: &Node, narrowing: &Narrowing) -> bool {
     narrowing.rules_out(|target| {
         names(target).into_iter().all(|(key, own)| {
             // Bun writes `none` for a name that it does not know.
-            let listed: Vec<_> = fields.get(key).strings().filter(|it| !matches!(*it, "any" | "none")).collect();
+            let listed: Vec<_> =
+                fields.get(key).strings().filter(|it| !matches!(*it, "any" | "none")).collect();
             let is_excluded = listed.iter().any(|it| it.strip_prefix('!') == Some(own));
             !is_excluded && (listed.contains(&own) || listed.iter().all(|it| it.starts_with('!')))
         })
@@ -19,7 +20,9 @@ pub fn breaks_conditions(conditions: &str, narrowing: &Narrowing) -> bool {
     narrowing.rules_out(|target| {
         let holds = |test: &str| {
             let test = test.trim_matches([' ', '(', ')']);
-            let Some((key, value)) = test.trim_start_matches('!').split_once('=') else { return true };
+            let Some((key, value)) = test.trim_start_matches('!').split_once('=') else {
+                return true;
+            };
             let own = names(target).into_iter().find(|(its, _)| *its == key);
             own.is_none_or(|(_, own)| (own == value) != test.starts_with('!'))
         };
@@ -31,7 +34,8 @@ pub fn breaks_conditions(conditions: &str, narrowing: &Narrowing) -> bool {
 pub fn refine(lock: &mut Lock, manifests: &[Option<&str>], around: Surroundings) {
     for (entry, text) in lock.entries.iter_mut().zip(manifests) {
         if let Some(text) = text.filter(|_| !around.narrowing.targets.is_empty()) {
-            entry.is_off_target |= is_off_target(&syntax::readable(syntax::json(text)), around.narrowing);
+            entry.is_off_target |=
+                is_off_target(&syntax::readable(syntax::json(text)), around.narrowing);
         }
     }
 }

@@ -83,9 +83,13 @@ pub fn link_members(
         tables.iter().any(|table| !table.fields().is_empty())
     };
     let versions_are_forced = lock_has_overrides || members.first().is_some_and(overrides);
-    let positions: HashMap<_, _> =
-        members.iter().enumerate().filter_map(|(at, it)| Some((it.manifest.get("name").str()?, at))).collect();
-    let by_folder: HashMap<_, _> = members.iter().enumerate().map(|(at, it)| (it.folder(), at)).collect();
+    let positions: HashMap<_, _> = members
+        .iter()
+        .enumerate()
+        .filter_map(|(at, it)| Some((it.manifest.get("name").str()?, at)))
+        .collect();
+    let by_folder: HashMap<_, _> =
+        members.iter().enumerate().map(|(at, it)| (it.folder(), at)).collect();
     for member in members {
         lock.companions.push(member.path.clone());
         let mut linked = Member::new(member.manifest.get("name").str(), member.folder())
@@ -117,7 +121,11 @@ pub fn link_members(
             } else {
                 let place = request.range.split_once(':').map_or("", |(_, place)| place);
                 let aliased = || positions.get(split_descriptor(place).0);
-                let at_path = || by_folder.get(&*member.folder().join_folder(place)).filter(|_| place.contains('/'));
+                let at_path = || {
+                    by_folder
+                        .get(&*member.folder().join_folder(place))
+                        .filter(|_| place.contains('/'))
+                };
                 let used = positions.get(request.name.as_str()).or_else(aliased).or_else(at_path);
                 linked.uses.extend(used.map(|&at| (at, request.scope)));
             }
@@ -125,7 +133,12 @@ pub fn link_members(
         // npm and pnpm install a member's peers, where nothing else does.
         for peer in requests_in(member.manifest.get("peerDependencies"), Scope::Runtime) {
             let is_tool = member.manifest.get("devDependencies").field(&peer.name).is_some();
-            let is_optional = member.manifest.get("peerDependenciesMeta").get(&peer.name).get("optional").is_true();
+            let is_optional = member
+                .manifest
+                .get("peerDependenciesMeta")
+                .get(&peer.name)
+                .get("optional")
+                .is_true();
             let found = resolve(member, &peer).filter(|_| !is_tool && !is_optional);
             linked.needs.extend(found.map(|to| Edge { to, scope: peer.scope }));
         }

@@ -59,7 +59,8 @@ pub fn metadata(text: &str) -> Manifest {
 pub fn needs(text: &str) -> Vec<String> {
     let head = text.lines().take_while(|line| !line.is_empty());
     let required = head.filter_map(|line| line.strip_prefix("Requires-Dist:"));
-    let firm = required.filter(|it| it.split_once(';').is_none_or(|(_, marker)| !marker.contains("extra")));
+    let firm = required
+        .filter(|it| it.split_once(';').is_none_or(|(_, marker)| !marker.contains("extra")));
     firm.filter_map(split_requirement).map(|(name, _)| name.into()).collect()
 }
 

@@ -44,7 +44,9 @@ pub fn weigh<Weight: Ord + Copy>(
 /// Whether the marker fails on each target, with any version of Python.
 pub fn is_off_target(marker: Option<&str>, narrowing: &Narrowing) -> bool {
     let fails = |target: Target, left: &str, operator: &str, right: &str| {
-        let side = |side| spellings(side, target).or(side.starts_with(['"', '\'']).then(|| vec![unquoted(side)]));
+        let side = |side| {
+            spellings(side, target).or(side.starts_with(['"', '\'']).then(|| vec![unquoted(side)]))
+        };
         let (Some(left), Some(right)) = (side(left), side(right)) else { return false };
         let pairs = left.iter().flat_map(|left| right.iter().map(move |right| (*left, *right)));
         !pairs.into_iter().any(|(left, right)| match operator {
@@ -56,7 +58,11 @@ pub fn is_off_target(marker: Option<&str>, narrowing: &Narrowing) -> bool {
         })
     };
     marker.is_some_and(|marker| {
-        narrowing.rules_out(|target| !weigh(marker, (false, true), |left, operator, right| fails(target, left, operator, right)))
+        narrowing.rules_out(|target| {
+            !weigh(marker, (false, true), |left, operator, right| {
+                fails(target, left, operator, right)
+            })
+        })
     })
 }
 

@@ -22,7 +22,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             let mut entry = entry(source.folder(), package, meta.get("sources"));
             entry.scope =
                 if in_default(package) { Scope::Runtime } else { group_scope(&group.key) };
-            entry.is_off_target = is_off_target(package.value.get("markers").str(), source.narrowing);
+            entry.is_off_target =
+                is_off_target(package.value.get("markers").str(), source.narrowing);
             let Some(_) = lock.add(entry) else { return };
         }
     }

@@ -30,7 +30,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         entry.is_conditional = each.any(|marker| tests_system(marker.str()));
         let each = if markers.is_map() { markers.children().collect() } else { vec![markers] };
         // A group that is not named there needs the package everywhere.
-        entry.is_off_target = (!markers.is_map() || each.len() >= table.get("groups").items().len())
+        entry.is_off_target = (!markers.is_map()
+            || each.len() >= table.get("groups").items().len())
             && each.iter().all(|marker| is_off_target(marker.str(), source.narrowing));
         // An edge may belong to an extra that only one group asks for, so a stated scope stands.
         let edge_scope =

@@ -61,7 +61,11 @@ fn scope(marker: &str, default_groups: &Node) -> Scope {
         let name = unquoted(name);
         match (operator, list) {
             ("in", "extras") => Scope::Optional,
-            ("in", "dependency_groups") if name == "dev" || default_groups.strings().all(|it| it != name) => group_scope(name),
+            ("in", "dependency_groups")
+                if name == "dev" || default_groups.strings().all(|it| it != name) =>
+            {
+                group_scope(name)
+            }
             _ => Scope::Runtime,
         }
     })

@@ -14,7 +14,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         let Some(mut entry) = lock.named_entry(table) else { continue };
         describe(&mut entry, source.folder(), table);
         let forks = table.get("resolution-markers").items();
-        entry.is_off_target = !forks.is_empty() && forks.iter().all(|it| is_off_target(it.str(), source.narrowing));
+        entry.is_off_target =
+            !forks.is_empty() && forks.iter().all(|it| is_off_target(it.str(), source.narrowing));
         let Some(_) = lock.add(entry) else { return };
         tables.push(table);
     }
@@ -48,7 +49,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
                     return;
                 }
                 // Another member may ask for other extras, so a narrowed graph has only those that are asked for.
-                let edges = if source.narrowing.is_active() { &mut entry.needs } else { &mut entry.activates };
+                let edges = if source.narrowing.is_active() {
+                    &mut entry.needs
+                } else {
+                    &mut entry.activates
+                };
                 edges.extend(activated.into_iter().map(|to| Edge { to, scope }));
             }
         }
@@ -96,11 +101,15 @@ fn add_members(source: &LockSource, lock: &mut Lock, is_listed: &HashSet<&str>) 
             let manifest = syntax::readable(syntax::toml(text));
             let project = manifest.get("project");
             // Python has no usual way to say that a package is not published.
-            let is_library = !is_top && project.get("scripts").is_null() && project.get("gui-scripts").is_null();
-            let mut member = Member::new(Some(&entry.name), folder).internal_if(is_library, source.tree);
+            let is_library =
+                !is_top && project.get("scripts").is_null() && project.get("gui-scripts").is_null();
+            let mut member =
+                Member::new(Some(&entry.name), folder).internal_if(is_library, source.tree);
             member.names.extend(project.get("name").str().map(String::from));
             lock.members.push(member);
-            asked.extend(entry.needs.iter().map(|edge| edge.to).chain(entry.idle_needs.iter().copied()));
+            asked.extend(
+                entry.needs.iter().map(|edge| edge.to).chain(entry.idle_needs.iter().copied()),
+            );
         }
     }
     // The lock has the markers and versions of the members' requests, which their manifests lack.
@@ -133,7 +142,9 @@ impl Graph<'_> {
             for extra in dependency.get("extra").strings() {
                 for owner in self.targets(dependency).filter(|&owner| seen.insert((owner, extra))) {
                     let list = self.tables[owner].get("optional-dependencies").get(extra).items();
-                    let list = list.iter().filter(|it| !is_off_target(it.get("marker").str(), self.narrowing));
+                    let list = list
+                        .iter()
+                        .filter(|it| !is_off_target(it.get("marker").str(), self.narrowing));
                     activated.extend(list.clone().flat_map(|inner| self.targets(inner)));
                     pending.extend(list);
                 }

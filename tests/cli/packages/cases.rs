@@ -7,7 +7,7 @@
 //! - `from: NAME` begins with the files of that fixture in `tests/fixtures/packages`.
 //! - `edit: PATH: OLD => NEW`, `cut: PATH: WORDS` (from them to the end) and `remove: PATH` change the files.
 //! - `env: NAME=~/PATH` sets a variable.
-//! - `audit: PATH` audits only that file, and in no other form.
+//! - `audit: ARGUMENTS` audits with that PATH or those options, and in no other form.
 //! - `package: NAME FIELD=VALUE` checks a field of the first package of that name, or its integrity `status`.
 //! - `packages: NAME NAME` are the names of all packages, sorted.
 //! - `says: WORDS` must stand in a violation's message.
@@ -79,7 +79,7 @@ fn project(original: &Texts, keys: &[(&str, &str)]) -> Project {
                 let (name, folder) = value.split_once("=~/").unwrap();
                 project.variables.push((name.into(), folder.into()));
             }
-            "audit" => project.paths.push(value.into()),
+            "audit" => project.paths.extend(value.split(' ').map(String::from)),
             _ => {}
         }
     }
@@ -157,6 +157,21 @@ fn check(name: &str) {
         wrong.extend(all.map(|fault| format!("{title}: {fault}")));
     }
     assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_pom_is_resolved_as_maven_resolves_it() {
+    check("maven");
+}
+
+#[test]
+fn go_workspaces_and_tools_are_read_as_go_reads_them() {
+    check("go");
+}
+
+#[test]
+fn a_member_and_a_target_reach_only_their_own_packages() {
+    check("workspaces");
 }
 
 #[test]
