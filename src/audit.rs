@@ -10,7 +10,8 @@ use crate::inventory::{self, Project};
 use crate::narrowing::Narrowing;
 use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
 use crate::store::{
-    Location, LocationBuf, RepositoryPaths, Revision, Selection, SkipReason, Store,
+    Fetched, Location, LocationBuf, ReadError, RepositoryPaths, Revision, Selection, SkipReason,
+    Store,
 };
 use crate::walk::{self, Roots, Scan, Tree};
 use crate::{ecosystem, report};
@@ -43,6 +44,49 @@ pub fn run(
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<(Audit, Vec<String>), String> {
     let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?;
+    scanned(request, progress, |run, mut scan, store| {
+        let mut audit = run.survey(&mut scan, store);
+        audit.inventory.unknown_member.take().map_or(Ok(()), Err)?;
+        match &request.since {
+            None => policy::judge(&request.policy, &mut audit),
+            Some(reference) => change::judge(run, reference, &scan, &mut audit)?,
+        }
+        if let Some((baseline, file)) = baseline.zip(request.baseline.as_deref()) {
+            baseline.set_aside(file, &mut audit);
+        }
+        if request.is_gate {
+            let path = request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
+            policy::warn_if_nothing_was_read(&request.policy, &mut audit, &path);
+        }
+        let notes = std::mem::take(&mut scan.omissions.notes);
+        // Freeing a large scan takes a while, and the report need not wait for it.
+        let _ = std::thread::Builder::new().spawn(move || drop(scan));
+        Ok((audit, notes))
+    })
+}
+
+/// Scans the PATHs, and hands the tree to `then`.
+pub fn with_tree<T>(
+    request: &Request,
+    then: impl FnOnce(Tree, &[ReadError]) -> Result<T, String>,
+) -> Result<T, String> {
+    scanned(request, &|_| {}, |run, scan, store| {
+        let tree = Tree {
+            files: &scan.files,
+            skipped: &scan.omissions.skipped,
+            store: &store,
+            roots: run.options.roots,
+            projects: &[],
+        };
+        then(Tree { projects: &inventory::projects(tree), ..tree }, &scan.omissions.failures)
+    })
+}
+
+fn scanned<T>(
+    request: &Request,
+    progress: &(dyn Fn(usize) + Sync),
+    then: impl FnOnce(&Run, Scan, Store) -> Result<T, String>,
+) -> Result<T, String> {
     let places = Places::new(&request.paths);
     let own_files = request.own_files();
     let roots = Roots::new(&request.paths);
@@ -66,30 +110,14 @@ pub fn run(
     };
     let options = walk::Options { selection, roots: &roots, keep_text, progress };
     let run = Run { request, places: &places, options };
-    let (mut scan, store) = match &request.revision {
+    let (scan, store) = match &request.revision {
         None => (walk::scan(&request.paths, &run.options), Store::disk()),
         Some(reference) => {
             let revision = Arc::new(Revision::at(reference, &request.paths)?);
             (walk::scan_revision(&revision, &run.options, None)?, Store::of(revision))
         }
     };
-    let mut audit = run.survey(&mut scan, store);
-    inventory::check_members(&audit.inventory)?;
-    match &request.since {
-        None => policy::judge(&request.policy, &mut audit),
-        Some(reference) => change::judge(&run, reference, &scan, &mut audit)?,
-    }
-    if let Some((baseline, file)) = baseline.zip(request.baseline.as_deref()) {
-        baseline.set_aside(file, &mut audit);
-    }
-    if request.is_gate {
-        let path = request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
-        policy::warn_if_nothing_was_read(&request.policy, &mut audit, &path);
-    }
-    let notes = std::mem::take(&mut scan.omissions.notes);
-    // Freeing a large scan takes a while, and the report need not wait for it.
-    let _ = std::thread::Builder::new().spawn(move || drop(scan));
-    Ok((audit, notes))
+    then(&run, scan, store)
 }
 
 /// The package that an archive in the tree holds, going by a name such as `dice-1.0.tgz`.
@@ -106,7 +134,10 @@ impl Request {
         let policies = self.policy.files.iter().map(|file| (file, SkipReason::Policy));
         let baseline = self.baseline.iter().map(|file| (file, SkipReason::Baseline));
         let outputs = self.outputs.iter().map(|(file, reason)| (file, reason.clone()));
+        // CI systems keep only the caches that lie in the checkout.
+        let cache = Fetched::locate().folder().map(|folder| PathBuf::from(folder.as_str()));
         policies
+            .chain(cache.iter().map(|folder| (folder, SkipReason::Cache)))
             .chain(baseline)
             .chain(outputs)
             .map(|(file, reason)| (Place::resolve(file), reason))

@@ -4,6 +4,7 @@ mod audit;
 mod baseline;
 mod completions;
 mod explain;
+mod fetch;
 mod init;
 mod input;
 mod man;
@@ -19,6 +20,7 @@ use clap::{Parser, Subcommand};
 const EXAMPLES: &str = "\
 Examples:
   licit audit                       audit this folder
+  licit fetch && licit audit        the same from a bare checkout
   licit init                        write a policy.yaml that fits this project
   licit audit --since origin/main   fail only on what this branch brings
   licit explain src/lib.c:12        show the evidence for a finding
@@ -36,6 +38,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Audit(audit::Arguments),
+    Fetch(fetch::Arguments),
     Init(init::Arguments),
     Baseline(baseline::Arguments),
     Explain(explain::Arguments),
@@ -78,6 +81,7 @@ impl Command {
     fn input(&self) -> Option<&input::Input> {
         match self {
             Self::Audit(arguments) => Some(&arguments.input),
+            Self::Fetch(arguments) => Some(&arguments.input),
             Self::Baseline(arguments) => Some(&arguments.input),
             Self::Explain(arguments) => Some(&arguments.input),
             Self::Why(arguments) => Some(&arguments.input),
@@ -88,6 +92,7 @@ impl Command {
     fn run(self) -> Outcome {
         match self {
             Self::Audit(arguments) => audit::run(arguments),
+            Self::Fetch(arguments) => fetch::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::Baseline(arguments) => baseline::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),

@@ -15,6 +15,7 @@ mod examine;
 mod graph;
 mod installed;
 mod integrity;
+mod lacking;
 mod licensing;
 mod matching;
 mod member;
@@ -40,12 +41,12 @@ use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
+pub use self::lacking::Stock;
 pub use self::licensing::dismiss;
 use self::matching::EntryId;
 pub use self::model::{
     FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
-pub use self::narrow::check_members;
 use self::reach::Reach;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit};
@@ -73,8 +74,8 @@ pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
 /// Says whether the policy leaves out a file of a cached package of this name.
 pub type Excludes<'a> = &'a (dyn Fn(&Location, &str) -> bool + Sync);
 
-pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory {
-    let roots = tree.roots;
+/// The PATHs that have a manifest or a lockfile at their top.
+pub fn projects(tree: Tree) -> Vec<LocationBuf> {
     let is_project = |root: &&LocationBuf| {
         let asks = |file: &File| {
             known_file::of(Location::new(file.path.name()))
@@ -82,7 +83,12 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
         };
         tree.directly_in(&root.as_folder()).any(asks)
     };
-    let projects: Vec<_> = roots.all().filter(is_project).cloned().collect();
+    tree.roots.all().filter(is_project).cloned().collect()
+}
+
+pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory {
+    let roots = tree.roots;
+    let projects = projects(tree);
     let tree = Tree { projects: &projects, ..tree };
     let installed = installed::find(tree);
     let machine = &Machine::default();

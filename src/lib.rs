@@ -2,6 +2,7 @@
 //!
 //! Data flows one way: `store` gives bytes, `walk` hands their text to `detect`, `inventory` makes packages
 //! with the help of each `ecosystem`, `policy` judges them and `report` prints the outcome.
+//! `fetch` alone uses the network, to fill a cache.
 //!
 //! The stable interfaces are the command line and its JSON. [`run`] is the whole public library.
 
@@ -11,6 +12,7 @@ mod db;
 mod detect;
 mod digest;
 mod ecosystem;
+mod fetch;
 #[cfg(fuzzing)]
 pub mod fuzzing;
 mod inventory;

@@ -61,7 +61,7 @@ pub struct Policy {
     scopes: BTreeMap<Scope, Lists>,
     paths: Vec<PathEntry>,
     minimum: Option<Algorithm>,
-    registries: Option<Vec<String>>,
+    pub registries: Option<Vec<String>>,
     /// A lockfile's word on a licence does not stand in for the package's files.
     require_files: bool,
     /// `None` is `off`.

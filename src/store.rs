@@ -6,6 +6,7 @@
 pub mod archive;
 pub mod decode;
 mod disk;
+mod fetched;
 mod git;
 mod installs;
 mod listing;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 use self::archive::{Archive, ArchiveBudget, Format, Member};
 pub use self::decode::decode_text;
 pub use self::disk::{check_size_to_parse, read_text, resolve};
+pub use self::fetched::{Draft, Fetched};
 pub use self::git::declared_submodules;
 pub use self::installs::{InstallFolders, Installs};
 pub use self::listing::{Job, Selection, is_version_control};

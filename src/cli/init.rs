@@ -141,31 +141,26 @@ fn registries_section(inventory: &Inventory) -> String {
     )
 }
 
-/// The locked packages that a full install would bring, and that are not at hand.
+/// The locked packages that are not at hand.
 fn uninstalled(inventory: &Inventory) -> usize {
-    let absent = inventory.packages.iter().filter(|package| !package.at_hand);
-    absent.filter(|package| package.is_locked() && !package.is_conditional).count()
+    inventory.packages.iter().filter(|package| !package.at_hand && package.is_locked()).count()
 }
 
-/// The keys that make a skipped install fail, and the list of waivers.
+/// The keys that make an unread package fail, and the list of waivers.
 fn closing_section(inventory: &Inventory) -> String {
     const STRICT: &str = "require-files: true\nrules:\n  license-unavailable: error\n";
     const WAIVERS: &str = "# Exceptions, each with its reason. `licit audit --waivers` prints them ready to paste.\nwaivers:\n";
-    const OTHER_SYSTEMS: &str = "  - path: \"**\"\n    rule: license-unavailable\n    conditional: true\n    \
-                                 reason: Only other systems install it.\n";
     let others = || inventory.packages.iter().filter(|package| !package.first_party);
     if uninstalled(inventory) > 0 {
         let commented: String = STRICT.lines().flat_map(|line| ["# ", line, "\n"]).collect();
         format!(
-            "# Some packages were not at hand. Once CI installs them all, make a skipped install fail:\n\
+            "# Some packages were not at hand. Once CI runs `licit fetch`, make an unread package fail:\n\
              {commented}\n{WAIVERS}"
         )
     } else if others().any(|package| package.at_hand) {
-        let waiver =
-            if others().any(|package| package.is_conditional) { OTHER_SYSTEMS } else { "" };
         format!(
-            "# The packages are at hand today, so a CI job that forgets to install them must not pass.\n\
-             {STRICT}\n{WAIVERS}{waiver}"
+            "# The packages are at hand today, so a CI job that forgets to fetch them must not pass.\n\
+             {STRICT}\n{WAIVERS}"
         )
     } else {
         WAIVERS.into()
@@ -201,12 +196,12 @@ fn advice(preset: &str, audit: &Audit) -> Vec<String> {
     lines.extend([String::new(), "Next:".into()]);
     if let absent @ 1.. = uninstalled(&audit.inventory) {
         lines.push(format!(
-            "  Install the dependencies, then run `licit init --force`: {} could not be read.",
+            "  Run `licit fetch`, then `licit init --force`: {} could not be read.",
             counted(absent, "package")
         ));
     }
     let steps: &[&str] = if errors.is_empty() {
-        &["licit audit    run this in CI, after the dependencies are installed"]
+        &["licit fetch && licit audit    run this in CI"]
     } else {
         &[
             "licit audit --waivers                        see each one, and how to waive it",

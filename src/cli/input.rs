@@ -36,7 +36,7 @@ pub struct Input {
 
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    pub jobs: Option<NonZeroUsize>,
 }
 
 /// The threads that a command runs on.
@@ -76,7 +76,8 @@ pub fn request(paths: Vec<PathBuf>, policy: Policy) -> Request {
 /// Runs an audit, with its progress and whatever could not be read on standard error.
 pub fn audit(request: &Request) -> Result<Audit, String> {
     let progress = Progress::start();
-    let audit = crate::audit::run(request, &|files| progress.show(files));
+    let audit =
+        crate::audit::run(request, &|files| progress.show(format_args!("{files} files read")));
     drop(progress);
     let (audit, notes) = audit?;
     notes.iter().for_each(|note| output::complain(note));

@@ -22,11 +22,11 @@ impl Progress {
         Self(io::stderr().is_terminal().then(line))
     }
 
-    pub fn show(&self, files: usize) {
+    pub fn show(&self, state: std::fmt::Arguments) {
         let Some(Ok(mut line)) = self.0.as_ref().map(Mutex::try_lock) else { return };
         let now = Instant::now();
         if now >= line.due {
-            let text = format!("licit: {files} files read");
+            let text = format!("licit: {state}");
             let _ = write!(io::stderr(), "\r{text:0$}", line.width);
             *line = Line { due: now + REFRESH, width: text.len().max(line.width) };
         }

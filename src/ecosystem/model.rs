@@ -6,6 +6,7 @@ mod cached;
 mod conventions;
 mod copy;
 mod entry;
+pub mod fetching;
 pub mod fragment;
 pub mod known_file;
 mod line;

@@ -113,6 +113,7 @@ impl<'a> Assembly<'a> {
         }
         package.source = entry.addresses.first().map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
+        package.can_fetch = lock.can_fetch(entry);
         let (status, of_hashes) = integrity::status(lock, entry);
         let is_contradicted =
             examined.check.problems.iter().any(|problem| problem.rule != Rule::NotCovered);
@@ -170,7 +171,7 @@ impl<'a> Assembly<'a> {
         let message = format!(
             "the vendored files in {first}{others} were not checked: no cache has the published ones"
         );
-        let remedy = format!("Run `{}`, and audit again.", lock.fetch_command());
+        let remedy = format!("Run `licit fetch` or `{}`, and audit again.", lock.fetch_command());
         self.inventory.problems.push(
             Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy).on(grounds),
         );

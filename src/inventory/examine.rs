@@ -11,8 +11,10 @@ use super::matching::EntryId;
 use super::vendor::Inspection;
 use super::verify::{self, Check};
 use crate::detect::Detector;
-use crate::ecosystem::model::{Cached, Candidate, Lock, LockEntry, PackageSource, Surroundings};
-use crate::store::{Location, LocationBuf, Store};
+use crate::ecosystem::model::{
+    Cached, Candidate, Lock, LockEntry, PackageCopy, PackageSource, Surroundings,
+};
+use crate::store::{Fetched, Location, LocationBuf, Store};
 
 #[derive(Default)]
 pub struct Examined {
@@ -38,7 +40,7 @@ pub fn examine(
     listed: &[Vec<EntryId>],
     excludes: Excludes,
 ) -> Examination {
-    let Surroundings { tree, machine, .. } = around;
+    let tree = around.tree;
     let mut copies_of: HashMap<EntryId, Vec<usize>> = HashMap::default();
     let mut inner_roots = vec![Vec::new(); installed.copies.len()];
     for (at, (copy, entries)) in installed.copies.iter().zip(listed).enumerate() {
@@ -56,15 +58,9 @@ pub fn examine(
         let (lock, entry) = (&locks[lock_at], &locks[lock_at].entries[at]);
         let copies = copies_of.get(&(lock_at, at)).cloned().unwrap_or_default();
         // Each entry has a store of its own, so that what was read of its cached archive is let go.
-        let (caches, mut check) = (Store::disk(), Check::default());
-        let is_fetched = !matches!(entry.source, PackageSource::Folder(_) | PackageSource::Bundled);
-        if is_fetched {
-            let archives =
-                copies.iter().filter_map(|&copy| installed.copies[copy].archive.as_deref());
-            let mut cached = in_tree(lock, entry, archives);
-            lock.ecosystem.find_cached(lock, entry, machine, &mut cached);
-            check = verify::check(lock, entry, cached, [&caches, tree.store]);
-        }
+        let (caches, is_fetched) = (Store::disk(), is_fetched(entry));
+        let mut check =
+            check(lock, entry, copies.iter().map(|&at| &installed.copies[at]), around, &caches);
         if let Some(record) =
             records[lock_at].as_ref().filter(|_| !matches!(entry.source, PackageSource::Git { .. }))
         {
@@ -111,6 +107,27 @@ pub fn examine(
     let entries =
         locks.iter().map(|lock| all.by_ref().take(lock.entries.len()).collect()).collect();
     Examination { entries, cached }
+}
+
+pub fn is_fetched(entry: &LockEntry) -> bool {
+    !matches!(entry.source, PackageSource::Folder(_) | PackageSource::Bundled)
+}
+
+/// Hashes what the tree and the caches hold of an entry.
+pub fn check<'a>(
+    lock: &Lock,
+    entry: &LockEntry,
+    copies: impl Iterator<Item = &'a PackageCopy>,
+    around: Surroundings,
+    caches: &Store,
+) -> Check {
+    if !is_fetched(entry) {
+        return Check::default();
+    }
+    let mut cached = in_tree(lock, entry, copies.filter_map(|copy| copy.archive.as_deref()));
+    lock.ecosystem.find_cached(lock, entry, around.machine, &mut cached);
+    cached.offer_fetched(lock, entry, &around.machine.once(Fetched::locate));
+    verify::check(lock, entry, cached, [caches, around.tree.store])
 }
 
 /// Starts the search with the archives in the tree that hold a package of the entry's name and version.

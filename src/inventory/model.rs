@@ -53,9 +53,8 @@ pub struct Inventory {
     pub fetches: Vec<Fetch>,
     /// The files of cached packages that the policy excludes.
     pub excluded: Vec<LocationBuf>,
-    /// With `--member`, the name of each workspace member, and the words that named none.
-    pub member_names: Vec<String>,
-    pub unknown_members: Vec<String>,
+    /// The error, if `--member` names none.
+    pub unknown_member: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -149,6 +148,8 @@ pub struct Package {
     pub at_hand: bool,
     /// Only some systems install it, so a full install may leave it out.
     pub is_conditional: bool,
+    /// `licit fetch` knows where to get it.
+    pub can_fetch: bool,
     pub supplier: Option<String>,
     /// The manifest's word alone.
     pub declared_license: Option<Expr>,
@@ -193,6 +194,7 @@ impl Package {
             first_party: false,
             at_hand: false,
             is_conditional: false,
+            can_fetch: false,
             supplier: None,
             declared_license: None,
             locked_license: None,
@@ -282,12 +284,13 @@ impl Inventory {
             None => "is neither installed nor cached, so its licence is not known",
             Some(_) => "is neither installed nor cached, so its files were not checked",
         };
-        let remedy = match about.is_conditional {
-            true => format!(
-                "Only some systems install such a package. If `{fetch_command}` does not, audit on one \
-                 that does, or add a waiver with `conditional: true`."
-            ),
-            false => format!("Run `{fetch_command}`, and audit again."),
+        let remedy = match (about.can_fetch, about.is_conditional) {
+            (true, true) => {
+                "Only some systems install such a package. Run `licit fetch`, and audit again."
+                    .into()
+            }
+            (true, false) => format!("Run `licit fetch` or `{fetch_command}`, and audit again."),
+            (false, _) => format!("Run `{fetch_command}`, and audit again."),
         };
         self.problem(Rule::LicenseUnavailable, package, predicate).with_remedy(remedy)
     }

@@ -1,5 +1,7 @@
 //! Leaves out of an inventory what `--member` and `--target` do not reach.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 
 use super::reach::Reach;
@@ -12,11 +14,21 @@ use crate::store::Location;
 const MOST_NAMES_SHOWN: usize = 20;
 
 /// A lock, the index of its first package, and what is reached of it.
-type Reached<'a> = (&'a Lock, usize, Reach);
+pub type Reached<'a> = (&'a Lock, usize, Reach);
 
-pub fn check_members(inventory: &Inventory) -> Result<(), String> {
-    let Some(word) = inventory.unknown_members.first() else { return Ok(()) };
-    let names = &inventory.member_names;
+/// Each word of `--member` must name a member of some lock.
+pub fn check_members<'a>(
+    locks: impl Iterator<Item = &'a Lock> + Clone,
+    narrowing: &Narrowing,
+) -> Result<(), String> {
+    let members = locks.flat_map(|lock| &lock.members);
+    let Some(word) =
+        narrowing.members.iter().find(|word| !members.clone().any(|it| it.is_called(word)))
+    else {
+        return Ok(());
+    };
+    let names: BTreeSet<_> = members.filter_map(|it| it.names.first().cloned()).collect();
+    let names: Vec<_> = names.into_iter().collect();
     let cure = match names.len() {
         0 => "no lockfile in the PATHs has one, so give the workspace's folder as the PATH".into(),
         ..=MOST_NAMES_SHOWN => format!("the members are {}", names.join(", ")),
@@ -31,18 +43,9 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
     if !narrowing.is_active() {
         return;
     }
-    let members = locks.iter().flat_map(|(lock, ..)| &lock.members);
-    inventory.member_names = members.clone().filter_map(|it| it.names.first().cloned()).collect();
-    inventory.member_names.sort();
-    inventory.member_names.dedup();
-    let unknown =
-        narrowing.members.iter().filter(|word| !members.clone().any(|it| it.is_called(word)));
-    inventory.unknown_members = unknown.cloned().collect();
-
+    inventory.unknown_member = check_members(locks.iter().map(|it| it.0), narrowing).err();
     let owners = Owners::of(locks);
-    let is_kept = |(lock, _, reach): &Reached| {
-        narrowing.members.is_empty() || reach.is_named || owners.holds(lock)
-    };
+    let is_kept = |reached: &Reached| owners.keeps(reached, narrowing);
     let left_out = owners.left_out(locks.iter().filter(|it| !is_kept(it)).map(|it| it.0));
     let is_inside =
         |path: &Location| path.ancestors().find_map(|it| left_out.get(it)) != Some(&true);
@@ -66,10 +69,10 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
 }
 
 /// The folders of the members in the locks that `--member` names, each with its lock and whether it is reached.
-struct Owners<'a>(HashMap<&'a Location, (&'a Lock, bool)>);
+pub struct Owners<'a>(HashMap<&'a Location, (&'a Lock, bool)>);
 
 impl<'a> Owners<'a> {
-    fn of(locks: &[Reached<'a>]) -> Self {
+    pub fn of(locks: &[Reached<'a>]) -> Self {
         let mut owners: HashMap<_, (_, bool)> = HashMap::default();
         for (lock, _, reach) in locks.iter().filter(|(.., reach)| reach.is_named) {
             let members =
@@ -86,9 +89,11 @@ impl<'a> Owners<'a> {
     }
 
     /// A reached member may have parts in another language, with a lockfile of their own.
-    fn holds(&self, lock: &Lock) -> bool {
+    pub fn keeps(&self, (lock, _, reach): &Reached, narrowing: &Narrowing) -> bool {
         let owner = lock.path.ancestors().find_map(|folder| self.0.get(folder));
-        owner.is_some_and(|(its, is_reached)| *is_reached && its.ecosystem != lock.ecosystem)
+        narrowing.members.is_empty()
+            || reach.is_named
+            || owner.is_some_and(|(its, is_reached)| *is_reached && its.ecosystem != lock.ecosystem)
     }
 
     /// For each member's folder, whether its own files are left out. One that holds a reached member stays.

@@ -21,6 +21,8 @@ pub struct Fetch {
     pub address: Address,
     /// The project configures the host, or most of the lockfile uses it for the same purpose.
     pub is_usual: bool,
+    /// Most of the lockfile uses the host, and the project does not configure it.
+    pub is_implied: bool,
 }
 
 /// The problems that an entry's own words show.
@@ -107,11 +109,21 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
             }
             fetches.push((
                 host,
-                Fetch { package: first + at, address: address.clone(), is_usual: false },
+                Fetch {
+                    package: first + at,
+                    address: address.clone(),
+                    is_usual: false,
+                    is_implied: false,
+                },
             ));
         }
         for address in &entry.registries {
-            let fetch = Fetch { package: first + at, address: address.clone(), is_usual: true };
+            let fetch = Fetch {
+                package: first + at,
+                address: address.clone(),
+                is_usual: true,
+                is_implied: false,
+            };
             fetches.extend(address.host().map(|host| (host, fetch)));
         }
         // An entry with no address comes from the default registry, and counts against every named host.
@@ -123,10 +135,9 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
     }
     let judge = |(host, fetch): (String, Fetch)| {
         let purpose = fetch.address.purpose;
-        let is_usual = fetch.is_usual
-            || configured.contains(&host)
-            || uses[&(purpose, host)] * 2 > totals[&purpose];
-        Fetch { is_usual, ..fetch }
+        let is_configured = fetch.is_usual || configured.contains(&host);
+        let is_implied = !is_configured && uses[&(purpose, host)] * 2 > totals[&purpose];
+        Fetch { is_usual: is_configured || is_implied, is_implied, ..fetch }
     };
     fetches.into_iter().map(judge).collect()
 }

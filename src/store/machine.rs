@@ -38,6 +38,27 @@ pub fn variable_list(name: &str) -> Vec<LocationBuf> {
     paths.map(|path| LocationBuf::of_path(&path)).collect()
 }
 
+pub fn text_variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The text of one of the user's settings files. It is empty if there is none.
+pub fn settings(file: Option<LocationBuf>) -> String {
+    file.map(|file| Store::disk().settings(&file)).unwrap_or_default()
+}
+
+/// Fills in each `${NAME}`. Only the user's own settings may be given to it, as variables hold secrets.
+pub fn with_variables(text: &str) -> String {
+    let mut parts = text.split("${");
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |done, part| {
+        let (inside, rest) = part.split_once('}').unwrap_or(("", part));
+        let (name, default) = inside.split_once(":-").unwrap_or((inside, ""));
+        let value = text_variable(name.trim_start_matches("env.").trim_end_matches('?'));
+        done + value.as_deref().unwrap_or(default) + rest
+    })
+}
+
 /// The options in a variable that a tool splits as a shell does.
 pub fn words(name: &str) -> Vec<String> {
     shlex::split(&std::env::var(name).unwrap_or_default()).unwrap_or_default()

@@ -74,6 +74,8 @@ pub enum SkipReason {
     Excluded,
     Policy,
     Baseline,
+    /// The folder that `licit fetch` fills.
+    Cache,
     Report,
     Link,
     Special,
@@ -95,6 +97,7 @@ impl SkipReason {
             Self::Excluded => "excluded",
             Self::Policy => "policy",
             Self::Baseline => "baseline",
+            Self::Cache => "cache",
             Self::Report => "report",
             Self::Link => "link",
             Self::Special => "special-file",

@@ -2,6 +2,7 @@
 
 mod cache;
 mod features;
+mod fetch;
 mod fragment;
 mod lock;
 mod manifest;
@@ -14,6 +15,8 @@ pub struct Cargo;
 
 static CONVENTIONS: Conventions = Conventions {
     refine: Some(features::refine),
+    fetching: Some(&fetch::FETCHING),
+    published_folder: Some(|entry| entry.label("-")),
     fragment_stems: &["checksum =", "\"checksum "],
     ..Conventions::strict("cargo")
 };

@@ -1,5 +1,6 @@
 //! PHP's Composer.
 
+mod fetch;
 mod lock;
 
 use crate::ecosystem::model::FileKind::*;
@@ -10,6 +11,7 @@ pub struct Composer;
 static CONVENTIONS: Conventions = Conventions {
     canonical_name: str::to_lowercase,
     installer_folders: &["vendor/composer/"],
+    fetching: Some(&fetch::FETCHING),
     ..Conventions::strict("composer")
 };
 

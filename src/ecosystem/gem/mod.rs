@@ -1,5 +1,6 @@
 //! Ruby's gems and Bundler.
 
+mod fetch;
 mod gemfile;
 mod gemspec;
 mod installed;
@@ -15,6 +16,7 @@ static CONVENTIONS: Conventions = Conventions {
         (name == installed::gem_file(entry)).then_some(Certainty::Certain)
     },
     top_folder: installed::top_folder,
+    fetching: Some(&fetch::FETCHING),
     ..Conventions::strict("gem")
 };
 

@@ -5,9 +5,18 @@ use crate::ecosystem::prelude::*;
 
 pub struct Cache(Option<LocationBuf>);
 
+fn settings() -> Option<LocationBuf> {
+    variable("GOENV").or_else(|| machine::user_settings("go/env"))
+}
+
+/// A variable, or else what `go env -w` has set.
+pub fn setting_text(name: &str) -> Option<String> {
+    text_variable(name)
+        .or_else(|| machine::value_of(&machine::settings(settings()), name).map(String::from))
+}
+
 impl Cache {
     pub fn locate() -> Self {
-        let settings = || variable("GOENV").or_else(|| machine::user_settings("go/env"));
         let workspace = || {
             let listed = machine::variable_list("GOPATH").into_iter().next();
             listed.or_else(|| setting(settings(), "GOPATH")).or_else(|| in_home("go"))
@@ -44,7 +53,7 @@ impl Cache {
 }
 
 /// The cache writes a capital as `!` and its small letter, for file systems that ignore case.
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     let escape = |letter: char| {
         letter.is_ascii_uppercase().then_some('!').into_iter().chain([letter.to_ascii_lowercase()])
     };

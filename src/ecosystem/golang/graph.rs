@@ -7,6 +7,7 @@ use regex::Regex;
 use super::cache::Cache;
 use super::directives::parse;
 use crate::ecosystem::prelude::*;
+use crate::store::Fetched;
 
 /// An `import` with one path, or with several in brackets.
 static IMPORTS: LazyLock<Regex> = LazyLock::new(|| {
@@ -27,7 +28,7 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
             PackageSource::Folder(Some(folder)) => {
                 source.tree.text(&folder.child("go.mod")).map(String::from)
             }
-            _ => cache.manifest(entry),
+            _ => cache.manifest(entry).or_else(|| fetched_manifest(source.machine, lock, entry)),
         };
         let required = manifest.as_deref().map(|text| {
             let required = parse(text).required.into_iter();
@@ -55,6 +56,15 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
     }
     lock.records_edges = lock.entries.iter().any(|entry| !entry.has_unknown_needs);
     scope_tools(lock, tools.iter().filter_map(|package| provider(package)).collect());
+}
+
+fn fetched_manifest(machine: &Machine, lock: &Lock, entry: &LockEntry) -> Option<String> {
+    let (zip, wanted) = (
+        machine.once(Fetched::locate).by_name(&lock.cache_name(entry))?,
+        entry.label("@") + "/go.mod",
+    );
+    // A module from before go.mod needs nothing that Go knows of.
+    Some(Store::disk().first_member(&zip, |it| it.as_str() == wanted).ok()?.unwrap_or_default())
 }
 
 /// The modules that some files import from. `None` if there is no file, or one cannot be read.

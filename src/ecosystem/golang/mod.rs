@@ -2,6 +2,7 @@
 
 mod cache;
 mod directives;
+mod fetch;
 mod graph;
 mod lock;
 mod sum;
@@ -16,6 +17,8 @@ static CONVENTIONS: Conventions = Conventions {
     purl_ignores_case: true,
     hash: sum::hash_module,
     nested_folder: Some(""),
+    fetching: Some(&fetch::FETCHING),
+    published_folder: Some(|entry| entry.label("@")),
     fragment_stems: &[" h1:"],
     ..Conventions::strict("golang")
 };

@@ -2,6 +2,7 @@
 
 mod build_script;
 mod dependency;
+mod fetch;
 mod gradle;
 mod lineage;
 mod model;
@@ -31,6 +32,7 @@ static CONVENTIONS: Conventions = Conventions {
         Some(stem) => LocationBuf::from(format!("{stem}.jar")).members().child("META-INF/"),
         None => pom.folder().to_owned(),
     },
+    fetching: Some(&fetch::FETCHING),
     ..Conventions::strict("maven")
 };
 
@@ -87,15 +89,14 @@ impl Ecosystem for Maven {
         for name in &entry.file_names {
             cached.offer(repository.file(&release, name), None, Certainty::Certain);
         }
-        let qualifier = |key| {
-            entry.qualifiers.iter().find(|(its, _)| *its == key).map(|(_, value)| value.as_str())
-        };
-        let own = release.file_name(
-            qualifier("classifier").unwrap_or_default(),
-            qualifier("type").unwrap_or("jar"),
-        );
-        let mut files: Vec<_> = [own, release.file_name("", "pom")]
+        let names = [
+            release.own_file_name(entry),
+            release.file_name("", "aar"),
+            release.file_name("", "pom"),
+        ];
+        let mut files: Vec<_> = names
             .iter()
+            .chain(&entry.file_names)
             .filter_map(|it| repository.file(&release, it))
             .collect();
         // Gradle's lockfile does not say which of a release's files it uses.

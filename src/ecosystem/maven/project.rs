@@ -6,7 +6,7 @@ use super::lineage::Pom;
 use super::reactor::Reactor;
 use super::repository::{Coordinates, Repository};
 use super::resolve::{Classpath, Resolution, Resolved};
-use super::{pom, version};
+use super::{fetch, pom, version};
 use crate::ecosystem::prelude::*;
 
 /// A message names no more missing POMs than this.
@@ -65,6 +65,13 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         .collect();
     missing.sort_by_key(|it| !project.missing.contains(it));
     report_missing(lock, &missing);
+    // Until the project's own parents and BOMs are here, any other version may be the wrong one.
+    missing.retain(|it| {
+        (project.missing.is_empty() || project.missing.contains(it))
+            && !it.version.is_empty()
+            && !it.to_string().contains("${")
+    });
+    lock.lacking = missing.into_iter().map(fetch::description).collect();
 }
 
 fn is_exact(version: &str) -> bool {
@@ -113,7 +120,7 @@ fn report_missing(lock: &mut Lock, missing: &[&Coordinates]) {
         "{} was resolved only in part: no repository on this machine has {listed}",
         lock.path
     );
-    let remedy = format!("Run `{}`, and audit again.", lock.fetch_command());
+    let remedy = format!("Run `licit fetch` or `{}`, and audit again.", lock.fetch_command());
     let problem = Problem::at(Rule::NotCovered, &lock.path, 1, message).with_remedy(remedy);
     lock.problems.push(problem.on(names.into_iter().map(Ground::Exact)));
 }

@@ -1,10 +1,11 @@
-//! Maven's local repository and Gradle's cache.
+//! Maven's local repository, Gradle's cache and what `licit fetch` has kept.
 
 use std::sync::Arc;
 
 use super::model::Models;
+use super::version;
 use crate::ecosystem::prelude::*;
-use crate::store::Memo;
+use crate::store::{Fetched, Memo};
 
 /// One release, which may have several files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -33,6 +34,25 @@ impl Coordinates {
         format!("{}-{}{dash}{classifier}.{extension}", self.artifact, self.version)
     }
 
+    /// The name of the file that an entry's classifier and type stand for.
+    pub fn own_file_name(&self, entry: &LockEntry) -> String {
+        let qualifier = |key| {
+            entry.qualifiers.iter().find(|(its, _)| *its == key).map(|(_, value)| value.as_str())
+        };
+        self.file_name(
+            qualifier("classifier").unwrap_or_default(),
+            qualifier("type").unwrap_or("jar"),
+        )
+    }
+
+    /// One of the release's files, as `licit fetch` is asked for it.
+    pub fn file(&self, name: &str) -> LockEntry {
+        LockEntry {
+            file_names: vec![name.into()],
+            ..LockEntry::new(&self.name(), Some(&self.version), 1)
+        }
+    }
+
     /// The folder of all the artifact's versions, as a repository lays it out.
     fn artifact_path(&self) -> String {
         format!("{}/{}", self.group.replace('.', "/"), self.artifact)
@@ -45,7 +65,15 @@ impl std::fmt::Display for Coordinates {
     }
 }
 
+/// The list of an artifact's versions.
+pub const METADATA: &str = "maven-metadata.xml";
+
+pub fn user_settings() -> Node {
+    syntax::readable(syntax::xml(&machine::settings(in_home(".m2/settings.xml"))))
+}
+
 pub struct Repository {
+    fetched: Fetched,
     local: Option<LocationBuf>,
     gradle: Option<LocationBuf>,
     /// That of the JDK on this machine, which some profiles depend on.
@@ -58,8 +86,7 @@ impl Repository {
     pub fn locate() -> Self {
         let options = ["MAVEN_ARGS", "MAVEN_OPTS"].map(|name| machine::words(name)).concat();
         let given = options.iter().find_map(|option| option.strip_prefix("-Dmaven.repo.local="));
-        let settings = in_home(".m2/settings.xml").map(|file| Store::disk().settings(&file));
-        let settings = syntax::readable(syntax::xml(&settings.unwrap_or_default()));
+        let settings = user_settings();
         let stated = settings
             .get("localRepository")
             .str()
@@ -75,6 +102,7 @@ impl Repository {
             local: machine::folder(local.or_else(|| in_home(".m2/repository"))),
             gradle: machine::folder(gradle.map(|home| home.child("caches/modules-2/files-2.1"))),
             java_version: machine::value_of(&release, "JAVA_VERSION").map(String::from),
+            fetched: Fetched::locate(),
             poms: Memo::default(),
             models: Models::default(),
         }
@@ -93,7 +121,14 @@ impl Repository {
             local.inside(&format!("{}/{}/{name}", it.artifact_path(), it.version))
         });
         let in_gradle = || self.gradle_files(it).into_iter().find(|file| file.name() == name);
-        local.filter(|file| machine::is_file(file)).or_else(in_gradle)
+        local
+            .filter(|file| machine::is_file(file))
+            .or_else(in_gradle)
+            .or_else(|| self.fetched(it, name))
+    }
+
+    fn fetched(&self, it: &Coordinates, name: &str) -> Option<LocationBuf> {
+        self.fetched.by_name(&it.file(name).file_cache_name(super::CONVENTIONS.purl_type, name))
     }
 
     /// `None` if it is not on this machine, or does not parse.
@@ -104,15 +139,21 @@ impl Repository {
         })
     }
 
-    /// The versions of an artifact whose POM is in the local repository.
-    pub fn versions(&self, it: &Coordinates) -> Vec<String> {
+    /// The highest version that is wanted: of those in the local repository, else of those in a fetched list.
+    pub fn highest(&self, it: &Coordinates, is_wanted: impl Fn(&String) -> bool) -> Option<String> {
         let folder = self.local.as_ref().and_then(|local| local.inside(&it.artifact_path()));
-        let versions =
-            folder.into_iter().flat_map(machine::children).map(|it| it.name().to_owned());
-        versions
-            .filter(|version| {
-                self.pom(&Coordinates { version: version.clone(), ..it.clone() }).is_some()
-            })
-            .collect()
+        let of = |version: &str| Coordinates { version: version.into(), ..it.clone() };
+        let local = folder.into_iter().flat_map(machine::children).map(|it| it.name().to_owned());
+        let local = local.filter(|version| is_wanted(version) && self.pom(&of(version)).is_some());
+        local.max_by(|a, b| version::compare(a, b)).or_else(|| {
+            let list =
+                syntax::readable(syntax::xml(&machine::settings(self.fetched(&of(""), METADATA))));
+            let listed = list
+                .get("versioning")
+                .get("versions")
+                .children()
+                .filter_map(|it| it.str().map(String::from));
+            listed.filter(&is_wanted).max_by(|a, b| version::compare(a, b))
+        })
     }
 }

@@ -139,13 +139,15 @@ impl Resolution {
         let is_admitted =
             |version: &String| ranges.iter().all(|range| version::admits(range, version));
         if version::is_range(&asked) || !is_admitted(&asked) {
-            let versions = modeller
-                .repository
-                .versions(&dependency.coordinates)
-                .into_iter()
-                .filter(is_admitted);
-            dependency.coordinates.version =
-                versions.max_by(|a, b| version::compare(a, b)).unwrap_or(asked);
+            let only = asked
+                .strip_prefix('[')
+                .and_then(|it| it.strip_suffix(']'))
+                .filter(|it| !it.contains(','));
+            let chosen = only
+                .map(String::from)
+                .or_else(|| modeller.repository.highest(&dependency.coordinates, is_admitted));
+            // With no version at hand that fits, the range is what is missing.
+            dependency.coordinates.version = chosen.or(ranges.last().cloned()).unwrap_or(asked);
         }
         let mut model =
             modeller.find(&dependency.coordinates).filter(|_| dependency.scope != "system");

@@ -53,7 +53,7 @@ impl Address {
         scheme.rsplit('+').next().unwrap_or(scheme).to_ascii_lowercase()
     }
 
-    fn parsed(&self) -> Option<Url> {
+    pub fn parsed(&self) -> Option<Url> {
         let mut shorthands = GIT_SHORTHANDS.iter();
         let spelt = shorthands.find_map(|(prefix, host)| {
             Some(format!("https://{host}/{}", self.url.strip_prefix(prefix)?))

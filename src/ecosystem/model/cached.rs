@@ -1,8 +1,9 @@
 //! What is at hand of one locked release, besides its installed copies.
 
+use super::{Lock, LockEntry};
 use crate::db::expr::Expr;
-use crate::digest::Hash;
-use crate::store::{Location, LocationBuf, Store, Unread, machine};
+use crate::digest::{self, Hash, Hashed};
+use crate::store::{Fetched, Location, LocationBuf, Store, Unread, machine};
 
 #[derive(Default)]
 pub struct Cached {
@@ -62,6 +63,32 @@ impl Cached {
             published: None,
         });
         self.candidates.last_mut()
+    }
+
+    /// Adds what `licit fetch` has kept of an entry.
+    pub fn offer_fetched(&mut self, lock: &Lock, entry: &LockEntry, fetched: &Fetched) {
+        let conventions = lock.ecosystem.conventions();
+        let by_digest = digest::accepted(&entry.hashes)
+            .into_iter()
+            .find_map(|it| fetched.by_digest(conventions.purl_type, it));
+        // A swapped hash leads to no content, but the name leads to what was really fetched.
+        let Some(file) = by_digest.clone().or_else(|| fetched.by_name(&lock.cache_name(entry)))
+        else {
+            return;
+        };
+        let is_hashed = |hash: &Hash| match &hash.of {
+            Hashed::File(name) => name.as_deref() == Some(file.name()),
+            Hashed::Repacked(_) => file.extension() == "zip",
+            _ => true,
+        };
+        if by_digest.is_none() && !(lock.can_verify(entry) && entry.hashes.iter().any(is_hashed)) {
+            if self.candidates.is_empty() && self.unpacked.is_none() {
+                self.unpacked = Some((file.clone(), file.name().into()));
+            }
+        } else if let Some(candidate) = self.offer(Some(file), None, Certainty::Likely) {
+            let folder = conventions.published_folder.map(|folder| folder(entry));
+            candidate.published = folder.map(|it| candidate.place.members().child(&it).as_folder());
+        }
     }
 
     /// Notes a copy that is these files alone, each under its own name.

@@ -1,5 +1,6 @@
 //! The ways in which ecosystems differ in naming, laying out and hashing a release.
 
+use super::fetching::Fetching;
 use super::{Certainty, Lock, LockEntry, Surroundings};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
@@ -37,6 +38,10 @@ pub struct Conventions {
     pub refine: Option<Refine>,
     /// The names of the packages that a copy's manifest needs, for where no lockfile records edges.
     pub needs_in: Option<fn(&str) -> Vec<String>>,
+    /// How `licit fetch` finds a registry's files. Without it, only the addresses in a lockfile are fetched.
+    pub fetching: Option<&'static Fetching>,
+    /// The folder in a release's archive that a vendored copy is made from.
+    pub published_folder: Option<fn(&LockEntry) -> String>,
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
@@ -64,6 +69,8 @@ impl Conventions {
             legal_folder: None,
             refine: None,
             needs_in: None,
+            fetching: None,
+            published_folder: None,
             fragment_stems: &[],
         }
     }

@@ -39,6 +39,8 @@ pub struct Lock {
     /// The other files that the lock speaks for: its manifests and its lists of hashes.
     pub companions: Vec<LocationBuf>,
     pub includes: Vec<Include>,
+    /// The files without which it cannot be read in full, each as an entry with one file name.
+    pub lacking: Vec<LockEntry>,
     /// The hosts that its manifests name as sources.
     pub configured_hosts: Vec<String>,
     pub problems: Vec<Problem>,
@@ -81,6 +83,7 @@ impl Lock {
             syntax_error: None,
             companions: Vec::new(),
             includes: Vec::new(),
+            lacking: Vec::new(),
             configured_hosts: Vec::new(),
             problems: Vec::new(),
             budget,

@@ -3,12 +3,14 @@
 mod berry;
 mod bun;
 mod cache;
+mod fetch;
 mod fragment;
 mod installed;
 mod manifest;
 mod package_lock;
 mod platform;
 mod pnpm;
+mod repack;
 mod settings;
 mod source;
 mod workspace;
@@ -28,6 +30,7 @@ static CONVENTIONS: Conventions = Conventions {
     installer_folders: &[installed::NODE_MODULES],
     nested_folder: Some(installed::NODE_MODULES),
     refine: Some(platform::refine),
+    fetching: Some(&fetch::FETCHING),
     fragment_stems: &["integrity", "checksum:", ".tgz#", "\"sha512-"],
     ..Conventions::strict("npm")
 };

@@ -4,31 +4,18 @@ use super::{BERRY, BUN, PNPM, YARN};
 use crate::ecosystem::prelude::*;
 
 /// The registry for each scope such as `@acme`. That for all other packages has an empty key.
-type Registries = HashMap<String, String>;
+pub type Registries = HashMap<String, String>;
 
 pub fn apply(source: &LockSource, lock: &mut Lock) {
-    let text = |name| source.nearest(name).map(|(_, text)| text).unwrap_or_default();
-    let mut registries = Registries::default();
-    if lock.is(&BERRY) {
-        for settings in syntax::readable_yaml(&text(".yarnrc.yml")) {
-            add_table(&mut registries, &settings, "npmRegistryServer", "npmScopes");
-        }
-    } else {
+    let registries = of_project(lock, |name| {
         // Only yarn 1 reads the .npmrc of a folder above the project.
-        let own = || source.beside(".npmrc").map(|(_, text)| text).unwrap_or_default();
-        add_lines(&mut registries, &if lock.is(&YARN) { text(".npmrc") } else { own() });
-    }
-    // Each client's own file wins over .npmrc.
-    if lock.is(&YARN) {
-        add_lines(&mut registries, &text(".yarnrc"));
-    } else if lock.is(&BUN) {
-        let settings = syntax::readable(syntax::toml(&text("bunfig.toml")));
-        add_table(&mut registries, settings.get("install"), "registry", "scopes");
-    } else if lock.is(&PNPM) {
-        for settings in syntax::readable_yaml(&text("pnpm-workspace.yaml")) {
-            add_table(&mut registries, &settings, "registry", "registries");
-        }
-    }
+        let file = if name == ".npmrc" && !lock.is(&YARN) {
+            source.beside(name)
+        } else {
+            source.nearest(name)
+        };
+        file.map(|(_, text)| text.into()).unwrap_or_default()
+    });
     lock.set_registries(|entry| {
         let scope = entry.name.split_once('/').map_or("", |(scope, _)| scope);
         let registry = registries.get(scope).or(registries.get(""));
@@ -36,8 +23,36 @@ pub fn apply(source: &LockSource, lock: &mut Lock) {
     });
 }
 
+/// `text` gives that of a settings file, by its name.
+pub fn of_project(lock: &Lock, text: impl Fn(&'static str) -> String) -> Registries {
+    let mut registries = Registries::default();
+    if !lock.is(&BERRY) {
+        add_lines(&mut registries, &text(".npmrc"));
+    }
+    add_client(&mut registries, lock, text);
+    registries
+}
+
+/// Each client's own file wins over .npmrc.
+pub fn add_client(registries: &mut Registries, lock: &Lock, text: impl Fn(&'static str) -> String) {
+    if lock.is(&BERRY) {
+        for settings in syntax::readable_yaml(&text(".yarnrc.yml")) {
+            add_table(registries, &settings, "npmRegistryServer", "npmScopes");
+        }
+    } else if lock.is(&YARN) {
+        add_lines(registries, &text(".yarnrc"));
+    } else if lock.is(&BUN) {
+        let settings = syntax::readable(syntax::toml(&text("bunfig.toml")));
+        add_table(registries, settings.get("install"), "registry", "scopes");
+    } else if lock.is(&PNPM) {
+        for settings in syntax::readable_yaml(&text("pnpm-workspace.yaml")) {
+            add_table(registries, &settings, "registry", "registries");
+        }
+    }
+}
+
 /// `registry=URL` and `@scope:registry=URL`, or the same with a space and quotes.
-fn add_lines(registries: &mut Registries, text: &str) {
+pub fn add_lines(registries: &mut Registries, text: &str) {
     for (key, url) in text.lines().filter_map(|line| line.trim().split_once(['=', ' ', '\t'])) {
         if let Some(scope) = unquoted(key).strip_suffix("registry") {
             let url = url.trim_start_matches(['=', ' ', '\t']).split([' ', '\t']).next();

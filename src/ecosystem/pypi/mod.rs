@@ -1,7 +1,9 @@
 //! Python: pip, Poetry, uv, Pipenv and pylock.toml.
 
 mod cache;
+mod fetch;
 mod fragment;
+mod indexes;
 mod installed;
 mod manifest;
 mod marker;
@@ -28,6 +30,7 @@ static CONVENTIONS: Conventions = Conventions {
     installer_folders: &["site-packages/"],
     legal_folder: Some(".dist-info/licenses/"),
     needs_in: Some(manifest::needs),
+    fetching: Some(&fetch::FETCHING),
     fragment_stems: &["--hash"],
     ..Conventions::strict("pypi")
 };

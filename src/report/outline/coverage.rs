@@ -40,9 +40,9 @@ pub fn lockfiles(audit: &Audit, style: Style) -> Section {
         match (count(false), count(true)) {
             (0, 0) => row,
             _ if already_told.contains(path) => row,
-            (0, _) => {
-                row.detail(format!("{packages} not at hand, which only some systems install"))
-            }
+            (0, _) => row.detail(format!(
+                "{packages} not at hand, which only some systems install; run `licit fetch`"
+            )),
             _ => row.detail(format!("{packages} not at hand; fetch with `{command}`")),
         }
     });
