@@ -161,6 +161,8 @@ pub enum Hashed {
     File(Option<String>),
     /// What the archive holds, whatever its own bytes are.
     Contents,
+    /// The registry's description of the release. It pins none of the release's bytes.
+    Description,
     /// An archive that the package manager packed itself, with its name for the way of packing.
     Repacked(Option<String>),
 }

@@ -6,14 +6,18 @@ pub mod model;
 mod prelude;
 
 mod cargo;
+mod cocoapods;
 mod composer;
+mod dart;
 mod gem;
 mod generic;
 mod golang;
+mod hex;
 mod maven;
 mod npm;
 mod nuget;
 mod pypi;
+mod swift;
 
 use std::fmt;
 
@@ -32,6 +36,10 @@ pub static ALL: &[&dyn Ecosystem] = &[
     &golang::Golang,
     &composer::Composer,
     &gem::Gem,
+    &dart::Dart,
+    &hex::Hex,
+    &cocoapods::CocoaPods,
+    &swift::Swift,
     &nuget::NuGet,
     &maven::Maven,
     &generic::Generic,

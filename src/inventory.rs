@@ -18,6 +18,7 @@ mod licensing;
 mod matching;
 mod member;
 mod model;
+mod needs;
 mod sbom;
 mod source;
 mod standing;
@@ -106,6 +107,7 @@ pub fn build(tree: Tree, excludes: Excludes) -> Inventory {
             first_packages[lock] = next_package;
             holds_packages[at] = true;
             let contents = contents_of(lock, &examination, &installed, &bundles);
+            needs::link(&mut locks[lock], &contents);
             scope_edges(&mut locks[lock], &contents);
             assembly.add_lock(&locks[lock], &examination.entries[lock], &contents);
         } else if let Some(copy) = installed.owners[at] {

@@ -4,6 +4,7 @@
 //! `root.get("a").get("b").str()` needs no checks on the way.
 
 mod builder;
+pub mod code;
 mod json;
 mod size;
 mod toml;

@@ -118,7 +118,8 @@ impl<'a> Assembly<'a> {
         {
             package = member::describe(self.tree, package, entry);
         } else {
-            licensing::conclude(&mut package, at, entry.license.as_ref(), contents);
+            let locked = entry.license.as_ref().or(examined.check.described_license.as_ref());
+            licensing::conclude(&mut package, at, locked, contents);
         }
         self.inventory.packages.push(package);
 

@@ -20,7 +20,7 @@ const SHORTEST_TERMS: usize = 200;
 pub struct Contents {
     pub manifest: Manifest,
     pub manifest_path: Option<LocationBuf>,
-    /// Kept only where the ecosystem takes the scopes of edges from it.
+    /// Kept only where the ecosystem takes edges or their scopes from it.
     pub manifest_text: Option<String>,
     pub evidence: Vec<Located>,
     pub legal_files: Vec<LegalFile>,
@@ -73,7 +73,9 @@ impl Contents {
             let text = file.text.as_deref().unwrap_or_default();
             contents.manifest = manifest::read(&file.path, text).unwrap_or_default();
             contents.manifest_path = Some(file.path.clone());
-            contents.manifest_text = ecosystem.conventions().scope_edges.map(|_| text.into());
+            let conventions = ecosystem.conventions();
+            let has_edges = conventions.scope_edges.is_some() || conventions.read_needs.is_some();
+            contents.manifest_text = has_edges.then(|| text.into());
         }
         let manifest_path = contents.manifest_path.clone();
         let pointed = manifest_path.as_deref().zip(contents.manifest.license_file.as_deref());

@@ -74,6 +74,9 @@ pub fn examine(
             let recorded = record.hashes.get(&lock.release(entry)).map_or(&[][..], Vec::as_slice);
             check.compare_with_record(entry, &record.path, recorded);
         }
+        if let Some((record, hash)) = &entry.installed_hash {
+            check.compare_with_record(entry, record, std::slice::from_ref(hash));
+        }
         let mut vendored = Inspection::default();
         for &at in &copies {
             let copy = &installed.copies[at];

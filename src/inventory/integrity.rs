@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::model::PackageProblem;
 use super::{Integrity, Inventory, Package, source};
-use crate::digest::{self, Algorithm, Digest, Hash};
+use crate::digest::{self, Algorithm, Digest, Hash, Hashed};
 use crate::ecosystem::model::{Lock, LockEntry, PackageSource, Release};
 use crate::problem::Problem;
 use crate::rule::Rule;
@@ -49,7 +49,8 @@ fn malformed(hashes: &[Hash]) -> Option<String> {
 pub fn weak(inventory: &Inventory, minimum: Algorithm) -> Vec<Problem> {
     let problem = |(at, package): (usize, &Package)| {
         let best = digest::strongest(&package.hashes).first()?.algorithm;
-        let is_relied_on = !matches!(package.integrity, Integrity::Exempt | Integrity::Malformed);
+        let is_relied_on = !matches!(package.integrity, Integrity::Exempt | Integrity::Malformed)
+            && package.hashes.iter().any(|hash| hash.of != Hashed::Description);
         (best < minimum && is_relied_on).then(|| {
             let predicate = format!(
                 "has only a {} hash, and the policy asks for {} or better",

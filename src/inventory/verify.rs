@@ -2,6 +2,7 @@
 
 use super::contents::CachedCopy;
 use super::model::PackageProblem;
+use crate::db::expr::Expr;
 use crate::digest::{self, Digest, Hash};
 use crate::ecosystem::model::{Cached, Candidate, Certainty, Lock, LockEntry, PackageSource};
 use crate::rule::Rule;
@@ -14,13 +15,14 @@ pub struct Check {
     pub problems: Vec<PackageProblem>,
     /// The cached copy that the licence can be read from.
     pub copy: Option<CachedCopy>,
+    pub described_license: Option<Expr>,
     /// The cached folder that a vendored copy is compared with. It may lie in an archive.
     pub published: Option<LocationBuf>,
 }
 
 /// `stores` are that of the caches, and that of the tree.
 pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]) -> Check {
-    let mut check = Check::default();
+    let mut check = Check { described_license: cached.described_license, ..Check::default() };
     let store_of = |candidate: &Candidate| stores[usize::from(candidate.is_in_tree)];
     // A commit is pinned by its name. A hash beside it is of an archive that is packed anew each time,
     // with the same bytes only if the lockfile says how.

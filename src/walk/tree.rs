@@ -75,6 +75,20 @@ impl<'a> Tree<'a> {
         })
     }
 
+    /// The folders directly in a folder that hold a scanned file.
+    pub fn folders_in(self, folder: &Location) -> impl Iterator<Item = &'a Location> + use<'a> {
+        let (mut span, start) = (self.span(folder), folder.len());
+        std::iter::from_fn(move || {
+            loop {
+                let path = &self.files[span.next()?].path;
+                let Some(slash) = path[start..].find('/') else { continue };
+                let inner = Location::new(&path[..=start + slash]);
+                span.start = self.span(inner).end;
+                return Some(inner);
+            }
+        })
+    }
+
     /// The text of a file that an ecosystem knows by its name. The scan has kept all of those.
     pub fn text(self, path: &Location) -> Option<&'a str> {
         self.file(path)?.text.as_deref()

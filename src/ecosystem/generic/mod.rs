@@ -9,14 +9,7 @@ static CONVENTIONS: Conventions =
     Conventions { has_several_files: true, ..Conventions::strict("generic") };
 
 static FILES: &[KnownFile] = &[
-    KnownFile(&["Package.resolved", "Package.swift"], Unsupported("Swift Package Manager")),
-    KnownFile(&["Podfile.lock", "Podfile"], Unsupported("CocoaPods")),
     KnownFile(&["Cartfile.resolved", "Cartfile"], Unsupported("Carthage")),
-    KnownFile(&["pubspec.lock", "pubspec.yaml"], Unsupported("Dart pub")),
-    KnownFile(
-        &["mix.lock", "mix.exs", "rebar.lock", "rebar.config", "gleam.toml"],
-        Unsupported("Hex"),
-    ),
     KnownFile(&["conan.lock", "conanfile.txt", "conanfile.py"], Unsupported("Conan")),
     KnownFile(&["vcpkg.json"], Unsupported("vcpkg")),
     KnownFile(

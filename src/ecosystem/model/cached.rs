@@ -13,6 +13,8 @@ pub struct Cached {
     pub inherited_license: Option<Expr>,
     /// The files of that repository that give its terms.
     pub inherited_files: Vec<LocationBuf>,
+    /// The licence that the registry's description states, where a copy does not hold that description.
+    pub described_license: Option<Expr>,
     /// The hashes that a cache recorded for the release, with the name of the record.
     pub records: Vec<(&'static str, Hash)>,
     /// Reads an archive's own name and version. In a cache that is keyed by hash, any hash agrees with some archive.

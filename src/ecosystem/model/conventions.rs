@@ -1,6 +1,6 @@
 //! The ways in which ecosystems differ in naming, laying out and hashing a release.
 
-use super::{Certainty, Lock, LockEntry};
+use super::{Certainty, Lock, LockEntry, Request};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
 use crate::store::{Location, LocationBuf, Store, Unread};
@@ -31,6 +31,8 @@ pub struct Conventions {
     pub nested_folder: Option<&'static str>,
     /// The folder of a copy's own files, given its manifest.
     pub top_folder: fn(&Location) -> LocationBuf,
+    /// What a copy's manifest asks for, by the names or aliases of entries.
+    pub read_needs: Option<fn(&str) -> Vec<Request>>,
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
     /// Gives an entry's edges the scopes that the text of its own manifest states.
@@ -56,6 +58,7 @@ impl Conventions {
             installer_folders: &[],
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
+            read_needs: None,
             legal_folder: None,
             scope_edges: None,
             fragment_stems: &[],

@@ -34,6 +34,8 @@ pub struct LockEntry {
     pub hash_place: Option<(LocationBuf, u32)>,
     /// The package manager itself records no hash for such an entry.
     pub hash_optional: bool,
+    /// The hash that the installer noted in its copy, with the file that holds it.
+    pub installed_hash: Option<(LocationBuf, Hash)>,
     /// The files that the hashes are of, where a release has several.
     pub file_names: Vec<String>,
     pub license: Option<Expr>,
@@ -43,6 +45,8 @@ pub struct LockEntry {
     pub is_conditional: bool,
     /// Those of its needs that hold only on some systems.
     pub conditional_needs: HashSet<usize>,
+    /// Only its own manifest says what it needs. The conventions' `read_needs` reads that.
+    pub has_unread_needs: bool,
     /// The package that was asked for, where this one is installed in its place for no stated reason.
     pub displaces: Option<String>,
     pub needs: Vec<Edge>,
@@ -93,11 +97,13 @@ impl LockEntry {
             hashes: Vec::new(),
             hash_place: None,
             hash_optional: false,
+            installed_hash: None,
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,
             is_conditional: false,
             conditional_needs: HashSet::default(),
+            has_unread_needs: false,
             displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),

@@ -210,6 +210,24 @@ impl Lock {
         }
     }
 
+    /// The same for the manifest of a member or a path dependency. A request with a condition may lack.
+    pub fn link_requests_of(
+        &mut self,
+        from: Option<usize>,
+        manifest: &Location,
+        requests: &[Request],
+        names: &Names,
+    ) {
+        self.companions.push(manifest.to_owned());
+        for request in requests.iter().filter(|request| !request.name.is_empty()) {
+            let found = names.get(&request.name);
+            if found.is_empty() && request.condition.is_empty() {
+                self.report_stale(manifest, request);
+            }
+            found.iter().for_each(|&to| self.link(from, to, request.scope));
+        }
+    }
+
     /// Adds edges that name their target and nothing more. `needs` has the entry, the name and the scope.
     pub fn link_by_name<'a>(
         &mut self,
@@ -266,6 +284,20 @@ impl Names {
         }
         entries.values_mut().for_each(|namesakes| namesakes.truncate(MOST_NAMESAKES));
         Self { ecosystem, entries }
+    }
+
+    /// Where manifests ask for a package by the name that it is installed under.
+    pub fn with_aliases(lock: &Lock) -> Self {
+        let mut names = Self::of(lock);
+        let mut aliased: HashMap<String, Vec<usize>> = HashMap::default();
+        for (at, entry) in lock.entries.iter().enumerate() {
+            for alias in &entry.aliases {
+                aliased.entry(lock.ecosystem.canonical_name(alias)).or_default().push(at);
+            }
+        }
+        aliased.values_mut().for_each(|namesakes| namesakes.truncate(MOST_NAMESAKES));
+        names.entries.extend(aliased);
+        names
     }
 
     pub fn get(&self, name: &str) -> &[usize] {

@@ -38,6 +38,11 @@ impl Request {
         }
     }
 
+    /// Marks a request that need not be locked, as the manifest may not make it.
+    pub fn unless_firm(self, is_firm: bool) -> Self {
+        if is_firm { self } else { Self { condition: "if".into(), ..self } }
+    }
+
     pub fn unnamed(line: u32) -> Self {
         Self::new("", "", Scope::Runtime, line)
     }

@@ -15,7 +15,8 @@
 //! Then each file starts at a line `-- PATH --`. A PATH that starts with `~/` lies in the home folder,
 //! `ARCHIVE!/MEMBER` is packed as the archive's name says, and `LINK -> TARGET` is a symbolic link.
 //! `%KIND:WORD%` is a hash of the word. `%KIND:@PATH%` is one of that file before any edit, and with
-//! `@ARCHIVE!/` it is one of the list of members that Go hashes.
+//! `@ARCHIVE!/` it is one of the list of members that Go hashes. With `@ARCHIVE!/A+B` it is one of those
+//! members, end to end.
 
 use std::collections::BTreeMap;
 
@@ -55,6 +56,10 @@ fn packed(texts: &Texts) -> BTreeMap<String, Vec<u8>> {
 
 fn hashed_bytes(word: &str, texts: &Texts) -> Vec<u8> {
     let Some(path) = word.strip_prefix('@') else { return word.into() };
+    if let Some((archive, names)) = path.split_once("!/").filter(|(_, names)| names.contains('+')) {
+        let members = packed(&members(texts, archive));
+        return names.split('+').flat_map(|name| members[name].clone()).collect();
+    }
     let Some(archive) = path.strip_suffix("!/") else {
         return packed(texts).remove(path).expect(path);
     };
@@ -198,6 +203,26 @@ fn caches_are_found_where_the_users_settings_put_them() {
 #[test]
 fn hashes_and_versions_are_read_as_their_formats_say() {
     check("releases");
+}
+
+#[test]
+fn swift_packages_are_audited() {
+    check("swift");
+}
+
+#[test]
+fn pods_are_audited() {
+    check("cocoapods");
+}
+
+#[test]
+fn dart_packages_are_audited() {
+    check("dart");
+}
+
+#[test]
+fn hex_packages_are_audited() {
+    check("hex");
 }
 
 #[test]

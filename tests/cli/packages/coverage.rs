@@ -25,8 +25,8 @@ fn a_manifest_with_dependencies_and_no_lockfile_is_not_covered() {
 
 #[test]
 fn an_unsupported_ecosystem_is_named_once() {
-    let sandbox = Sandbox::with(&[("pubspec.yaml", "name: a\n"), ("pubspec.lock", "packages:\n")]);
-    assert_eq!(raised(&sandbox.audit(&[])), ["not-covered pubspec.lock:1"]);
+    let sandbox = Sandbox::with(&[("shard.yml", "name: a\n"), ("shard.lock", "shards:\n")]);
+    assert_eq!(raised(&sandbox.audit(&[])), ["not-covered shard.lock:1"]);
 }
 
 #[test]
