@@ -195,6 +195,9 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
     rows = [row for row in locked if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS]
+    # A pinned commit has no hash, and counts where the client lists it.
+    pinned = [row for row in locked if row["integrity"]["status"] == "exempt" and project.startswith("more/")]
+    rows += [row for row in pinned if f"{row['name']}@{row['version']}" in expected]
     actual: Scopes = {}
     for row in sorted(rows, key=lambda row: row["scope"] != "dev"):
         name = python_name(row["name"]) if row["ecosystem"] == "pypi" else row["name"]

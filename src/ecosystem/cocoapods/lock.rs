@@ -1,5 +1,6 @@
 //! Podfile.lock. A pod is one package, whichever of its subspecs are used.
 
+use super::origin::Origins;
 use super::podfile;
 use super::ruby::pod_of;
 use crate::ecosystem::prelude::*;
@@ -39,10 +40,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         lock.report_cut(1, "it ends before the version of CocoaPods");
     }
     let plugins = flutter_plugins(source, root.get("EXTERNAL SOURCES"));
-    let repositories = root.get("SPEC REPOS").fields().iter();
-    let repositories: HashMap<_, _> =
-        repositories.flat_map(|it| it.value.strings().map(|pod| (pod, &*it.key))).collect();
-    let mut direct: Vec<_> = root.get("DEPENDENCIES").items().iter().collect();
+    let mut origins = Origins::of(source, root);
+    let mut needed_by_plugins = Vec::new();
     let (mut positions, mut needs, mut seen) = (HashMap::default(), Vec::new(), HashSet::default());
     for item in root.get("PODS").items() {
         let Some(pod) = Listed::of(item).filter(|it| it.version.is_some() && !it.name.is_empty())
@@ -51,12 +50,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             continue;
         };
         if plugins.contains(pod.name) {
-            direct.extend(pod.needs);
+            needed_by_plugins.extend(pod.needs.iter().filter_map(Listed::of));
             continue;
         }
         if !positions.contains_key(&(pod.name, pod.version)) {
-            let Some(at) = lock.add(entry(source, root, &pod, repositories.get(pod.name).copied()))
-            else {
+            let Some(at) = lock.add(origins.entry(pod.name, pod.version, pod.line)) else {
                 return;
             };
             positions.insert((pod.name, pod.version), at);
@@ -77,70 +75,13 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         asked.extend(podfile.requests.into_iter().map(|request| request.name));
         unasked_scope = Scope::Runtime;
     }
-    let own = root.get("DEPENDENCIES").items().len();
-    for (at, pod) in
-        direct.into_iter().enumerate().filter_map(|(at, it)| Some((at, Listed::of(it)?)))
-    {
+    let direct = root.get("DEPENDENCIES").items().iter().filter_map(Listed::of);
+    for pod in direct.filter(|pod| !asked.contains(pod.name)).chain(needed_by_plugins) {
         if names.get(pod.name).is_empty() && !plugins.contains(pod.name) {
             lock.report_incomplete(None, pod.name);
         }
-        if at >= own || !asked.contains(pod.name) {
-            names.get(pod.name).iter().for_each(|&to| lock.link(None, to, unasked_scope));
-        }
+        names.get(pod.name).iter().for_each(|&to| lock.link(None, to, unasked_scope));
     }
-}
-
-fn entry(source: &LockSource, root: &Node, pod: &Listed, repository: Option<&str>) -> LockEntry {
-    let (folder, mut entry) = (source.folder(), LockEntry::new(pod.name, pod.version, pod.line));
-    let asked = root.get("EXTERNAL SOURCES").get(pod.name);
-    let fetched = root.get("CHECKOUT OPTIONS").get(pod.name);
-    let option = |key| fetched.get(key).str().or(asked.get(key).str());
-    let remote_podspec = option(":podspec").filter(|it| it.contains("://"));
-    // The checksum of a local podspec differs from machine to machine.
-    if asked.is_null() || remote_podspec.is_some() {
-        let hex = root.get("SPEC CHECKSUMS").get(pod.name).str();
-        entry
-            .hashes
-            .extend(hex.map(|it| Hash::hex(it, Algorithm::Sha1, it).of(Hashed::Description)));
-    }
-    let mut podspecs = Vec::new();
-    if let Some(path) = option(":path") {
-        let place = folder.join(path);
-        let place = if place.name().contains(".podspec") {
-            place.folder().to_owned()
-        } else {
-            folder.join_folder(path)
-        };
-        podspecs.extend(
-            ["podspec", "podspec.json"].map(|it| place.child(&format!("{}.{it}", pod.name))),
-        );
-        entry.source = PackageSource::Folder(Some(place));
-    } else if let Some(url) = option(":git") {
-        entry.set_git(url, option(":commit"));
-        let other = asked.get(":git").str().filter(|asked| *asked != url);
-        other.into_iter().for_each(|url| entry.add_address(url, Purpose::Repository));
-    } else if let Some(url) =
-        [":http", ":svn", ":hg"].into_iter().find_map(option).or(remote_podspec)
-    {
-        entry.set_url(url);
-        for (key, algorithm) in [(":sha256", Algorithm::Sha256), (":sha1", Algorithm::Sha1)] {
-            entry.hashes.extend(option(key).map(|hex| Hash::hex(hex, algorithm, hex)));
-        }
-    } else if let Some(path) = option(":podspec") {
-        podspecs.push(folder.join(path));
-        entry.hash_optional = true;
-    } else if let Some(url) = repository.filter(|it| it.contains(':')) {
-        entry.add_address(url, Purpose::Index);
-    }
-    if !asked.is_null() {
-        podspecs.push(folder.child(&format!("Pods/Local Podspecs/{}.podspec.json", pod.name)));
-    }
-    entry.license = podspecs.iter().find_map(|path| {
-        let manifest = crate::detect::manifest::read(path, source.tree.text(path)?)?;
-        manifest.license.filter(|_| manifest.version.is_none_or(|it| Some(&*it) == pod.version))
-    });
-    entry.install_folder = folder.child("Pods").inside(pod.name).map(|it| it.as_folder());
-    entry
 }
 
 /// The pods that are links into a Dart package. The app's pubspec.lock has them audited as that package.

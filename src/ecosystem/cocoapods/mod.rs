@@ -2,6 +2,7 @@
 
 mod cache;
 mod lock;
+mod origin;
 mod podfile;
 mod podspec;
 mod ruby;

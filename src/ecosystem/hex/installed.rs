@@ -1,10 +1,6 @@
 //! Where the clients unpack packages in a project.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
-
-use super::{GLEAM_TOML, Hex, MIX_EXS, REBAR_CONFIG, metadata, mix_exs, tarball};
+use super::{GLEAM_TOML, Hex, MIX_EXS, REBAR_CONFIG, metadata, mix_exs};
 use crate::ecosystem::prelude::*;
 
 pub const REBAR_LIBRARIES: &str = "_build/default/lib/";
@@ -45,27 +41,4 @@ pub fn copies(tree: Tree, File { path, text, .. }: &File) -> Vec<PackageCopy> {
         }));
     }
     copies
-}
-
-/// A key and a checksum in Erlang's binary format for terms.
-static RECORDED: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(inner|outer)_checksumm\x00\x00\x00@([0-9a-fA-F]{64})")
-        .expect("the pattern is valid")
-});
-
-/// The checksum that Mix noted in the `.hex` file of its copy, if that copy has the entry's version.
-pub fn recorded_hash(tree: Tree, entry: &LockEntry) -> Option<(LocationBuf, Hash)> {
-    let folder = entry.install_folder.as_ref()?;
-    let (record, locked) = (folder.child(".hex"), entry.hashes.first()?);
-    let is_met = tree.has(&record)
-        || tree
-            .skipped
-            .binary_search_by(|it| it.path.cmp(&record))
-            .is_ok_and(|at| tree.skipped[at].reason == crate::store::SkipReason::Binary);
-    let version =
-        metadata::read(tree.text(&folder.child(metadata::UNPACKED)).filter(|_| is_met)?).version;
-    let bytes = tree.store.bytes(&record).ok().filter(|_| version == entry.version)?;
-    let wanted: &[u8] = if locked.covers_archive() { b"outer" } else { b"inner" };
-    let found = RECORDED.captures_iter(&bytes).find(|found| found[1] == *wanted)?;
-    Some((record, tarball::checksums(str::from_utf8(&found[2]).ok(), None).pop()?))
 }

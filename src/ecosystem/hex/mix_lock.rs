@@ -2,7 +2,7 @@
 
 use super::cache::DEFAULT_REPOSITORY;
 use super::elixir::{ELIXIR, atom, is_set, literal};
-use super::{MIX_EXS, installed, mix_exs, rebar_config, tarball};
+use super::{MIX_EXS, mix_exs, mix_record, rebar_config, tarball};
 use crate::detect::manifest;
 use crate::ecosystem::prelude::*;
 use crate::syntax::code::{self, Piece};
@@ -31,22 +31,23 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             entry.aliases.push(app.into());
             entry.install_folder = deps.inside(app).map(|it| it.as_folder());
             if checkouts.insert(app) {
-                entry.installed_hash = installed::recorded_hash(source.tree, &entry);
+                entry.installed_hash = mix_record::hash(source.tree, &entry);
             }
             let Some(from) = lock.add(entry) else { return };
             let listed = tuple.items().nth(5).into_iter().flat_map(|list| list[0].items());
             needs.extend(listed.map(|need| (from, &need[0])));
         }
     }
-    // The oldest entries have no checksum.
-    lock.records_hashes = lock.entries.iter().any(|entry| !entry.hash_optional);
+    // The oldest format has only names and versions.
+    let is_oldest = |it: &LockEntry| it.hashes.is_empty() && it.has_unread_needs;
+    lock.records_hashes = !lock.entries.iter().all(is_oldest);
     let projects = own.as_ref().map(|(path, text)| add_projects(source, lock, path, text));
     let names = Names::with_aliases(lock);
     for (from, need) in needs {
         let Some(app) = need.inner.first().and_then(atom) else { continue };
         // An optional need is fetched only for another package's sake, and has that one's scope.
         let is_optional = is_set(need, "optional", "true");
-        if names.get(app).is_empty() && !is_optional && own.is_some() {
+        if names.get(app).is_empty() && !is_optional {
             lock.report_incomplete(Some(from), app);
         }
         let scope = if is_optional { Scope::Unknown } else { Scope::Runtime };
@@ -72,7 +73,6 @@ fn entry(app: &str, tuple: &Piece) -> Option<LockEntry> {
                     .unwrap_or_default()
                     .into(),
                 hashes: tarball::checksums(text(7), text(3)),
-                hash_optional: fields.len() == 3,
                 has_unread_needs: fields.len() < 6,
                 ..LockEntry::new(&name, Some(text(2)?), tuple.line)
             })

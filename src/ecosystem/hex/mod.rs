@@ -8,6 +8,7 @@ mod installed;
 mod metadata;
 mod mix_exs;
 mod mix_lock;
+mod mix_record;
 mod rebar_config;
 mod rebar_lock;
 mod tarball;

@@ -55,6 +55,8 @@ impl<'a> Package<'a> {
         let firm = list.into_iter().flat_map(Piece::items).filter_map(|item| item.get(2));
         package.walk(&code.pieces, Scope::Runtime, &firm.map(std::ptr::from_ref).collect());
         package.has_unnamed_uses |= code.fault.is_some() || OLD_TOOLS.is_match(text);
+        // A package whose address is computed may need any other.
+        package.has_unnamed_uses |= package.declared.iter().any(|(it, _)| it.place.is_none());
         for (declared, is_firm) in std::mem::take(&mut package.declared) {
             let Some(place) = declared.place else {
                 package

@@ -63,6 +63,19 @@ fn damaged_lockfiles_and_manifests_give_a_valid_report() {
 }
 
 #[test]
+fn damaged_manifests_that_are_programs_give_a_valid_report() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/inventory");
+    for name in ["swift.txt", "cocoapods.txt", "dart.txt", "hex.txt"] {
+        let text = std::fs::read_to_string(fixtures.join(name)).unwrap();
+        let projects = text.split("\n== ").filter_map(|case| case.split("\n=~ ").next());
+        let files =
+            projects.flat_map(|case| case.split("\n-- ")).filter_map(|it| it.split_once(" --\n"));
+        let files: Vec<_> = files.map(|(path, text)| (path, text.as_bytes())).collect();
+        assert_survives(name, &files);
+    }
+}
+
+#[test]
 fn damaged_texts_and_archives_give_a_valid_report() {
     let texts = ["MIT", "BSD-3-Clause", "Zlib"].map(|id| (id, license_text(id).as_bytes()));
     assert_survives("texts", &texts);

@@ -272,3 +272,21 @@ fn a_name_cannot_lead_out_of_a_cache() {
     sandbox.write(sandbox.home().join("private@v1/a.go"), "// SPDX-License-Identifier: ISC\n");
     assert_eq!(sandbox.audit(&[]).column("packages", "license"), ["null"]);
 }
+
+#[test]
+fn the_checksum_that_mix_noted_in_its_copy_is_compared() {
+    let (inner, outer) = (sha256("inner"), sha256("outer"));
+    let entry = format!(r#"{{:hex, :quill, "2.0.0", "{inner}", [:mix], [], "hexpm", "{outer}"}}"#);
+    let metadata = r#"{<<"version">>,<<"2.0.0">>}. {<<"licenses">>,[<<"MIT">>]}."#;
+    let sandbox = Sandbox::with(&[
+        ("mix.exs", ""),
+        ("mix.lock", &format!("%{{quill: {entry}}}")),
+        ("deps/quill/hex_metadata.config", metadata),
+    ]);
+    for (noted, expected) in [(outer, "recorded"), (sha256("other"), "mismatch")] {
+        let record =
+            format!("t\0\0\0\x02inner_checksumm\0\0\0@{inner}outer_checksumm\0\0\0@{noted}");
+        sandbox.write("deps/quill/.hex", record);
+        assert_eq!(status(&sandbox.audit(&[]), "quill"), expected);
+    }
+}
