@@ -53,13 +53,10 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             needed_by_plugins.extend(pod.needs.iter().filter_map(Listed::of));
             continue;
         }
-        if !positions.contains_key(&(pod.name, pod.version)) {
-            let Some(at) = lock.add(origins.entry(pod.name, pod.version, pod.line)) else {
-                return;
-            };
-            positions.insert((pod.name, pod.version), at);
-        }
-        let from = positions[&(pod.name, pod.version)];
+        let known = positions.get(&(pod.name, pod.version)).copied();
+        let from = known.or_else(|| lock.add(origins.entry(pod.name, pod.version, pod.line)));
+        let Some(from) = from else { return };
+        positions.insert((pod.name, pod.version), from);
         let needed = pod.needs.iter().filter_map(Listed::of).map(|it| it.name);
         let needed = needed.filter(|name| *name != pod.name && seen.insert((from, *name)));
         needs.extend(needed.map(|name| (from, name, Scope::Runtime)));
