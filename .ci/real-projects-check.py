@@ -196,9 +196,11 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     _, report = audit(project, "clean")
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
-    # A member is exempt from hashes, and so is any package in a format that has none.
-    has_hashes = any(row["integrity"]["hashes"] for row in locked)
-    locked = [row for row in locked if row["integrity"]["status"] != "exempt" or not has_hashes]
+    # A member is exempt from hashes. So are a pinned commit and a format without hashes, which count where they are listed.
+    listed = expected if project.startswith("more/") else {}
+    locked = [
+        row for row in locked if row["integrity"]["status"] != "exempt" or f"{row['name']}@{row['version']}" in listed
+    ]
     rows = [row for row in locked if row["name"] not in FOR_OTHER_SYSTEMS]
     if project in WITH_WEAK_HASHES:
         report["violations"] = [found for found in report["violations"] if found["rule"] != "integrity-weak"]

@@ -74,7 +74,7 @@ impl Contents {
             contents.manifest = manifest::read(&file.path, text).unwrap_or_default();
             contents.manifest_path = Some(file.path.clone());
             let conventions = ecosystem.conventions();
-            let is_needed = conventions.refine.is_some() || conventions.needs_in.is_some();
+            let is_needed = conventions.refine.is_some() || conventions.read_needs.is_some();
             contents.manifest_text = is_needed.then(|| text.into());
         }
         let manifest_path = contents.manifest_path.clone();

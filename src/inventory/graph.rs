@@ -13,7 +13,7 @@ use crate::scope::Scope;
 pub fn apply(lock: &Lock, reach: &Reach, packages: &mut [Package], first: usize) {
     for (at, (package, entry)) in packages.iter_mut().zip(&lock.entries).enumerate() {
         package.scope = reach.scope(lock, at);
-        package.dependencies = (lock.records_edges && !entry.has_unknown_needs).then(|| {
+        package.dependencies = (lock.records_edges && !entry.has_unread_needs).then(|| {
             let mut needed: Vec<usize> = entry.needs.iter().map(|edge| first + edge.to).collect();
             needed.sort_unstable();
             needed.dedup();

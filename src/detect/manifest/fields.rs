@@ -11,7 +11,7 @@ pub struct Field<'a> {
 #[derive(Default)]
 pub struct Group<'a> {
     pub section: &'a str,
-    fields: Vec<Field<'a>>,
+    pub fields: Vec<Field<'a>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -45,7 +45,7 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
             .filter(|file| file.path.extension() == "go" && is_own(file) == Some(true))
             .collect();
         let needs = imported(source.tree, &vendored, provider).or(required);
-        lock.entries[from].has_unknown_needs = needs.is_none();
+        lock.entries[from].has_unread_needs = needs.is_none();
         let mut needs: Vec<usize> = needs.unwrap_or_default();
         needs.sort_unstable();
         needs.dedup();
@@ -54,7 +54,7 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
             .filter(|&to| to != from)
             .for_each(|to| lock.link(Some(from), to, Scope::Runtime));
     }
-    lock.records_edges = lock.entries.iter().any(|entry| !entry.has_unknown_needs);
+    lock.records_edges = lock.entries.iter().any(|entry| !entry.has_unread_needs);
     scope_tools(lock, tools.iter().filter_map(|package| provider(package)).collect());
 }
 
@@ -99,7 +99,7 @@ fn scope_tools(lock: &mut Lock, tools: Vec<usize>) {
     let others = (0..lock.entries.len()).filter(|at| !of_tools.contains(at));
     let shipped = reach(lock, lock.roots.iter().map(|edge| edge.to).chain(others).collect());
     // A module whose needs are not known may share any of a tool's.
-    let is_known = shipped.iter().all(|&at| !lock.entries[at].has_unknown_needs);
+    let is_known = shipped.iter().all(|&at| !lock.entries[at].has_unread_needs);
     for &at in of_tools.difference(&shipped).filter(|at| is_known || tools.contains(at)) {
         lock.entries[at].scope = Scope::Dev;
     }

@@ -85,7 +85,7 @@ fn entry(resolved: &Resolved, folder: &Location, line: u32) -> LockEntry {
     let (_, _, extension, classifier) = dependency.key();
     entry.qualifiers.extend((!classifier.is_empty()).then_some(("classifier", classifier)));
     entry.qualifiers.extend((extension != "jar").then_some(("type", extension)));
-    entry.has_unknown_needs = model.is_none();
+    entry.has_unread_needs = model.is_none();
     entry.scope = match resolved.classpath {
         Classpath::Test => Scope::Dev,
         Classpath::Provided => Scope::Build,

@@ -1,7 +1,7 @@
 //! The ways in which ecosystems differ in naming, laying out and hashing a release.
 
 use super::fetching::Fetching;
-use super::{Certainty, Lock, LockEntry, Surroundings};
+use super::{Certainty, Lock, LockEntry, Request, Surroundings};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
 use crate::store::{Location, LocationBuf, Store, Unread};
@@ -32,12 +32,12 @@ pub struct Conventions {
     pub nested_folder: Option<&'static str>,
     /// The folder of a copy's own files, given its manifest.
     pub top_folder: fn(&Location) -> LocationBuf,
+    /// What a copy's manifest asks for, by the names or aliases of entries.
+    pub read_needs: Option<fn(&str) -> Vec<Request>>,
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
     /// Improves a lock with what the manifests of its packages say.
     pub refine: Option<Refine>,
-    /// The names of the packages that a copy's manifest needs, for where no lockfile records edges.
-    pub needs_in: Option<fn(&str) -> Vec<String>>,
     /// How `licit fetch` finds a registry's files. Without it, only the addresses in a lockfile are fetched.
     pub fetching: Option<&'static Fetching>,
     /// The folder in a release's archive that a vendored copy is made from.
@@ -66,9 +66,9 @@ impl Conventions {
             installer_folders: &[],
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
+            read_needs: None,
             legal_folder: None,
             refine: None,
-            needs_in: None,
             fetching: None,
             published_folder: None,
             fragment_stems: &[],

@@ -36,6 +36,8 @@ pub struct LockEntry {
     pub hash_place: Option<(LocationBuf, u32)>,
     /// The package manager itself records no hash for such an entry.
     pub hash_optional: bool,
+    /// The hash that the installer noted in its copy, with the file that holds it.
+    pub installed_hash: Option<(LocationBuf, Hash)>,
     /// The files that the hashes are of, where a release has several.
     pub file_names: Vec<String>,
     pub license: Option<Expr>,
@@ -49,8 +51,8 @@ pub struct LockEntry {
     pub is_off_target: bool,
     /// What it needs only on other platforms, or with features that a narrowed build leaves off.
     pub idle_needs: Vec<usize>,
-    /// The file that lists its needs is not at hand.
-    pub has_unknown_needs: bool,
+    /// Only its own manifest says what it needs, and that was not read.
+    pub has_unread_needs: bool,
     /// The package that was asked for, where this one is installed in its place for no stated reason.
     pub displaces: Option<String>,
     pub needs: Vec<Edge>,
@@ -102,6 +104,7 @@ impl LockEntry {
             hashes: Vec::new(),
             hash_place: None,
             hash_optional: false,
+            installed_hash: None,
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,
@@ -109,7 +112,7 @@ impl LockEntry {
             conditional_needs: HashSet::default(),
             is_off_target: false,
             idle_needs: Vec::new(),
-            has_unknown_needs: false,
+            has_unread_needs: false,
             displaces: None,
             needs: Vec::new(),
             activates: Vec::new(),

@@ -6,6 +6,7 @@ use base64::Engine;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::{Address, Lock, LockEntry, PackageSource, Purpose};
+use crate::digest::Hashed;
 use crate::narrowing::Narrowing;
 use crate::store::{Machine, machine};
 use crate::walk::Tree;
@@ -115,7 +116,7 @@ impl Lock {
             || self.ecosystem.conventions().fetching.is_some_and(|it| (it.repack)(entry).is_some());
         !matches!(entry.source, PackageSource::Git { .. })
             && !entry.is_patched
-            && entry.hashes.iter().any(|hash| !hash.is_repacked() || can_repack())
+            && entry.hashes.iter().any(|hash| hash.of != Hashed::Description && (!hash.is_repacked() || can_repack()))
     }
 
     /// What tells two requests apart. Two lockfiles may want other bytes under one name.

@@ -29,7 +29,7 @@ static CONVENTIONS: Conventions = Conventions {
     certainty_in_tree: |_, entry, name| Some(cache::certainty(entry, name, true)),
     installer_folders: &["site-packages/"],
     legal_folder: Some(".dist-info/licenses/"),
-    needs_in: Some(manifest::needs),
+    read_needs: Some(manifest::needs),
     fetching: Some(&fetch::FETCHING),
     fragment_stems: &["--hash"],
     ..Conventions::strict("pypi")

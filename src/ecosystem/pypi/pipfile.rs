@@ -12,7 +12,6 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     if !meta.get("pipfile-spec").is_null() || !root.get("default").is_map() {
         lock.expect_version(meta.get("pipfile-spec"), &[6]);
     }
-    lock.records_edges = false;
     let in_default = |package: &syntax::Field| {
         let default = root.get("default").get(&package.key);
         !default.is_null() && default.get("version").str() == package.value.get("version").str()
@@ -27,6 +26,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             let Some(_) = lock.add(entry) else { return };
         }
     }
+    lock.leave_edges_to_manifests();
     if let Some((path, text)) = source.beside("Pipfile") {
         let manifest = syntax::readable(syntax::toml(&text));
         lock.configure_hosts(&manifest);

@@ -25,7 +25,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             .filter_map(|dependency| dependency.get("name").str());
         needs.extend(names.map(|name| (from, name, Scope::Unknown)));
     }
-    lock.records_edges = !needs.is_empty();
+    if needs.is_empty() {
+        lock.leave_edges_to_manifests();
+    }
     let names = lock.link_by_name(needs, |_, _| true);
     // The file may lock any subset of the project's groups, so what it lacks is not stale.
     if let Some((_, manifest)) = project::manifest(source) {

@@ -258,7 +258,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         .entries
         .iter()
         .any(|entry| entry.source == PackageSource::Registry && !entry.hashes.is_empty());
-    lock.records_edges = vias.iter().any(|(_, via)| !via.is_empty());
+    if vias.iter().all(|(_, via)| via.is_empty()) {
+        lock.leave_edges_to_manifests();
+    }
     let names = Names::of(lock);
     for (to, via) in vias {
         // Anything in a `via` that is not a package is the file or project that asked.
