@@ -167,7 +167,9 @@ impl<'a> Http<'a> {
                 ));
             }
             (status, _) => {
-                return failed(format!("answered {status}; check the registry and mirror settings"));
+                return failed(format!(
+                    "answered {status}; check the registry and mirror settings"
+                ));
             }
         }
         let limit = self.limits.file_mib.saturating_mul(1 << 20);

@@ -44,7 +44,12 @@ pub fn complete(lock: &mut Lock, contents: &[Vec<&Contents>], around: Surroundin
 /// What ships may need anything if its manifest is not here, so no chain proves that a package is only a tool.
 fn doubt_tools(lock: &mut Lock) {
     let may_ship = may_ship(lock);
-    if lock.entries.iter().zip(&may_ship).any(|(entry, may_ship)| entry.has_unread_needs && *may_ship) {
+    if lock
+        .entries
+        .iter()
+        .zip(&may_ship)
+        .any(|(entry, may_ship)| entry.has_unread_needs && *may_ship)
+    {
         for (entry, may_ship) in lock.entries.iter_mut().zip(may_ship) {
             let is_member = matches!(entry.source, PackageSource::Folder(_));
             let is_of_tool = |scope| !is_member && (!may_ship || scope == Scope::Dev);

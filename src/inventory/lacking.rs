@@ -73,7 +73,7 @@ impl<'a> Stock<'a> {
         {
             let (lock, _, reach) = reached;
             let needed = (0..holdings.len())
-                .filter(|&at| reach.has_entry(at) && is_remote(&lock.entries[at]));
+                .filter(|&at| (reach.has_entry(at) || !narrowing.is_active()) && is_remote(&lock.entries[at]));
             let (whole, lacking): (Vec<_>, Vec<_>) = needed.partition(|&at| holdings[at].is_whole);
             let is_new = |entry: &LockEntry| !self.tried.contains(&lock.request_name(entry));
             let next = match lock.ecosystem.conventions().fetching.and_then(|it| it.lacking) {

@@ -1,6 +1,7 @@
 //! Tests that drive the real binary, one module for each area.
 
 mod detect;
+mod fetch;
 mod gate;
 mod input;
 mod pack;

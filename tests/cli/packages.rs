@@ -3,7 +3,7 @@
 mod caches;
 mod cases;
 mod coverage;
-mod fixtures;
+pub mod fixtures;
 mod formats;
 mod forms;
 mod licenses;

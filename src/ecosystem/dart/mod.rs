@@ -1,6 +1,7 @@
 //! Dart's and Flutter's pub.
 
 mod cache;
+mod fetch;
 mod lock;
 mod pubspec;
 
@@ -13,6 +14,7 @@ static CONVENTIONS: Conventions = Conventions {
     purl_ignores_case: true,
     installer_folders: &[".pub-cache/"],
     read_needs: Some(pubspec::needs),
+    fetching: Some(&fetch::FETCHING),
     ..Conventions::strict("pub")
 };
 

@@ -116,7 +116,10 @@ impl Lock {
             || self.ecosystem.conventions().fetching.is_some_and(|it| (it.repack)(entry).is_some());
         !matches!(entry.source, PackageSource::Git { .. })
             && !entry.is_patched
-            && entry.hashes.iter().any(|hash| hash.of != Hashed::Description && (!hash.is_repacked() || can_repack()))
+            && entry
+                .hashes
+                .iter()
+                .any(|hash| hash.of != Hashed::Description && (!hash.is_repacked() || can_repack()))
     }
 
     /// What tells two requests apart. Two lockfiles may want other bytes under one name.
