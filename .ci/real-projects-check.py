@@ -194,7 +194,10 @@ def compare(project: str, expected: Scopes, keeps_archives: bool) -> None:
     _, report = audit(project, "clean")
     lockfiles = {lockfile["path"] for lockfile in report["lockfiles"]}
     locked = [row for row in report["packages"] if row["path"] in lockfiles]
-    rows = [row for row in locked if row["integrity"]["status"] != "exempt" and row["name"] not in FOR_OTHER_SYSTEMS]
+    # Where a format has hashes, the rows without one are the project's own members.
+    has_hashes = not (ROOT / "lists" / f"{Path(project).name}.unhashed").exists()
+    rows = [row for row in locked if row["integrity"]["status"] != "exempt" or not has_hashes]
+    rows = [row for row in rows if row["name"] not in FOR_OTHER_SYSTEMS]
     actual: Scopes = {}
     for row in sorted(rows, key=lambda row: row["scope"] != "dev"):
         name = python_name(row["name"]) if row["ecosystem"] == "pypi" else row["name"]

@@ -7,6 +7,9 @@ mod prelude;
 
 mod cargo;
 mod composer;
+mod conan;
+mod conda;
+mod deno;
 mod gem;
 mod generic;
 mod golang;
@@ -14,6 +17,7 @@ mod maven;
 mod npm;
 mod nuget;
 mod pypi;
+mod vcpkg;
 
 use std::fmt;
 
@@ -34,6 +38,10 @@ pub static ALL: &[&dyn Ecosystem] = &[
     &gem::Gem,
     &nuget::NuGet,
     &maven::Maven,
+    &conda::Conda,
+    &conan::Conan,
+    &vcpkg::Vcpkg,
+    &deno::Deno,
     &generic::Generic,
 ];
 

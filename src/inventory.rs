@@ -57,7 +57,7 @@ use crate::walk::{File, Tree};
 
 /// Whether `build` needs the text of a file. `named` says that it is itself a PATH.
 pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
-    known_file::of(path).next().is_some()
+    known_file::is_needed(path, start)
         || contents::is_legal_file(path)
         || manifest::is_manifest(path)
         || path.name() == coverage::SUBMODULES

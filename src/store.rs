@@ -16,6 +16,7 @@ mod omission;
 mod queue;
 mod revision;
 mod root;
+mod zstd;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};

@@ -77,6 +77,11 @@ pub fn readable_yaml(text: &str) -> Vec<Node> {
 static ABSENT: Node = Node { line: 0, value: Value::Null };
 
 impl Node {
+    /// The value that a key has where it is not there.
+    pub fn absent() -> &'static Self {
+        &ABSENT
+    }
+
     fn null(line: u32) -> Self {
         Self { line, value: Value::Null }
     }

@@ -183,12 +183,13 @@ fn is_worth_keeping(file: &Path, format: Format, request: &Request, audit: &Audi
 
 /// Whether the file is a lockfile, a manifest or one of licit's settings, and no earlier report.
 fn is_input(file: &Path) -> bool {
-    let is_known = |path: &Path| {
+    let is_known = |path: &Path, text: &str| {
         let path = LocationBuf::of_path(path);
-        known_file::of(&path).next().is_some() || manifest::is_manifest(&path)
+        known_file::is_needed(&path, text.as_bytes()) || manifest::is_manifest(&path)
     };
     store::read_text(file).is_ok_and(|text| {
-        (is_known(file) || is_known(&store::resolve(file))) && !report::may_be_own(text.as_bytes())
+        (is_known(file, &text) || is_known(&store::resolve(file), &text))
+            && !report::may_be_own(text.as_bytes())
             || Policy::is_one(&text)
             || Baseline::is_one(&text)
     })

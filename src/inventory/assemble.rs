@@ -1,6 +1,9 @@
 //! Makes the inventory's packages: from lock entries, from copies that no lockfile lists, and from fragments.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use super::contents::Contents;
 use super::examine::Examined;
@@ -94,14 +97,10 @@ impl<'a> Assembly<'a> {
         contents: &[&Contents],
     ) {
         let at = self.inventory.packages.len();
-        let package = Package::at(lock.ecosystem, &lock.path, entry.line, FoundIn::Lockfile);
+        let package =
+            Package::at(lock.ecosystem_of(entry), &lock.path, entry.line, FoundIn::Lockfile);
         let mut package = package.called(Some(&entry.name), entry.version.as_deref());
-        if let (Some(purl), Some(platform)) = (&mut package.purl, &entry.platform) {
-            purl.extend([
-                "?platform=",
-                &platform.replace(|c: char| !c.is_ascii_alphanumeric() && !"-_.".contains(c), ""),
-            ]);
-        }
+        package.purl = package.purl.map(|purl| purl + &qualifiers(lock, entry));
         package.source = entry.addresses.first().map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
         let (status, of_hashes) = integrity::status(lock, entry);
@@ -252,4 +251,18 @@ impl<'a> Assembly<'a> {
             }
         }
     }
+}
+
+/// The end of an entry's purl, from its `?` on.
+fn qualifiers(lock: &Lock, entry: &LockEntry) -> String {
+    const ESCAPED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    let names_platform = lock.ecosystem_of(entry).conventions().purl_names_platform;
+    let platform = entry.platform.iter().filter(|_| names_platform).map(|it| ("platform", it));
+    let all = entry.qualifiers.iter().map(|(key, value)| (*key, value)).chain(platform);
+    let sorted: BTreeMap<_, _> = all.filter(|(_, value)| !value.is_empty()).collect();
+    let pairs = sorted.into_iter().enumerate().map(|(at, (key, value))| {
+        format!("{}{key}={}", if at == 0 { '?' } else { '&' }, utf8_percent_encode(value, ESCAPED))
+    });
+    pairs.collect()
 }

@@ -32,6 +32,7 @@ pub struct Contents {
 }
 
 /// An archive or a folder in a cache.
+#[derive(Default)]
 pub struct CachedCopy {
     pub place: LocationBuf,
     /// What reports call it.
@@ -39,6 +40,8 @@ pub struct CachedCopy {
     pub inherited_license: Option<Expr>,
     /// Files outside it that count as if they lay at its top.
     pub inherited_files: Vec<LocationBuf>,
+    /// The same for files with a path of their own in it.
+    pub scattered_files: Vec<(LocationBuf, String)>,
 }
 
 /// Whether the file goes whole into third-party notices.
@@ -85,7 +88,11 @@ impl Contents {
         let root = Location::common_folder(files.iter().map(|file| &*file.path));
         let top =
             &manifest_path.as_deref().map_or(root.to_owned(), ecosystem.conventions().top_folder);
-        for file in files {
+        let is_packing = |file: &File| {
+            let (within, folders) = (file.path.below(top), ecosystem.conventions().packing_folders);
+            within.is_some_and(|within| folders.iter().any(|folder| within.starts_with(folder)))
+        };
+        for file in files.iter().filter(|file| !is_packing(file)) {
             let is_pointed = pointed.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&file.path));
             if !file.findings.is_empty() {
                 let within = file.path.below(top).or(file.path.below(root)).unwrap_or(&file.path);
@@ -145,7 +152,9 @@ impl Contents {
             (path.len() > top.len() && is_excluded(path)).then_some(SkipReason::Excluded)
         };
         let inherited = copy.inherited_files.iter().map(|file| (file, top.child(file.name())));
-        let places = [(&copy.place, copy.shown.clone())].into_iter().chain(inherited);
+        let scattered = copy.scattered_files.iter().map(|(file, path)| (file, top.child(path)));
+        let places =
+            [(&copy.place, copy.shown.clone())].into_iter().chain(inherited).chain(scattered);
         let scan = Scan::merged(places.map(|(place, shown)| {
             walk::scan_cached(place, &shown, &leave_out, super::needs_text, detector)
         }));

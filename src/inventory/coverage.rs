@@ -115,6 +115,7 @@ fn unsupported<'a>(files: impl Iterator<Item = (&'a Location, &'a str)>) -> Vec<
             let manager = match *kind {
                 FileKind::Unsupported(manager) => manager,
                 FileKind::UnsupportedWith(manager, mark) if text.contains(mark) => manager,
+                FileKind::UnsupportedIf(manager, asks) if asks(text) => manager,
                 _ => return None,
             };
             Some((

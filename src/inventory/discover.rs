@@ -15,8 +15,8 @@ use crate::walk::Tree;
 /// Every lockfile that is not part of a dependency, by path.
 pub fn locks(tree: Tree, in_dependency: &[bool]) -> Vec<Lock> {
     let mut pending = parallel::filter_map(tree.files, |at, file| {
-        let is_own = file.text.is_some() && !in_dependency[at];
-        Some((file.path.clone(), is_own.then(|| known_file::lockfile(tree.layout(&file.path)))??))
+        let text = file.text.as_deref().filter(|_| !in_dependency[at])?;
+        Some((file.path.clone(), known_file::lockfile_with(tree.layout(&file.path), text)?))
     });
     let mut seen: HashSet<LocationBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
     let mut locks = Vec::new();

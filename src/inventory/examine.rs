@@ -66,6 +66,10 @@ pub fn examine(
                 copies.iter().filter_map(|&copy| installed.copies[copy].archive.as_deref());
             let mut cached = in_tree(lock, entry, archives);
             lock.ecosystem.find_cached(lock, entry, &machine, &mut cached);
+            // The lockfile's own client has its cache searched first.
+            if let Some(own) = entry.ecosystem {
+                own.find_cached(lock, entry, &machine, &mut cached);
+            }
             check = verify::check(lock, entry, cached, [&caches, tree.store]);
         }
         if let Some(record) =
@@ -73,6 +77,9 @@ pub fn examine(
         {
             let recorded = record.hashes.get(&lock.release(entry)).map_or(&[][..], Vec::as_slice);
             check.compare_with_record(entry, &record.path, recorded);
+        }
+        for (record, hash) in &entry.recorded_hashes {
+            check.compare_with_record(entry, record, std::slice::from_ref(hash));
         }
         let mut vendored = Inspection::default();
         for &at in &copies {
@@ -98,10 +105,12 @@ pub fn examine(
     // Several lockfiles may list one release, and its cached copy is scanned once.
     let mut positions: HashMap<LocationBuf, usize> = HashMap::default();
     let mut to_scan = Vec::new();
-    for (examined, &(lock, at)) in all.iter_mut().zip(&ids).filter(|(it, _)| it.copies.is_empty()) {
-        examined.cached = examined.check.copy.take().map(|copy| {
+    for (examined, &(lock, at)) in all.iter_mut().zip(&ids) {
+        let (Check { copy, texts, .. }, entry) = (&mut examined.check, &locks[lock].entries[at]);
+        let unread = if examined.copies.is_empty() { copy } else { texts };
+        examined.cached = unread.take().map(|copy| {
             *positions.entry(copy.place.clone()).or_insert_with(|| {
-                to_scan.push((locks[lock].ecosystem, &locks[lock].entries[at].name, copy));
+                to_scan.push((locks[lock].ecosystem_of(entry), &entry.name, copy));
                 to_scan.len() - 1
             })
         });
@@ -123,8 +132,11 @@ fn in_tree<'a>(
     archives: impl Iterator<Item = &'a Location>,
 ) -> Cached {
     let candidates = archives.filter_map(|archive| {
-        let certainty =
-            (lock.ecosystem.conventions().certainty_in_tree)(lock, entry, archive.name())?;
+        let certainty = (lock.ecosystem_of(entry).conventions().certainty_in_tree)(
+            lock,
+            entry,
+            archive.name(),
+        )?;
         let (place, shown) = (archive.to_owned(), archive.to_string());
         Some(Candidate { place, is_in_tree: true, shown, certainty, published: None })
     });

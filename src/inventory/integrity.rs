@@ -75,7 +75,7 @@ pub struct Claim<'a> {
 impl Claim<'_> {
     pub fn of_entry(package: usize, lock: &Lock, entry: &LockEntry) -> Self {
         // Two lockfiles may list the files for different platforms.
-        let edition = match lock.ecosystem.conventions().has_several_files {
+        let edition = match lock.ecosystem_of(entry).conventions().has_several_files {
             true => entry.file_names.first().cloned().unwrap_or_else(|| lock.path.to_string()),
             false => entry.edition.clone(),
         };

@@ -83,6 +83,9 @@ pub fn is_unpinned(entry: &LockEntry) -> bool {
             || entry.source == PackageSource::Url && !names_commit())
 }
 
+/// Hosts are compared among the addresses of one ecosystem and one purpose.
+type Use = (&'static str, Purpose);
+
 /// The addresses of a lock's packages, the first of which has the index `first`.
 pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
     let mut configured: HashSet<String> = lock.configured_hosts.iter().cloned().collect();
@@ -94,16 +97,16 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
         let statements = text.lines().filter(|line| !line.trim_start().starts_with(['#', ';']));
         configured.extend(statements.flat_map(address::hosts_in));
     }
-    let mut uses: HashMap<(Purpose, String), usize> = HashMap::default();
-    let mut totals: HashMap<Purpose, usize> = HashMap::default();
+    let mut uses: HashMap<(Use, String), usize> = HashMap::default();
+    let mut totals: HashMap<Use, usize> = HashMap::default();
     let mut fetches = Vec::new();
     for (at, entry) in lock.entries.iter().enumerate() {
-        let mut seen = HashSet::default();
+        let (mut seen, kind) = (HashSet::default(), lock.ecosystem_of(entry).purl_type());
         for address in &entry.addresses {
             let Some(host) = address.host() else { continue };
             if seen.insert((address.purpose, host.clone())) {
-                *uses.entry((address.purpose, host.clone())).or_default() += 1;
-                *totals.entry(address.purpose).or_default() += 1;
+                *uses.entry(((kind, address.purpose), host.clone())).or_default() += 1;
+                *totals.entry((kind, address.purpose)).or_default() += 1;
             }
             fetches.push((
                 host,
@@ -118,11 +121,12 @@ pub fn fetches(tree: Tree, lock: &Lock, first: usize) -> Vec<Fetch> {
         if entry.source == PackageSource::Registry && entry.addresses.is_empty() {
             [Purpose::Index, Purpose::Download]
                 .into_iter()
-                .for_each(|purpose| *totals.entry(purpose).or_default() += 1);
+                .for_each(|purpose| *totals.entry((kind, purpose)).or_default() += 1);
         }
     }
     let judge = |(host, fetch): (String, Fetch)| {
-        let purpose = fetch.address.purpose;
+        let kind = lock.ecosystem_of(&lock.entries[fetch.package - first]).purl_type();
+        let purpose = (kind, fetch.address.purpose);
         let is_usual = fetch.is_usual
             || configured.contains(&host)
             || uses[&(purpose, host)] * 2 > totals[&purpose];

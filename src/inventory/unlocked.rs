@@ -40,13 +40,16 @@ struct Survey<'a> {
 
 /// `own` are the files outside dependencies whose text was kept.
 pub fn problems<'a>(tree: Tree<'a>, own: &[(&'a File, &str)], locks: &[Lock]) -> Vec<Problem> {
-    let manifests = own.par_iter().filter_map(|(File { path, .. }, text)| {
-        known_file::of(path).find_map(|(ecosystem, known)| {
+    let manifests = own.par_iter().flat_map_iter(|(File { path, .. }, text)| {
+        // A file may ask several ecosystems for packages. Each reads it as the first kind that it knows.
+        let mut last = None;
+        known_file::of(path).filter_map(move |(ecosystem, known)| {
             let (FileKind::Requests(read, lock_command)
             | FileKind::SharedRequests(read, lock_command)) = known.1
             else {
                 return None;
             };
+            (last.replace(ecosystem) != Some(ecosystem)).then_some(())?;
             let is_project = matches!(known.1, FileKind::Requests(..));
             Some(Asking { path, ecosystem, lock_command, requests: read(text), is_project })
         })

@@ -14,6 +14,8 @@ pub struct Check {
     pub problems: Vec<PackageProblem>,
     /// The cached copy that the licence can be read from.
     pub copy: Option<CachedCopy>,
+    /// The cached licence texts that an installed copy lacks.
+    pub texts: Option<CachedCopy>,
     /// The cached folder that a vendored copy is compared with. It may lie in an archive.
     pub published: Option<LocationBuf>,
 }
@@ -67,7 +69,7 @@ pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]
     if let Some((archive, read)) = agreeing.zip(cached.packed_release).filter(|_| is_from_registry)
     {
         match read(store_of(archive), &archive.place) {
-            Ok(Some((name, version))) if !entry.is(lock.ecosystem, &name, &version) => {
+            Ok(Some((name, version))) if !entry.is(lock.ecosystem_of(entry), &name, &version) => {
                 let predicate =
                     format!("has the hash of another package's archive: that of {name}@{version}");
                 check.problems.push(PackageProblem::new(Rule::SourceMismatch, predicate));
@@ -93,6 +95,12 @@ pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]
         shown: shown.into(),
         inherited_license: cached.inherited_license,
         inherited_files: cached.inherited_files,
+        scattered_files: cached.scattered_files,
+    });
+    check.texts = cached.uninstalled_texts.map(|(place, shown)| CachedCopy {
+        place,
+        shown: shown.into(),
+        ..CachedCopy::default()
     });
     check
 }

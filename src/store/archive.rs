@@ -4,9 +4,11 @@ use std::cell::{Cell, OnceCell};
 use std::io::{self, BufReader, Read, Seek};
 use std::ops::ControlFlow;
 
+use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
 
 use super::location::escaped;
+use super::zstd::Frames;
 use super::{Bytes, Location, LocationBuf};
 
 const MAX_DEPTH: usize = 5;
@@ -27,9 +29,8 @@ const TAR_BLOCK: usize = 512;
 const ZIP_EXTENSIONS: [&str; 8] = ["zip", "jar", "war", "ear", "aar", "whl", "egg", "nupkg"];
 const TAR_EXTENSIONS: [&str; 5] = ["tar", "tgz", "gz", "crate", "gem"];
 
-const UNSUPPORTED: [(&[u8], &str); 10] = [
+const UNSUPPORTED: [(&[u8], &str); 9] = [
     (b"\xFD7zXZ\0", "xz"),
-    (b"\x28\xB5\x2F\xFD", "zstd"),
     (b"7z\xBC\xAF\x27\x1C", "7z"),
     (b"Rar!\x1A\x07", "rar"),
     (b"\x04\x22\x4D\x18", "lz4"),
@@ -44,6 +45,8 @@ const UNSUPPORTED: [(&[u8], &str); 10] = [
 pub enum Format {
     Tar,
     Gzip,
+    Bzip2,
+    Zstd,
     Zip,
     Unsupported(&'static str),
 }
@@ -53,7 +56,8 @@ impl Format {
         match head {
             [0x1F, 0x8B, ..] => Some(Self::Gzip),
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
-            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Self::Unsupported("bzip2")),
+            [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Self::Bzip2),
+            [0x28, 0xB5, 0x2F, 0xFD, ..] => Some(Self::Zstd),
             _ if is_tar(head) => Some(Self::Tar),
             _ => {
                 let known = UNSUPPORTED.iter().find(|(magic, _)| head.starts_with(magic));
@@ -209,20 +213,28 @@ impl Archive<'_> {
             }
             (Format::Zip, Bytes::File(file)) => self.read_zip(BufReader::new(file), visit),
             (Format::Zip, stream) => self.read_zip_in_memory(head.chain(stream), visit),
-            (Format::Gzip, bytes) => self.read_gzip(&mut head.chain(bytes), visit),
+            (Format::Gzip, bytes) => {
+                self.read_compressed(&mut MultiGzDecoder::new(head.chain(bytes)), visit)
+            }
+            (Format::Bzip2, bytes) => {
+                self.read_compressed(&mut MultiBzDecoder::new(head.chain(bytes)), visit)
+            }
+            (Format::Zstd, bytes) => {
+                self.read_compressed(&mut Frames::new(head.chain(bytes)), visit)
+            }
             (Format::Tar, bytes) => self.read_tar(&mut BufReader::new(head.chain(bytes)), visit),
         };
         flow.map(drop)
     }
 
-    /// The name of the one file in a gzip that holds no tar.
+    /// The name of the one file in a compressed stream that holds no tar.
     pub fn unzipped_name(&self) -> &str {
         let name = self.location.name();
         name.rsplit_once('.').map_or(name, |(stem, _)| stem)
     }
 
-    fn read_gzip(self, source: &mut dyn Read, visit: &mut Visit) -> Flow {
-        let mut unpacked = Metered(MultiGzDecoder::new(source), self.budget);
+    fn read_compressed(self, decoder: &mut dyn Read, visit: &mut Visit) -> Flow {
+        let mut unpacked = Metered(decoder, self.budget);
         let head = head(&mut unpacked)?;
         let mut whole = head.as_slice().chain(unpacked);
         let flow = if is_tar(&head) || head == [0; TAR_BLOCK] {

@@ -97,7 +97,9 @@ impl<'a> FileScanner<'a> {
         let unzipped = context.path.members().child(archive.unzipped_name());
         let (first_file, mut hard_links) = (self.scan.files.len(), Vec::new());
         let mut visit = |file: LocationBuf, member: Member| {
-            let named = context.named && matches!(format, Format::Gzip) && file == unzipped;
+            let named = context.named
+                && matches!(format, Format::Gzip | Format::Bzip2 | Format::Zstd)
+                && file == unzipped;
             let inner = StreamContext { path: &file, named, depth, budget: Some(budget) };
             let mut wholes =
                 file.wholes().skip_while(|it| it.len() <= context.path.len() + 1).chain([&*file]);

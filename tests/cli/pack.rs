@@ -26,3 +26,16 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     }
     archive.finish().unwrap().into_inner()
 }
+
+pub fn bzip2(content: &[u8]) -> Vec<u8> {
+    let mut encoder = bzip2::write::BzEncoder::new(Vec::new(), bzip2::Compression::fast());
+    encoder.write_all(content).unwrap();
+    encoder.finish().unwrap()
+}
+
+/// Two frames, as a packer that works in parallel writes them.
+pub fn zstd(content: &[u8]) -> Vec<u8> {
+    let (first, second) = content.split_at(content.len() / 2);
+    let level = ruzstd::encoding::CompressionLevel::Fastest;
+    [first, second].map(|part| ruzstd::encoding::compress_to_vec(part, level)).concat()
+}

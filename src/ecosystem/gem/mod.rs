@@ -15,6 +15,7 @@ static CONVENTIONS: Conventions = Conventions {
         (name == installed::gem_file(entry)).then_some(Certainty::Certain)
     },
     top_folder: installed::top_folder,
+    purl_names_platform: true,
     ..Conventions::strict("gem")
 };
 

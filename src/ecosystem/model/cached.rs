@@ -13,6 +13,10 @@ pub struct Cached {
     pub inherited_license: Option<Expr>,
     /// The files of that repository that give its terms.
     pub inherited_files: Vec<LocationBuf>,
+    /// The files of the copy that the cache keeps apart, each with its path in the copy.
+    pub scattered_files: Vec<(LocationBuf, String)>,
+    /// The folder of licence texts that installing leaves behind in the cache, and what reports call it.
+    pub uninstalled_texts: Option<(LocationBuf, String)>,
     /// The hashes that a cache recorded for the release, with the name of the record.
     pub records: Vec<(&'static str, Hash)>,
     /// Reads an archive's own name and version. In a cache that is keyed by hash, any hash agrees with some archive.

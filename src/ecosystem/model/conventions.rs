@@ -11,6 +11,8 @@ pub struct Conventions {
     pub namespace_separator: char,
     /// A purl names the same package in any case.
     pub purl_ignores_case: bool,
+    /// A purl has an entry's `platform` as a qualifier of that name.
+    pub purl_names_platform: bool,
     /// One spelling for all the names that the package manager takes to be the same.
     pub canonical_name: fn(&str) -> String,
     /// The same for a version, which comes in lower case and without a leading `v`.
@@ -31,6 +33,8 @@ pub struct Conventions {
     pub nested_folder: Option<&'static str>,
     /// The folder of a copy's own files, given its manifest.
     pub top_folder: fn(&Location) -> LocationBuf,
+    /// The folders in a copy's top folder that only tell how it was packed. They do not give its licence.
+    pub packing_folders: &'static [&'static str],
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
     /// Gives an entry's edges the scopes that the text of its own manifest states.
@@ -46,6 +50,7 @@ impl Conventions {
             purl_type,
             namespace_separator: '/',
             purl_ignores_case: false,
+            purl_names_platform: false,
             canonical_name: str::to_owned,
             canonical_version: str::to_owned,
             may_admit: |range, _| range.is_empty(),
@@ -56,6 +61,7 @@ impl Conventions {
             installer_folders: &[],
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
+            packing_folders: &[],
             legal_folder: None,
             scope_edges: None,
             fragment_stems: &[],

@@ -11,6 +11,8 @@ use crate::store::{Location, LocationBuf, archive};
 
 #[derive(Clone, Debug)]
 pub struct LockEntry {
+    /// Set where it is not the lockfile's own. Read it through `Lock::ecosystem_of`.
+    pub ecosystem: Option<&'static dyn Ecosystem>,
     pub name: String,
     pub version: Option<String>,
     /// The versions that it may have, where the lockfile pins none.
@@ -19,6 +21,8 @@ pub struct LockEntry {
     pub aliases: Vec<String>,
     /// The one platform that this file of the release is built for.
     pub platform: Option<String>,
+    /// What its purl says besides the name and the version.
+    pub qualifiers: Vec<(&'static str, String)>,
     /// The package manager changes the release's files before it installs them.
     pub is_patched: bool,
     /// What else must be the same for two hashes of the release to be of the same file.
@@ -32,6 +36,8 @@ pub struct LockEntry {
     pub hashes: Vec<Hash>,
     /// The file and line of the hashes, where another file holds them.
     pub hash_place: Option<(LocationBuf, u32)>,
+    /// The hashes that an installer noted for it in the tree, each with the file that holds it.
+    pub recorded_hashes: Vec<(LocationBuf, Hash)>,
     /// The package manager itself records no hash for such an entry.
     pub hash_optional: bool,
     /// The files that the hashes are of, where a release has several.
@@ -77,6 +83,7 @@ pub struct Edge {
 impl LockEntry {
     pub fn new(name: &str, version: Option<&str>, line: u32) -> Self {
         Self {
+            ecosystem: None,
             name: address::without_credentials(name),
             version: version
                 .filter(|version| !version.is_empty())
@@ -84,6 +91,7 @@ impl LockEntry {
             range: String::new(),
             aliases: Vec::new(),
             platform: None,
+            qualifiers: Vec::new(),
             is_patched: false,
             edition: String::new(),
             line: line.max(1),
@@ -92,6 +100,7 @@ impl LockEntry {
             registries: Vec::new(),
             hashes: Vec::new(),
             hash_place: None,
+            recorded_hashes: Vec::new(),
             hash_optional: false,
             file_names: Vec::new(),
             license: None,

@@ -9,7 +9,8 @@ use crate::detect::manifest::Manifest;
 use crate::ecosystem::{ALL, Ecosystem};
 use crate::store::Location;
 
-/// Names, and what a file of such a name is. The scan keeps the text of each of these files.
+/// Names, and what a file of such a name is. The scan keeps the text of each of these files,
+/// unless its kind has a test that the text fails.
 ///
 /// A name may start with folders, and each part may hold `*`, though not in its extension. It
 /// matches in any case, as on Windows and macOS, unless it is all capitals.
@@ -17,6 +18,8 @@ pub struct KnownFile(pub &'static [&'static str], pub FileKind);
 
 pub enum FileKind {
     Lockfile(&'static LockFormat),
+    /// The same for a format whose files have no name of their own. The function knows one by its start.
+    LockfileIf(&'static LockFormat, fn(&str) -> bool),
     /// It gives a package's name and licence.
     Manifest(fn(&str) -> Manifest, Describes),
     /// It asks for dependencies. The command makes a lockfile for them.
@@ -33,6 +36,8 @@ pub enum FileKind {
     Unsupported(&'static str),
     /// The same for a name that other files have too. It counts only if the text holds the second string.
     UnsupportedWith(&'static str, &'static str),
+    /// The same where the function says whether the text asks for anything.
+    UnsupportedIf(&'static str, fn(&str) -> bool),
 }
 
 /// Whose manifest a file can be.
@@ -100,6 +105,37 @@ pub fn lockfile(path: &Location) -> Option<(&'static dyn Ecosystem, &'static Loc
     of(path).find_map(|(ecosystem, file)| match file.1 {
         FileKind::Lockfile(format) => Some((ecosystem, format)),
         _ => None,
+    })
+}
+
+/// The same for a file whose text is at hand, which says more than its name.
+pub fn lockfile_with(
+    path: &Location,
+    text: &str,
+) -> Option<(&'static dyn Ecosystem, &'static LockFormat)> {
+    let by_text = of(path).find_map(|(ecosystem, file)| match file.1 {
+        FileKind::LockfileIf(format, is_one) if is_one(text) => Some((ecosystem, format)),
+        _ => None,
+    });
+    by_text.or_else(|| lockfile(path))
+}
+
+/// A format that is known by its start shows itself within this many bytes.
+const HEADER: usize = 16 << 10;
+
+/// A text of this many bytes may be only the start of a file.
+const LONG_START: usize = 1 << 20;
+
+/// Whether an ecosystem needs the text of a file that starts so.
+pub fn is_needed(path: &Location, start: &[u8]) -> bool {
+    of(path).any(|(_, file)| match file.1 {
+        FileKind::LockfileIf(_, is_one) => is_one(
+            start[..start.len().min(HEADER)].utf8_chunks().next().map_or("", |it| it.valid()),
+        ),
+        FileKind::UnsupportedIf(_, asks) => {
+            start.len() >= LONG_START || asks(&String::from_utf8_lossy(start))
+        }
+        _ => true,
     })
 }
 

@@ -87,8 +87,12 @@ impl Lock {
         std::ptr::eq(self.format, format)
     }
 
+    pub fn ecosystem_of(&self, entry: &LockEntry) -> &'static dyn Ecosystem {
+        entry.ecosystem.unwrap_or(self.ecosystem)
+    }
+
     pub fn release(&self, entry: &LockEntry) -> Release {
-        self.ecosystem.release(&entry.name, entry.version.as_deref())
+        self.ecosystem_of(entry).release(&entry.name, entry.version.as_deref())
     }
 
     /// The command that fetches what is locked.

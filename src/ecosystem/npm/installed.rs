@@ -5,8 +5,8 @@ use crate::ecosystem::prelude::*;
 
 pub const NODE_MODULES: &str = "node_modules/";
 
-/// Folders in node_modules that hold one more level of packages: pnpm's, bun's and yarn's.
-const NODE_STORES: [&str; 3] = [".pnpm/", ".bun/", ".store/"];
+/// Folders in node_modules that hold one more level of packages: pnpm's, bun's, yarn's and Deno's.
+const NODE_STORES: [&str; 4] = [".pnpm/", ".bun/", ".store/", ".deno/"];
 
 /// The files and keys that name a folder in place of node_modules.
 pub const MODULES_SETTINGS: [(&str, &str); 3] = [

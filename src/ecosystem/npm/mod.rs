@@ -13,6 +13,9 @@ mod source;
 mod workspace;
 mod yarn;
 
+pub(super) use self::manifest::requests_of;
+pub(super) use self::source::{alias_target, names_another, split_descriptor};
+pub(super) use self::workspace::may_admit;
 use crate::ecosystem::model::FileKind::*;
 use crate::ecosystem::prelude::*;
 
@@ -60,7 +63,6 @@ static FILES: &[KnownFile] = &[
     KnownFile(&[".package-lock.json"], Record),
     KnownFile(&[".pnpm/lock.yaml"], Companion),
     KnownFile(&["bun.lockb"], Unsupported("Bun's binary lockfile")),
-    KnownFile(&["bower.json"], Unsupported("Bower")),
     KnownFile(&["shrinkwrap.yaml"], Unsupported("this lockfile of pnpm")),
 ];
 

@@ -108,7 +108,7 @@ pub fn link_members(
 }
 
 /// False only if `range` is a range of versions, and leaves `version` out.
-fn may_admit(range: &str, version: &str) -> bool {
+pub fn may_admit(range: &str, version: &str) -> bool {
     let is_range = range.starts_with(|first: char| !first.is_alphabetic()) && !is_address(range);
     match (nodejs_semver::Range::parse(range), nodejs_semver::Version::parse(version)) {
         (Ok(range), Ok(version)) if is_range => range.satisfies_with_prerelease(&version, true),

@@ -1,9 +1,10 @@
-//! Python: pip, Poetry, uv, Pipenv and pylock.toml.
+//! Python: pip, Poetry, uv, PDM, Pipenv and pylock.toml.
 
 mod cache;
 mod fragment;
 mod installed;
 mod manifest;
+mod pdm;
 mod pipfile;
 mod poetry;
 mod project;
@@ -13,6 +14,9 @@ mod requirement;
 mod requirements;
 mod uv;
 
+pub(super) use self::project::{group_scope, requests as project_requests};
+pub(super) use self::release::parse_file_name;
+pub(super) use self::requirement::request;
 use crate::ecosystem::model::FileKind::*;
 use crate::ecosystem::prelude::*;
 
@@ -44,6 +48,8 @@ static POETRY: LockFormat = LockFormat::new(
 static UV: LockFormat =
     LockFormat::new(uv::read, "uv sync --frozen --all-extras --all-groups", "uv lock");
 static PYLOCK: LockFormat = LockFormat::new(pylock::read, "uv pip sync LOCKFILE", "pip lock");
+static PDM: LockFormat =
+    LockFormat::new(pdm::read, "pdm sync --no-self -G :all", "pdm lock -G :all");
 static PIPFILE: LockFormat = LockFormat::new(pipfile::read, "pipenv sync --dev", "pipenv lock");
 
 static FILES: &[KnownFile] = &[
@@ -85,7 +91,7 @@ static FILES: &[KnownFile] = &[
         &["*.dist-info/RECORD", "*-info/top_level.txt", "*.dist-info/direct_url.json"],
         Companion,
     ),
-    KnownFile(&["pdm.lock"], Unsupported("PDM")),
+    KnownFile(&["pdm.lock", "pdm.*.lock"], Lockfile(&PDM)),
 ];
 
 impl Ecosystem for PyPi {

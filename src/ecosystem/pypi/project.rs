@@ -37,6 +37,7 @@ pub fn requests(manifest: &Node) -> Vec<Request> {
         .chain(groups.fields().iter().map(|group| (&group.value, group_scope(&group.key))))
         .chain([(tool.get("flit").get("metadata").get("requires"), Scope::Runtime)])
         .chain([(tool.get("uv").get("dev-dependencies"), Scope::Dev)])
+        .chain(tool.get("pdm").get("dev-dependencies").children().map(|list| (list, Scope::Dev)))
         .collect();
     // A group that ships brings along those that it includes.
     let (mut included, mut next) = (HashSet::default(), 0);

@@ -46,6 +46,8 @@ fn packed(texts: &Texts) -> BTreeMap<String, Vec<u8>> {
         let bytes = match archive.rsplit('.').next() {
             Some("gem" | "tar") => pack::tar(&inner),
             Some("gz" | "tgz" | "crate") => gzip(&pack::tar(&inner)),
+            Some("bz2") => pack::bzip2(&pack::tar(&inner)),
+            Some("zst") => pack::zstd(&pack::tar(&inner)),
             _ => pack::zip(&inner),
         };
         (archive.into(), bytes)
@@ -203,6 +205,31 @@ fn hashes_and_versions_are_read_as_their_formats_say() {
 #[test]
 fn a_licence_goes_to_the_package_that_it_is_of() {
     check("licenses");
+}
+
+#[test]
+fn conda_lockfiles_and_environments_are_read() {
+    check("conda");
+}
+
+#[test]
+fn conan_and_vcpkg_are_read() {
+    check("native");
+}
+
+#[test]
+fn deno_is_read() {
+    check("deno");
+}
+
+#[test]
+fn pdm_is_read() {
+    check("pdm");
+}
+
+#[test]
+fn other_ways_to_pull_in_code_are_not_covered() {
+    check("downloads");
 }
 
 #[test]
