@@ -25,7 +25,7 @@ extensions:
   # A name with no extension, or one that is not in lower case, may be a document too.
   document: [txt, md, markdown, mdx, rst, adoc, rdoc, pod, org, textile, html, htm, rtf, text]
   # These are documentation whatever the file is called.
-  documentation: [md, markdown, mdx, rst, adoc, rdoc, textile, ipynb]
+  documentation: [md, markdown, mdx, rst, adoc, rdoc, textile, ipynb, info]
   table: [csv, tsv]
   data: [json, jsonl, ndjson, geojson, csv, tsv, db, sqlite, po, pot, map]
   # A file with one of these is no licence file or changelog, whatever its name.

@@ -7,7 +7,7 @@ install_deno() {
 make_deno() {
     deno() { DENO_NO_UPDATE_CHECK=1 NPM_CONFIG_REGISTRY=$registry "$root/clients/deno-client/env/bin/deno" "$@"; }
     releases() {
-        deno info --json "$1" | python3 -c 'import json, sys
+        deno info --json --node-modules-dir=none --frozen "$1" | python3 -c 'import json, sys
 graph = json.load(sys.stdin)
 pending = [module["npmPackage"] for module in graph["modules"] if module["kind"] == "npm"]
 for key in pending:

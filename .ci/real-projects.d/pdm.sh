@@ -1,8 +1,7 @@
 # PDM.
 
 install_pdm() {
-    python3 -m venv env
-    env/bin/pip install --quiet --disable-pip-version-check pdm==2.26.6
+    micromamba create --quiet --yes --prefix "$PWD/env" --channel conda-forge pdm=2.26.6
 }
 
 make_pdm() {

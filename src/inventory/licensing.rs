@@ -32,9 +32,34 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
     let evidence = copies.iter().flat_map(|copy| &copy.evidence);
     package.evidence =
         evidence.map(|located| Located { package: Some(at), ..located.clone() }).collect();
+    doubt_texts_of_other_parts(package);
     package.locked_license = locked.cloned();
     package.first_copy_findings = copies.first().map_or(0, |copy| copy.evidence.len());
     settle(package);
+}
+
+/// A package that is one part of a source tree may come with the licence texts of all parts.
+/// That is believed only where another of its files bears out the declared licence.
+fn doubt_texts_of_other_parts(package: &mut Package) {
+    let names = package.ecosystem.conventions().texts_of_whole_source;
+    let Some(declared) = package.declared_license.as_ref().filter(|_| !names.is_empty()) else {
+        return;
+    };
+    let is_declared =
+        |found: &Located| found.judged().terms().iter().all(|it| covers(declared, it));
+    if !package.evidence.iter().any(|it| it.finding.kind != Kind::Manifest && is_declared(it)) {
+        return;
+    }
+    for found in package.evidence.iter_mut().filter(|it| it.governs() && !is_declared(it)) {
+        if is_bare_text(found)
+            && !asks_only_for_credit(found.judged())
+            && names.iter().any(|it| found.path.name().starts_with(it))
+        {
+            found.standing = Standing::Doubtful(
+                "among the licence texts of the source that the package is a part of",
+            );
+        }
+    }
 }
 
 /// Sets aside the findings that `is_dismissed` picks, and works out their packages' licences anew.
@@ -243,8 +268,16 @@ impl<'a> Declared<'a> {
         // The LGPL is a set of permissions on top of the GPL, and asks that both texts be shipped.
         let is_base =
             |term: &Term| self.borne_out.iter().any(|own| compatibility::is_built_on(own, term));
+        // The text of an exception, in a file of its own, does not say which licence it is to.
+        let is_own_exception = |term: &Term| {
+            let is_alone =
+                term.id == ids::UNKNOWN && term.exception.is_some() && !found.finding.is_modified();
+            is_alone && self.license.terms().iter().any(|own| own.exception == term.exception)
+        };
         let is_covered = |term: &&Term| {
-            covers(self.license, term) || found.finding.kind == Kind::Text && is_base(term)
+            covers(self.license, term)
+                || is_own_exception(term)
+                || found.finding.kind == Kind::Text && is_base(term)
         };
         match found.judged() {
             Expr::Or(sides) => sides.iter().any(|side| side.terms().iter().all(is_covered)),
@@ -324,5 +357,9 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
     let fits = |found: &Term, own: &Term| {
         extends(found, own) || stands_for(found, own) && stands_for(own, found)
     };
-    matches!(found, Expr::Term(found) if declared.terms().iter().any(|own| fits(found, own)))
+    match found {
+        Expr::Term(found) => declared.terms().iter().any(|own| fits(found, own)),
+        Expr::Or(sides) => sides.iter().any(|side| is_variant(side, declared)),
+        _ => false,
+    }
 }

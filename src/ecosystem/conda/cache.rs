@@ -81,7 +81,7 @@ impl Cache {
                 cached.records.extend(hashes.map(|hash| ("the record in conda's cache", hash)));
             }
             let texts = machine::folder(Some(unpacked.child("info/licenses")));
-            let texts = texts.map(|folder| (folder, format!("{}!/info/licenses", file.stem)));
+            let texts = texts.map(|folder| (folder, file.stem.into()));
             cached.uninstalled_texts = cached.uninstalled_texts.take().or(texts);
             cached.offer_unpacked(Some(unpacked), file.stem.into());
         }

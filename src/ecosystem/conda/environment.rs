@@ -7,6 +7,7 @@ use crate::ecosystem::prelude::*;
 pub fn read(source: &LockSource, lock: &mut Lock) {
     let (tree, prefix) = (source.tree, source.folder().folder());
     if is_locked(tree, prefix) {
+        // It is then no lockfile, and its packages are the other one's copies.
         lock.is_prose = true;
         return;
     }

@@ -1,7 +1,7 @@
 //! environment.yml, pixi's manifest, and a package's own description.
 
 use super::package;
-use crate::detect::manifest::{Manifest, extent, field_license};
+use crate::detect::manifest::{Manifest, extent};
 use crate::ecosystem::prelude::*;
 use crate::ecosystem::pypi;
 
@@ -26,7 +26,7 @@ pub fn package(text: &str) -> Manifest {
     }
     let mut manifest = Manifest::of(root.get("name").str(), root.get("version").str(), None);
     let license = root.get("license");
-    manifest.state(license.str().and_then(field_license), extent(license));
+    manifest.state(license.str().and_then(package::license), extent(license));
     manifest.echoes.extend(Some(root.get("license_family")).filter(|it| !it.is_null()).map(extent));
     manifest
 }

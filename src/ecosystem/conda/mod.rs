@@ -20,6 +20,7 @@ static CONVENTIONS: Conventions = Conventions {
     has_several_files: true,
     certainty_in_tree: cache::certainty_in_tree,
     packing_folders: &["recipe/", "test/", "tests/"],
+    texts_of_whole_source: &["COPYING"],
     legal_folder: Some("info/licenses/"),
     ..Conventions::strict("conda")
 };

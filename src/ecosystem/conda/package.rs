@@ -1,6 +1,7 @@
 //! The entry for one file of a conda channel, or of a Python index.
 
 use super::Conda;
+use crate::db::ids;
 use crate::detect::manifest::field_license;
 use crate::ecosystem::prelude::*;
 use crate::ecosystem::pypi::{self, PyPi};
@@ -47,7 +48,7 @@ pub fn conda_entry(url: &str, table: &Node, folder: &Location, line: u32) -> Opt
     let name = table.get("name").str().or(file.as_ref().map(|it| it.name))?;
     let version = table.get("version").str().or(file.as_ref().map(|it| it.version));
     let mut entry = LockEntry::new(name, version, line);
-    entry.license = table.get("license").str().and_then(field_license);
+    entry.license = table.get("license").str().and_then(license);
     let subdir = table.get("subdir").str().unwrap_or(path.name_above(0));
     let is_remote = url.contains("://") && !url.starts_with("file:");
     match &file {
@@ -95,6 +96,11 @@ pub fn pypi_entry(mut entry: LockEntry, url: &str, folder: &Location) -> LockEnt
         entry.set_path(folder, url);
     }
     entry
+}
+
+/// Channels have a name of their own for the public domain.
+pub fn license(field: &str) -> Option<Expr> {
+    field_license(&field.replace("LicenseRef-Public-Domain", ids::PUBLIC_DOMAIN))
 }
 
 /// The hashes in a table, the strongest first.

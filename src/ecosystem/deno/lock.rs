@@ -172,6 +172,14 @@ fn link_workspace(
     let has_own_lock = source.tree.directly_in(source.folder()).any(|file| {
         known_file::lockfile(&file.path).is_some_and(|(its, _)| its.purl_type() == "npm")
     });
+    let member_names: HashSet<_> = members
+        .clone()
+        .filter_map(|(folder, _)| {
+            let manifest =
+                syntax::readable(syntax::json(source.tree.text(&folder.child("package.json"))?));
+            Some(format!("npm:{}", manifest.get("name").str()?))
+        })
+        .collect();
     let all = [(source.folder().to_owned(), workspace)].into_iter().chain(members);
     for (folder, table) in all.filter(|(folder, _)| seen.insert(folder.clone())) {
         let read = |name| {
@@ -208,7 +216,7 @@ fn link_workspace(
                     .or_insert(*scope);
             }
             if !has_own_lock && requests.iter().any(|it| !index.named(&it.name).is_empty()) {
-                report_stale(lock, index, &path, requests, |_| false);
+                report_stale(lock, index, &path, requests, |name| member_names.contains(name));
             }
         }
         let from_package =

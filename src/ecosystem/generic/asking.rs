@@ -56,8 +56,15 @@ impl Comments {
         static PATTERNS: [OnceLock<Regex>; Comments::COUNT] =
             [const { OnceLock::new() }; Comments::COUNT];
         let Some(comment) = self.pattern() else { return text.into() };
-        let with_strings = || compiled(&format!(r#"("(?:\\.|[^"\\\n])*"?)|{comment}"#));
-        PATTERNS[self as usize].get_or_init(with_strings).replace_all(text, "$1")
+        // Strings are matched too, as no comment starts in one.
+        let with_strings = || compiled(&format!(r#""(?:\\.|[^"\\\n])*"?|{comment}"#));
+        let found = PATTERNS[self as usize].get_or_init(with_strings).find_iter(text);
+        let (mut code, mut start) = (String::with_capacity(text.len()), 0);
+        for comment in found.filter(|it| !it.as_str().starts_with('"')) {
+            code.push_str(&text[start..comment.start()]);
+            start = comment.end();
+        }
+        (code + &text[start..]).into()
     }
 }
 

@@ -35,6 +35,8 @@ pub struct Conventions {
     pub top_folder: fn(&Location) -> LocationBuf,
     /// The folders in a copy's top folder that only tell how it was packed. They do not give its licence.
     pub packing_folders: &'static [&'static str],
+    /// How the names of the licence files start that a package may have from other parts of its source.
+    pub texts_of_whole_source: &'static [&'static str],
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
     /// Gives an entry's edges the scopes that the text of its own manifest states.
@@ -62,6 +64,7 @@ impl Conventions {
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
             packing_folders: &[],
+            texts_of_whole_source: &[],
             legal_folder: None,
             scope_edges: None,
             fragment_stems: &[],
