@@ -352,10 +352,13 @@ fn is_variant(found: &Expr, declared: &Expr) -> bool {
             && facts::category(&found.id) == facts::category(&declared.id)
     };
     // PSF-2.0 and Python-2.0 are names that people use for each other.
+    let is_pythons = |term: &Term| ["PSF-2.0", "Python-2.0"].contains(&&*term.id);
     let stands_for =
         |a: &Term, b: &Term| names::kin_of(&a.id).iter().any(|kin| b.id.starts_with(kin));
     let fits = |found: &Term, own: &Term| {
-        extends(found, own) || stands_for(found, own) && stands_for(own, found)
+        extends(found, own)
+            || is_pythons(found) && is_pythons(own)
+            || stands_for(found, own) && stands_for(own, found)
     };
     match found {
         Expr::Term(found) => declared.terms().iter().any(|own| fits(found, own)),
