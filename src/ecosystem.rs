@@ -9,6 +9,9 @@ mod cargo;
 mod cocoapods;
 mod composer;
 mod dart;
+mod conan;
+mod conda;
+mod deno;
 mod gem;
 mod generic;
 mod golang;
@@ -18,6 +21,7 @@ mod npm;
 mod nuget;
 mod pypi;
 mod swift;
+mod vcpkg;
 
 use std::fmt;
 
@@ -42,6 +46,10 @@ pub static ALL: &[&dyn Ecosystem] = &[
     &swift::Swift,
     &nuget::NuGet,
     &maven::Maven,
+    &conda::Conda,
+    &conan::Conan,
+    &vcpkg::Vcpkg,
+    &deno::Deno,
     &generic::Generic,
 ];
 

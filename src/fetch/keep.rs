@@ -11,7 +11,7 @@ use crate::store::{Draft, Location};
 
 pub fn fetch(want: &Want, session: &Session) -> Result<(), Miss> {
     let Want { lock, entry, .. } = want;
-    let fetching = lock.ecosystem.conventions().fetching.unwrap_or(&Fetching::STATED);
+    let fetching = lock.ecosystem_of(entry).conventions().fetching.unwrap_or(&Fetching::STATED);
     let errand = session.errand(want, fetching);
     if lock.can_verify(entry) && digest::accepted(&entry.hashes).is_empty() {
         return Err(Miss::Refused(
@@ -37,7 +37,7 @@ pub fn fetch(want: &Want, session: &Session) -> Result<(), Miss> {
             let digest = verified(want, &draft, Location::new(&name))?;
             let kept = session.cache.keep(
                 &draft,
-                lock.ecosystem.purl_type(),
+                lock.ecosystem_of(entry).purl_type(),
                 &digest,
                 &name,
                 &lock.cache_name(entry),
@@ -87,7 +87,7 @@ fn file_name(want: &Want, link: &Link) -> String {
     let (name, release) = (Location::new(&path).name(), want.entry.label("-").replace('/', "-"));
     let mut endings = ["tar.gz", "tgz", "zip", "crate"].into_iter();
     match endings.find(|ending| name.ends_with(ending)) {
-        _ if want.lock.ecosystem.conventions().has_several_files
+        _ if want.lock.ecosystem_of(want.entry).conventions().has_several_files
             && want.entry.source == PackageSource::Registry =>
         {
             name.into()
@@ -126,7 +126,7 @@ fn verified(want: &Want, draft: &Draft, name: &Location) -> Result<Digest, Miss>
     let mut algorithms: Vec<_> = expected.iter().map(|digest| digest.algorithm).collect();
     algorithms.dedup();
     let hash = |algorithm| {
-        (lock.ecosystem.conventions().hash)(&draft.store(), name, entry, algorithm).ok()
+        (lock.ecosystem_of(entry).conventions().hash)(&draft.store(), name, entry, algorithm).ok()
     };
     algorithms
         .into_iter()

@@ -17,6 +17,7 @@ static CONVENTIONS: Conventions = Conventions {
     },
     top_folder: installed::top_folder,
     fetching: Some(&fetch::FETCHING),
+    purl_names_platform: true,
     ..Conventions::strict("gem")
 };
 

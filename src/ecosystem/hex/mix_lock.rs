@@ -31,7 +31,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             entry.aliases.push(app.into());
             entry.install_folder = deps.inside(app).map(|it| it.as_folder());
             if checkouts.insert(app) {
-                entry.installed_hash = mix_record::hash(source.tree, &entry);
+                entry.recorded_hashes.extend(mix_record::hash(source.tree, &entry));
             }
             let Some(from) = lock.add(entry) else { return };
             let listed = tuple.items().nth(5).into_iter().flat_map(|list| list[0].items());

@@ -16,6 +16,10 @@ pub struct Cached {
     pub inherited_files: Vec<LocationBuf>,
     /// The licence that the registry's description states, where a copy does not hold that description.
     pub described_license: Option<Expr>,
+    /// The files of the copy that the cache keeps apart, each with its path in the copy.
+    pub scattered_files: Vec<(LocationBuf, String)>,
+    /// The folder of licence texts that installing leaves behind in the cache, and what reports call it.
+    pub uninstalled_texts: Option<(LocationBuf, String)>,
     /// The hashes that a cache recorded for the release, with the name of the record.
     pub records: Vec<(&'static str, Hash)>,
     /// Reads an archive's own name and version. In a cache that is keyed by hash, any hash agrees with some archive.
@@ -69,7 +73,7 @@ impl Cached {
 
     /// Adds what `licit fetch` has kept of an entry.
     pub fn offer_fetched(&mut self, lock: &Lock, entry: &LockEntry, fetched: &Fetched) {
-        let conventions = lock.ecosystem.conventions();
+        let conventions = lock.ecosystem_of(entry).conventions();
         let by_digest = digest::accepted(&entry.hashes)
             .into_iter()
             .find_map(|it| fetched.by_digest(conventions.purl_type, it));

@@ -12,6 +12,8 @@ pub struct Conventions {
     pub namespace_separator: char,
     /// A purl names the same package in any case.
     pub purl_ignores_case: bool,
+    /// A purl has an entry's `platform` as a qualifier of that name.
+    pub purl_names_platform: bool,
     /// One spelling for all the names that the package manager takes to be the same.
     pub canonical_name: fn(&str) -> String,
     /// The same for a version, which comes in lower case and without a leading `v`.
@@ -34,6 +36,10 @@ pub struct Conventions {
     pub top_folder: fn(&Location) -> LocationBuf,
     /// What a copy's manifest asks for, by the names or aliases of entries.
     pub read_needs: Option<fn(&str) -> Vec<Request>>,
+    /// The folders in a copy's top folder that only tell how it was packed. They do not give its licence.
+    pub packing_folders: &'static [&'static str],
+    /// How the names of the licence files start that a package may have from other parts of its source.
+    pub texts_of_whole_source: &'static [&'static str],
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
     /// Improves a lock with what the manifests of its packages say.
@@ -56,6 +62,7 @@ impl Conventions {
             purl_type,
             namespace_separator: '/',
             purl_ignores_case: false,
+            purl_names_platform: false,
             canonical_name: str::to_owned,
             canonical_version: str::to_owned,
             may_admit: |range, _| range.is_empty(),
@@ -67,6 +74,8 @@ impl Conventions {
             nested_folder: None,
             top_folder: |manifest| manifest.folder().to_owned(),
             read_needs: None,
+            packing_folders: &[],
+            texts_of_whole_source: &[],
             legal_folder: None,
             refine: None,
             fetching: None,

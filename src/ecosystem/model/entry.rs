@@ -11,6 +11,8 @@ use crate::store::{Location, LocationBuf, archive};
 
 #[derive(Clone, Debug)]
 pub struct LockEntry {
+    /// Set where it is not the lockfile's own. Read it through `Lock::ecosystem_of`.
+    pub ecosystem: Option<&'static dyn Ecosystem>,
     pub name: String,
     pub version: Option<String>,
     /// The versions that it may have, where the lockfile pins none.
@@ -19,7 +21,7 @@ pub struct LockEntry {
     pub aliases: Vec<String>,
     /// The one platform that this file of the release is built for.
     pub platform: Option<String>,
-    /// What else its purl needs to tell this file from the release's others, sorted by key.
+    /// What its purl says besides the name and the version.
     pub qualifiers: Vec<(&'static str, String)>,
     /// The package manager changes the release's files before it installs them.
     pub is_patched: bool,
@@ -34,10 +36,10 @@ pub struct LockEntry {
     pub hashes: Vec<Hash>,
     /// The file and line of the hashes, where another file holds them.
     pub hash_place: Option<(LocationBuf, u32)>,
+    /// The hashes that an installer noted for it in the tree, each with the file that holds it.
+    pub recorded_hashes: Vec<(LocationBuf, Hash)>,
     /// The package manager itself records no hash for such an entry.
     pub hash_optional: bool,
-    /// The hash that the installer noted in its copy, with the file that holds it.
-    pub installed_hash: Option<(LocationBuf, Hash)>,
     /// The files that the hashes are of, where a release has several.
     pub file_names: Vec<String>,
     pub license: Option<Expr>,
@@ -87,6 +89,7 @@ pub struct Edge {
 impl LockEntry {
     pub fn new(name: &str, version: Option<&str>, line: u32) -> Self {
         Self {
+            ecosystem: None,
             name: address::without_credentials(name),
             version: version
                 .filter(|version| !version.is_empty())
@@ -103,8 +106,8 @@ impl LockEntry {
             registries: Vec::new(),
             hashes: Vec::new(),
             hash_place: None,
+            recorded_hashes: Vec::new(),
             hash_optional: false,
-            installed_hash: None,
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,

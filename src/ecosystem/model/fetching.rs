@@ -102,7 +102,7 @@ impl Lock {
     pub fn can_fetch(&self, entry: &LockEntry) -> bool {
         match entry.source {
             PackageSource::Registry => {
-                self.ecosystem.conventions().fetching.is_some()
+                self.ecosystem_of(entry).conventions().fetching.is_some()
                     || entry.addresses.iter().any(|it| it.purpose == Purpose::Download)
             }
             PackageSource::Url | PackageSource::Git { commit: Some(_) } => true,
@@ -113,7 +113,7 @@ impl Lock {
     /// Whether the entry has a hash of the bytes that `licit fetch` can get.
     pub fn can_verify(&self, entry: &LockEntry) -> bool {
         let can_repack =
-            || self.ecosystem.conventions().fetching.is_some_and(|it| (it.repack)(entry).is_some());
+            || self.ecosystem_of(entry).conventions().fetching.is_some_and(|it| (it.repack)(entry).is_some());
         !matches!(entry.source, PackageSource::Git { .. })
             && !entry.is_patched
             && entry
@@ -130,7 +130,7 @@ impl Lock {
 
     /// What licit's cache calls an entry's file. A patch is applied to the same file as the entry without it.
     pub fn cache_name(&self, entry: &LockEntry) -> String {
-        let conventions = self.ecosystem.conventions();
+        let conventions = self.ecosystem_of(entry).conventions();
         let is_one_of_several = conventions.fetching.is_some_and(|it| it.lacking.is_some());
         let detail = match &entry.source {
             _ if is_one_of_several => {
