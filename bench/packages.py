@@ -4,7 +4,7 @@
     bench/packages.py install FOLDER
     bench/packages.py score BINARY FOLDER [--part tune|report] [--list]
 
-Installing needs npm, uv and cargo, and about 25 GB. No package's code is run.
+Installing needs npm, uv and cargo, and about 35 GB. No package's code is run.
 """
 
 import argparse
