@@ -24,6 +24,7 @@ struct Aliases {
     unversioned: BTreeMap<String, String>,
     kin: BTreeMap<String, Vec<String>>,
     unmistakable: Vec<String>,
+    misspelt: Vec<String>,
     written_for: BTreeMap<String, String>,
     addresses: BTreeMap<String, Vec<String>>,
     outdated_addresses: Vec<String>,
@@ -59,6 +60,7 @@ impl Names<'_> {
 
 pub fn write(words: &mut Words, trie: &mut Trie) {
     let aliases: Aliases = read(FILE);
+    aliases.misspelt.iter().for_each(|word| words.allow_slips(word));
     let mut families = families();
     for choice in aliases.names.keys().filter(|key| key.contains(' ')) {
         spdx::Expression::parse(choice).unwrap_or_else(|error| reject(FILE, error));

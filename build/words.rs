@@ -15,6 +15,8 @@ pub struct Words {
     spellings: Vec<String>,
     /// The words that have been met in lower case. The rest are names.
     common_nouns: HashSet<WordId>,
+    /// Misspellings. A real word that is spelt the same keeps its own id.
+    slips: BTreeMap<u64, WordId>,
 }
 
 impl Words {
@@ -24,6 +26,7 @@ impl Words {
             ids: HashMap::new(),
             spellings: vec![String::new()],
             common_nouns: HashSet::new(),
+            slips: BTreeMap::new(),
         };
         for (main, others) in read::<BTreeMap<String, Vec<String>>>(FILE) {
             let id = words.intern(main.as_bytes());
@@ -66,12 +69,29 @@ impl Words {
         self.tokenize(text).iter().map(|token| token.id).collect()
     }
 
+    /// Reads the word as itself with a letter left out, doubled, swapped or put for one that sounds like it.
+    pub fn allow_slips(&mut self, word: &str) {
+        let (word, id) = (word.as_bytes(), self.intern(word.as_bytes()));
+        for at in 1..word.len() {
+            let (head, letter, tail) = (&word[..at], word[at], &word[at + 1..]);
+            let sounds = [&b"aeiouy"[..], b"csz"].into_iter().filter(|it| it.contains(&letter));
+            let mut slips: Vec<_> =
+                sounds.flatten().map(|&it| [head, &[it], tail].concat()).collect();
+            slips.extend([[head, tail].concat(), [head, &[letter, letter], tail].concat()]);
+            slips.push([&word[..at - 1], &[letter, word[at - 1]], tail].concat());
+            for slip in slips {
+                self.slips.entry(layout::word_key(&slip)).or_insert(id);
+            }
+        }
+    }
+
     pub fn proper_nouns(&self) -> Vec<WordId> {
         (1..self.spellings.len() as WordId).filter(|id| !self.common_nouns.contains(id)).collect()
     }
 
     pub fn write(&self) {
-        let entries = self.ids.iter().map(|(word, &id)| (layout::word_key(word), id)).collect();
+        let mut entries = self.slips.clone();
+        entries.extend(self.ids.iter().map(|(word, &id)| (layout::word_key(word), id)));
         emit_hash_table("words.bin", WORD_BITS, entries);
         let ends = self.spellings.iter().scan(0, |end, spelling| {
             *end += spelling.len() as u32;

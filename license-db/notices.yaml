@@ -5,7 +5,9 @@
 cue:
   - "(licensed|relicensed|released|distributed|redistributed|published|provided|available|offered|shared|placed|covered|used|copied|modified|modify|distribute|redistribute|distributable|redistributable|falls|fall|comes|is|are|it|them|software|code|file|files|you|sourced|source|licenses|license|put|made) (it|them|here|freely|only|to you|) under"
   - "(terms|conditions|provisions) (of|in|and conditions of)"
+  - "(terms|conditions|are) (described|detailed|stated|specified|set out|set forth) in"
   - "(subject|pursuant) to"
+  - "(distributed|distributable|redistributed|used|copied) (according to|in accordance with|as per|per)"
   - as authorized by
   - "(released|shared|offered|distributed) (as|via)"
   - "(your|take your) pick of"
@@ -51,7 +53,7 @@ license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza
 filler:
   [the, a, an, of, this, its, gnu, own, standard, same, following, terms, conditions, open source, free software,
    permissive, style, styled, like, type, variant, family, public, software, international, unported, generic, universal,
-   agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value, expression, policy,
+   agreement, text, file, only, either, both, osi approved, is, name, id, spdx, identifier, short, url, value, content, str, expression, policy,
    der, die, la, le, de, las, los, el, della, da, van]
 
 # Before a name in the same clause, these make it a mention.
@@ -61,11 +63,12 @@ mention:
   - "(compatible|incompatible) to"
   - "(unlike|instead of|rather than|other than|similar to|opposed to|such as|for example|for instance|e g|whether|if|unless|than)"
   - "(other|any) (software|code|programs|projects|libraries|works) (that|which)"
-  - "(cannot|another|the paper)"
+  - "(cannot|another|the paper|enum)"
   - "(suggested|recommended|supported|allowed|known|possible|valid|accepted|approved|example) licenses"
   - "(unknown|invalid|unsupported|unexpected|disallowed|forbidden) license"
   - "(formerly|former|previously|historical|used to be|once)"
-  - "(was|were) (originally|once|initially|first|) (licensed|released|distributed|published|under)"
+  - "(was|were) (originally|once|initially|first) (licensed|released|distributed|published|under)"
+  - "(was|were) under"
   - "(would|could|might|should) be"
   - "(changed|change|switched|switch|moved|relicensed|relicense|converted) (license|the license|) from"
   - "(detect|detects|detected|recognize|recognizes|parse|parses|fix|fixed|fixes|add|added|adds|remove|removed|update|updated)"
@@ -73,11 +76,11 @@ mention:
   - 不适用
 
 # A licence is history if one of the first stands before it and one of the second follows soon.
-origin: ["the original (is|was)", "originally (licensed|released|distributed|under)"]
-relicensing: [contributed, donated, relicensed]
+origin: ["the original (is|was)", "originally (licensed|released|distributed|under)", "(was|were) (licensed|released|distributed|published)"]
+relicensing: [contributed, donated, relicensed, now, since, until]
 
 # After a name, these make it a mention.
-mention_after: ["(license|) may not apply", "(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)"]
+mention_after: ["(license|) may not apply", "(compatible|incompatible|compatibility|compliant|compliance|friendly|violation|violations)", "(does|do) not apply", "(symbol|symbols|only symbol|only symbols|module|modules)", "(web|http|) (server|servers)"]
 
 # These hold a word of `mention`, and are no denial.
 no_denial:
@@ -105,6 +108,8 @@ alternatively: [alternatively, alternately, or alternatively, "as an alternative
 
 later:
   - "(or|and) (at your option|at your choice|at your discretion|) (any|a|) (later|newer|higher|greater|above|subsequent|up)"
+  - "or (superior|better|more recent|any following|any posterior)"
+  - at least version
   - "any (later|newer|subsequent|future) version"
   - "(later|subsequent) versions"
   - onwards
@@ -151,7 +156,8 @@ elsewhere:
   - "(earlier|older|previous|prior|old|early|former) (versions|releases|version|release)"
   - "(examples|for example|valid values|possible values|allowed values)"
   - "license texts are"
+  - "for different (components|parts|files)"
   - "(not vendored|not included|not distributed|not shipped|not bundled|not linked|separately installed|installed separately)"
 
 # What comes with a work, and often has a licence of its own.
-side_matter: [documentation, docs, manual, logo, logos, artwork, screenshots, website, hardware, datasheet, idea, ideas, "(example|sample|test) (data|files|images)"]
+side_matter: [documentation, docs, manual, logo, logos, artwork, screenshots, website, hardware, datasheet, idea, ideas, the data, "(example|sample|test) (data|files|images)"]

@@ -20,6 +20,8 @@ words:
   tooling:
     [makefile, gnumakefile, configure, cmakelists, dockerfile, doxyfile, jenkinsfile, meson.build, ltmain.sh, autogen.sh, libtool,
      depcomp, compile, missing, ylwrap, test-driver, ar-lib, config.rpath]
+  # The start of a name. Only a program reads a command line, so a bundled library has no use for these.
+  side_programs: [getopt]
 
 extensions:
   # A name with no extension, or one that is not in lower case, may be a document too.
@@ -48,5 +50,5 @@ folders:
      demo, demos, bench, benches, benchmark, benchmarks]
   documentation: [doc, docs, documentation, man]
   tooling: [build-aux, build_aux, build_tools, build-tools, m4, cmake, meson, packaging, .github, .circleci, ci]
-  # These count below the licence file of a library that a dependency bundles.
+  # These count below the licence file of a library that a dependency bundles, or below its `src`.
   side_programs: [contrib, extra, extras, programs, scripts, tools]

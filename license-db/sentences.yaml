@@ -88,8 +88,8 @@
   does: allows-linking
   example: Distributed under the GNU GPL v2 with a linking exception.
 - rule: lets-any-program-link
-  when: [linking, own_terms|unbound, exception_word|grants|unbound]
-  unless: [one_library, forbids-unbound ~3 linking, binding]
+  when: [linking, own_terms|unbound, exception_word|grants|unbound|granting]
+  unless: [one_library, forbids-unbound ~3 linking, binding-unbound, paid_license|price]
   does: allows-linking
   example: Under the GPL. As a special exception, you may link this library into programs under any license.
 
@@ -125,7 +125,7 @@
   unless: [legal_field&may_limit, indemnity, forbids >2 legal_right]
   does: nothing
 - rule: marks-it-internal
-  when: [visibility, may_limit]
+  when: [visibility, may_limit|limits]
   unless: [legal_field|legal_right|grant_word|license_word|price|formal_grant]
   does: bans
   counts: in-license-file
@@ -162,6 +162,12 @@
   when: [forbids|legal_right&first, short, legal_right|prohibited&last, forbids]
   does: bans
   example: Do not distribute.
+- rule: says-what-it-needs
+  when: [first-right >1 right, right >8 needs, may_limit]
+  unless: [license_word-weak_cue, grant_word|legal_noun|legal_right|consent|asking|field|price|narrowing|forbids]
+  does: obliges
+  counts: in-license-file
+  example: To run it you need to own a boat.
 - rule: limits-the-work
   when: [work|grant_word, right|legal_noun, consent|prohibited|legal_right|license_word|grant_word, limiting]
   unless: [technical-work, keeps_notice|assent|cue|intent]
@@ -204,6 +210,12 @@
   when: [keeps_notice|assent]
   unless: [field|price|display|ends|asking|surely_limiting]
   does: nothing
+- rule: grants-every-field
+  when: [any_field]
+  unless: [surely_limiting|forbids|prohibited|limits|ends|price|needs|obliges]
+  does: grants
+  counts: in-license-file
+  example: Private and commercial use are both fine.
 - rule: welcomes
   when: [welcome|any_field]
   unless: [surely_limiting, forbids|prohibited|limits|ends|price]

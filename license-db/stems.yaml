@@ -84,6 +84,24 @@ stems:
   - "cddl-1.0"
   - "cddl 1.1"
   - "cddl-1.1"
+  - " cpl 1.0"
+  - " cpl-1.0"
+  - " ofl 1.1"
+  - " ofl-1.1"
+  - " sil ofl"
+  - org/lppl
+  - " lppl 1."
+  - " lppl v1"
+  - " lppl-1."
+  - " cecill "
+  - " cecill-"
+  - " cc0 1.0"
+  - " cc0-1.0"
+  - "bsd 2-clause"
+  - "bsd 3-clause"
+  - " lisence"
+  - " lisense"
+  - " liscens"
   - "gfdl 1.2"
   - "gfdl-1.2"
   - "gfdl 1.3"
@@ -114,3 +132,20 @@ stems:
   - source-available
   - not open source
   - purchase
+  - unpublished
+  - the property of
+  - sole property
+  - closed source
+  - closed-source
+  - paid software
+  - not permitted to
+  - not allowed to use
+  - must not be shown
+  - do not copy
+  - " disclosure"
+  - " disclosed"
+  - reproduction
+  - reproduced
+  - reverse engineer
+  - partners only
+  - developer terms

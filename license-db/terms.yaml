@@ -31,7 +31,9 @@ narrowing:
   - "(nontransferable|nonsublicensable|revocable|temporary|temporarily|conditionally|provisionally|unmodified|personal to|nonmilitary|peaceful|approves|customers)"
   - "limited (license|right|rights|nonexclusive|nontransferable|revocable|personal)"
   - "(stops short|in force|in effect|one year)"
-  - "single (user|machine|computer|site)"
+  - "single (user|machine|computer|site|server|website|domain|developer)"
+  - "(authorized|licensed|paying) (partners|resellers|licensees|staff|personnel)"
+  - "(licensed|paying) users"
 
 grants:
   - "(permission|permissions|license|right|rights) (is|are) (hereby|also|) (granted|given)"
@@ -170,11 +172,14 @@ proprietary:
   - "(licensed under|governed by|subject to) (the|a) (commercial|proprietary) license"
   - "(is|are) (licensed commercially|commercially licensed|licensed not sold|commercial software|proprietary software)"
   - "is a (commercial|proprietary|paid) (product|library|component|package|software)"
+  - "(provided|supplied|shared|disclosed) under (an|) nda"
+  - "this is (closed source|paid) (software|code)"
 
 # These close a work when they are said of it.
 secret:
   - "(proprietary|confidential) (information|property|source code|material|to)"
   - "trade (secret|secrets)"
+  - "unpublished (copyrighted|) (work|source code)"
 
 # Contracts with one customer, and the terms of a service.
 agreement:
@@ -183,12 +188,12 @@ agreement:
   - "(program|pilot|consulting|vendor|data use) (agreement|contract)"
   - "(statement of work|purchase terms)"
   - "(agreement|contract) (between|with|you|signed|entered|under which)"
-  - "(legal agreements|eula|nda|tos|order form|terms of service|service terms|commercial terms|subscription terms|enterprise terms|acceptable use policy)"
+  - "(legal agreements|eula|nda|tos|order form|terms of service|service terms|commercial terms|subscription terms|enterprise terms|developer terms|acceptable use policy)"
   - "customer(s| s|) contract"
 bound_by:
-  - "(subject to|under|governed by|terms of|accordance with|pursuant to|bound by|covered by|agree to|agrees to|agreeing to|accept|permitted by|permitted in|compliance with|set out in|set forth in|requires)"
+  - "(subject to|under|governed by|terms of|accordance with|pursuant to|bound by|covered by|agree to|agrees to|agreeing to|accept|permitted by|permitted in|compliance with|set out in|set forth in|requires|acceptance of)"
 paid_license:
-  - "(paid|commercial|enterprise|purchased|subscription|production) (software|developer|subscription|) (license|licenses|plan)"
+  - "(paid|commercial|enterprise|purchased|subscription|production|pro) (software|developer|subscription|) (license|licenses|plan)"
   - "(purchase|buy|purchased|bought) (a|an|the|your) (valid|separate|) license"
   - "(paid|active|valid|current) subscription (license|) (to use|is required|from|with)"
   - "(paid|active) subscription"
@@ -213,7 +218,8 @@ restriction:
   - "(free to use but restricted|linkware)"
 
 # The words of exceptions to a copyleft.
-linking: ["(link|links|linked|linking|incorporate|incorporates|applications that use|programs that use|embed|embedded|embedding|instantiate|instantiating|combine|combined|including this|include this)"]
+linking: ["(link|links|linked|linking|incorporate|incorporates|applications that use|programs that use|embed|embedded|embedding|instantiate|instantiating|combine|combined|including this|include this)",
+  "(use|uses|using|call|calls|calling|import|imports|importing|built on|built with|built against) (this|the) (library|module|runtime|header|headers|framework)"]
 output: ["(output|outputs|generated|generates|produced|skeleton|configuration script)"]
 own_terms:
   - "(terms|license|licenses) of (your|their) (own|) (choice|choosing)"
@@ -221,12 +227,23 @@ own_terms:
   - "regardless of (the|their|its) (license|licenses|terms)"
   - "same distribution terms"
   - "(proprietary|closed source|commercial|nonfree) (programs|program|software|applications|application|code|products|firmware)"
-  - "(stay|remain) (closed source|proprietary)"
+  - "(stay|remain|keep it|kept) (closed|proprietary|private)"
+  - "(under|with) (other|different) (terms|licenses)"
+  - "(whatever|irrespective of|no matter) (the|their|its) (license|licenses|terms)"
+  - "licensed (as|however) (you|they) (wish|like|want|please|see fit)"
+  - "nongpl (programs|software|applications|code|projects)"
 unbound:
-  - "(does|do|will|shall) not (by itself|of itself|in itself|automatically|) (cause|make|bring|place|put|subject|require)"
-  - "(doesn|don|won) not (make|cause|require)"
+  - "(does|do|will|shall) not (by itself|of itself|in itself|automatically|) (cause|make|bring|place|put|subject|require you|require that|require the|oblige|force)"
+  - "(doesn|don|won) not (make|cause|require you|require that|require the)"
+  - "(does|do|will|shall) not (extend to|apply to|affect|fall under|become subject)"
+  - "(need not|not have to|not need to|not required to|not obliged to) (be|) (release|released|publish|published|disclose|disclosed|license|licensed|open|provide|place|placed)"
+  - "(exempt|exempted) from"
+  - "(waive|waives) the requirement"
+  - "no (licensing|license|copyleft) (obligation|obligations|requirements)"
+  - "without (providing|publishing|disclosing|releasing|opening) (the|their|its|your) source"
   - "without (regard to|causing|being bound|any restriction|restriction|becoming subject|being subject|having to release)"
-  - "not (covered by|subject to|bound by|considered a derivative|considered derivative)"
+  - "not (covered by|subject to|bound by|affected by)"
+  - "not (be|) (considered|deemed|become) (to be|) (a|) (derivative|derived)"
 linking_exception: ["(linking|link|linkage|runtime|run time|runtime library|classpath|library|static linking|font embedding) (exception|exemption)", exception that allows it to be linked]
 output_exception: ["(autoconf|automake|libtool|bison|output|bootloader|parser skeleton) (style|) (exception|exemption)"]
 # Leave to link with one named library frees no other program.
@@ -268,7 +285,7 @@ restatement:
 boilerplate: [verbatim copies of this license document]
 
 # A sentence with one of these explains licences, and sets no terms.
-commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary|means any)", "(is|are) not (an item of|subject to any|governed by any|bound by any)", "be (sourced|used with source|used using source)", contributor license agreement, cla]
+commentary: ["(compatible|incompatible|compatibility)", "(does not mean|this means|in other words|may differ|may vary|means any)", "(is|are) not (an item of|subject to any|governed by any|bound by any)", "not (be|) (considered|deemed|regarded as) (to be|) (a|) (derivative|derived)", "be (sourced|used with source|used using source)", contributor license agreement, cla]
 
 # A sentence about the licence that has one of these says what it covers.
 scope:
@@ -295,7 +312,7 @@ keeps_notice:
   - "(copyright|permission|license|this|these|above) (notice|notices|header|headers|statement|message|comment)"
   - "(copy|text) of (this|the) license"
   - "(include|retain|keep) (the|both|these|) licenses"
-  - "(misrepresented|misrepresent|pretend|claim that you wrote|plainly marked|clearly marked|summary of changes|summary of the changes)"
+  - "(misrepresented|misrepresent|pretend|claim that you wrote|plainly marked|clearly marked|marked as|passed off|claim you wrote|claim they wrote|summary of changes|summary of the changes)"
 assent:
   - "by (using|copying|installing|downloading|obtaining|accessing)"
   - "(agree to be bound|agreeing to|read and understood)"

@@ -23,6 +23,14 @@
   text:
     OpenVision: <holder>
     OPENVISION: <holder>
+- of: HPND
+  is: HPND-sell-variant
+  text:
+    modify, and distribute this software: modify, distribute and sell this software
+    <copyright holder> makes no representations about the suitability of this software for any purpose. It is provided "as is" without express or implied warranty.: ""
+- of: MIT
+  text:
+    ", including without limitation the rights to use, copy, modify, merge, publish, distribute, sublicense, and/or sell copies of the Software, and to permit persons to whom the Software is furnished to do so": ""
 - of: MIT
   text:
     this software and associated documentation files: this source file

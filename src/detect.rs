@@ -7,6 +7,7 @@
 mod alteration;
 mod claim;
 mod classifier;
+mod closed;
 mod compose;
 mod contest;
 mod diff;
@@ -135,6 +136,7 @@ impl Detector {
         if matches!(role, FileRole::Readme | FileRole::Documentation | FileRole::Manifest) {
             section::apply(text, &mut findings);
         }
+        closed::settle(role, text, &mut findings);
         if !hits.passages.is_empty() {
             reuse::mark_ignored(text, &hits.passages, &mut findings);
         }
@@ -228,7 +230,7 @@ fn read_passage(text: &[u8], spoken_for: &[Range<usize>], is_license_file: bool)
     let words = text::Words::of(&passage);
     let mut matches = matched::find(&passage, &words);
     matched::claim_texts(&mut passage, &words, &mut matches);
-    let notices = notice::claims(&mut passage);
+    let (notices, discussed) = notice::claims(&mut passage);
     let grants =
         notices.iter().filter(|notice| notice.role == claim::Role::Grant && !notice.is_shown);
     let places: Vec<_> = grants.map(|notice| notice.bytes.clone()).collect();
@@ -236,7 +238,8 @@ fn read_passage(text: &[u8], spoken_for: &[Range<usize>], is_license_file: bool)
     claims.iter().for_each(|matched| passage.claim_bytes(&matched.bytes));
     claims.extend(notices);
     claims.extend(terms::claims(&passage, is_license_file));
-    claims
+    // With nothing else to show, a licence that is spoken of is worth a finding that weighs nothing.
+    if claims.is_empty() && !is_license_file { discussed } else { claims }
 }
 
 fn is_commented(text: &[u8]) -> bool {

@@ -126,7 +126,10 @@ pub fn is_test_data_of_others(path: &str) -> bool {
 
 /// Whether a path from a bundled library's root leads to a program that comes with the library.
 pub fn is_side_program(path: &str) -> bool {
-    path.split_once('/').is_some_and(|(folder, _)| is_in(folders::SIDE_PROGRAMS, folder))
+    let within = path.strip_prefix("src/").unwrap_or(path);
+    let name = path.rsplit('/').next().unwrap_or(path);
+    within.split_once('/').is_some_and(|(folder, _)| is_in(folders::SIDE_PROGRAMS, folder))
+        || words::SIDE_PROGRAMS.iter().any(|start| name.starts_with(start))
 }
 
 /// Whether the file holds rows of separated values.

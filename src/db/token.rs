@@ -121,7 +121,7 @@ impl Reader<'_, '_> {
 
     fn push(&mut self, id: WordId, start: usize, flags: u32) {
         let plus = self.byte(self.at) == b'+'
-            && !matches!(self.byte(self.at + 1), b'+' | b'=' | b'0'..=b'9');
+            && !matches!(self.byte(self.at + 1), b'+' | b'=' | b'0'..=b'9' | b'A'..=b'Z');
         let flags = flags | std::mem::take(&mut self.pending);
         let flags = flags
             | if plus { flag::PLUS } else { 0 }
@@ -137,6 +137,10 @@ impl Reader<'_, '_> {
 
     fn line_break(&mut self, bytes: usize) {
         let blank = if self.pending & flag::LINE == 0 { 0 } else { flag::PARAGRAPH };
+        // A quote at the end of a line closes a string, and says nothing of the next word.
+        if bytes == 1 {
+            self.pending &= !flag::QUOTE;
+        }
         self.skip(bytes, flag::LINE | flag::SPACE | blank);
         self.start_line();
     }
@@ -172,7 +176,9 @@ impl Reader<'_, '_> {
             b'.' if !ends_word => self.skip(1, flag::DOT),
             b':' => self.skip(1, if next == b':' { flag::CODE } else { flag::COLON }),
             b'=' if next == b'=' => {
-                self.skip(self.run(self.at, usize::MAX, |byte| byte == b'='), flag::CODE)
+                // No operator is as long as the line under a heading.
+                let length = self.run(self.at, usize::MAX, |byte| byte == b'=');
+                self.skip(length, if length > 3 { 0 } else { flag::CODE })
             }
             b'=' => self.skip(1, flag::COLON | flag::CODE),
             b',' => self.skip(1, flag::COMMA),
@@ -212,7 +218,7 @@ impl Reader<'_, '_> {
             .filter(|last| last.end as usize == self.at && !last.has(flag::NUMBER));
         last.map(|last| last.written(self.text)).is_some_and(|word| {
             word.len() == 1
-                || ["ver", "vs", "mr", "dr", "st"]
+                || ["ver", "vers", "vs", "mr", "dr", "st"]
                     .iter()
                     .any(|short| word.eq_ignore_ascii_case(short.as_bytes()))
         })
@@ -388,7 +394,14 @@ impl Reader<'_, '_> {
         if joined_before || (next == b'_' && self.byte(self.at + 1).is_ascii_alphanumeric()) {
             flags |= flag::IDENTIFIER;
         }
-        if self.pending & flag::LINE != 0 && matches!(&self.word[..], b"dnl" | b"rem") {
+        // m4, batch files, Fortran and Texinfo start a comment with a word, and a script prints with one.
+        let is_leader = match &self.word[..] {
+            b"dnl" | b"rem" | b"echo" => true,
+            b"c" => self.pending & flag::OPEN == 0 && next == b' ',
+            _ => false,
+        };
+        if self.pending & flag::LINE != 0 && is_leader {
+            self.pending &= !flag::AT;
             return;
         }
         if self.word == b"t" && self.pending & (flag::QUOTE | flag::SPACE) == flag::QUOTE {
@@ -470,7 +483,7 @@ impl Reader<'_, '_> {
 
 /// "2.0" and "2" are one version.
 pub fn plain_version(mut written: &[u8]) -> &[u8] {
-    while let Some(shorter) = written.strip_suffix(b".0") {
+    while let Some(shorter) = written.strip_suffix(b".0").or(written.strip_suffix(b".00")) {
         written = shorter;
     }
     written

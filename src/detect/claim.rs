@@ -61,6 +61,12 @@ pub struct Fit {
     pub matched_words: u32,
 }
 
+impl Fit {
+    pub fn is_scrap(self) -> bool {
+        self.coverage < 0.5
+    }
+}
+
 /// An alteration, placed by byte.
 #[derive(Clone, Debug)]
 pub struct Change {

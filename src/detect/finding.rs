@@ -43,6 +43,8 @@ pub enum Subject {
     Elsewhere,
     /// The name stands in a short remark, with no words that apply it: "tinyfft.h 1999 LGPL".
     Hinted,
+    /// It is about what comes with the work, such as its manual, a logo or data.
+    SideMatter,
     /// It names a work that may or may not be this one.
     Unclear,
     /// It names no work, as a field, a title or a bare "Licensed under" does.

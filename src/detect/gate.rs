@@ -62,6 +62,10 @@ impl Gate {
     pub fn search(&mut self, text: &[u8]) -> Hits {
         let (mut hits, mut tag_end) = (Hits::default(), 0);
         self.spots.clear();
+        // Minifiers keep such a comment because it states the licence, often by a bare name.
+        if text.starts_with(b"/*!") {
+            self.spots.push((0, AROUND_STEM));
+        }
         for start in (0..text.len()).step_by(CHUNK) {
             let length = CHUNK.min(text.len() - start);
             fold_and_count(

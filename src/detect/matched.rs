@@ -6,7 +6,7 @@ use super::claim::{Claim, Fit, Role};
 use super::finding::Kind;
 use super::passage::Passage;
 use super::text::{self, Alignment, Gap, Match, Words};
-use super::{alteration, notice};
+use super::{alteration, notice, terms};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
 use crate::db::index::Form;
@@ -145,6 +145,17 @@ pub fn claims(
         .collect();
     others.extend_from_slice(notices);
     others.sort_by_key(|bytes| bytes.start);
+    // A small part of an exception does not say which it is, but its words still say what it allows.
+    let scraps = matches.iter().filter(|(found, fit)| {
+        found.alignment.reference().form == Form::Exception && fit.is_scrap()
+    });
+    let allowed: Vec<_> = scraps
+        .flat_map(|(found, _)| passage.sentences(words.tokens(found.alignment.input())))
+        .filter_map(|it| {
+            terms::read(passage, it.clone()).map(|rule| terms::claim(passage, it, rule))
+        })
+        .filter(|claim| matches!(claim.role, Role::Exception(_)))
+        .collect();
     let claim = |(found, fit): (Match, Fit)| {
         let (alignment, reference) = (&found.alignment, found.alignment.reference());
         let tokens = words.tokens(alignment.input());
@@ -192,5 +203,5 @@ pub fn claims(
             ..Claim::new(kind, Expr::of(id), bytes)
         }
     };
-    matches.into_iter().map(claim).collect()
+    matches.into_iter().map(claim).chain(allowed).collect()
 }

@@ -56,7 +56,8 @@ pub fn count_name_words(passage: &Passage, tokens: Range<usize>) -> usize {
 }
 
 /// The notices in a passage. Their sentences are claimed, after a look for a restriction or an exception in them.
-pub fn claims(passage: &mut Passage) -> Vec<Claim> {
+/// Second come the licences that are only spoken of.
+pub fn claims(passage: &mut Passage) -> (Vec<Claim>, Vec<Claim>) {
     let mentions = mention::find(passage, 0..passage.tokens.len());
     let uses = usage::of(passage, &mentions);
     let count = |wanted: &[Use]| {
@@ -66,7 +67,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
             .filter(|(mention, used)| wanted.contains(used) && mention.sureness >= Sureness::Likely)
             .count()
     };
-    let is_catalogue = count(&[Use::Shown, Use::Hinted, Use::Mentioned])
+    let is_catalogue = count(&[Use::Shown, Use::Hinted, Use::Discussed, Use::Mentioned])
         >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]))
         && !passage.claimed.contains(&true);
     let counts = |used: Use| {
@@ -81,6 +82,12 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         .count()
         >= SHORTEST_CATALOGUE.max(4 * count(&[Use::Applied]));
     let is_listing = is_listing(passage, &mentions);
+    let discussed =
+        mentions.iter().zip(&uses).filter(|(_, used)| **used == Use::Discussed && !is_catalogue);
+    let discussed = discussed
+        .filter_map(|(it, _)| statement(passage, own_sentence(passage, it.tokens.clone()), &[it]))
+        .map(|claim| Claim { role: Role::Pointer, subject: Subject::Elsewhere, ..claim })
+        .collect();
     let used: Vec<_> = mentions
         .iter()
         .zip(uses)
@@ -151,7 +158,7 @@ pub fn claims(passage: &mut Passage) -> Vec<Claim> {
         claims.extend(rule.map(|rule| terms::claim(passage, sentence.clone(), rule)));
         passage.claimed[sentence].fill(true);
     }
-    claims
+    (claims, discussed)
 }
 
 /// Whether a program holds the names of many licences in strings, as one that checks licences does.
@@ -185,12 +192,15 @@ fn subject(passage: &Passage, sentence: &Range<usize>, name: usize) -> Subject {
     let is_relative = before & WORK == 0
         && (sentence.start..name)
             .any(|at| passage.written(at) == b"which" && passage.is(at + 1, COPULA));
+    // In "X is GPL, and parts of it come from Y", nothing came into this work.
+    let clause_end = (name..sentence.end).find(|&at| passage.is(at, AND));
+    let clause = passage.classes_in(sentence.start..clause_end.unwrap_or(sentence.end));
     match () {
-        _ if all & INCLUSION != 0 && before & (NEGATION | SIDE_MATTER) == 0 => Subject::ThisWork,
+        _ if clause & INCLUSION != 0 && before & (NEGATION | SIDE_MATTER) == 0 => Subject::ThisWork,
         _ if before & ELSEWHERE != 0 && before & WORK == 0 => Subject::Elsewhere,
         _ if is_relative => Subject::Elsewhere,
         _ if all & ELSEWHERE != 0 => Subject::Unclear,
-        _ if before & SIDE_MATTER != 0 && before & AND == 0 => Subject::Unclear,
+        _ if before & SIDE_MATTER != 0 && before & AND == 0 => Subject::SideMatter,
         _ if before & WORK != 0 => Subject::ThisWork,
         _ if is_bare => Subject::Implied,
         _ => Subject::Unclear,

@@ -3,7 +3,7 @@
 mod own_terms;
 mod riders;
 
-use super::claim::{Claim, Role, family};
+use super::claim::{Claim, Fit, Role, family};
 use super::finding::{Kind, Subject};
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids, names};
@@ -250,7 +250,7 @@ fn attach_exceptions(claims: &mut Vec<Claim>, mut exceptions: Vec<Claim>) {
                     + if claim.bytes.start > exception.bytes.start { RIDER } else { 0 },
             )
         };
-        let is_scrap = exception.fit.is_some_and(|fit| fit.coverage < 0.5);
+        let is_scrap = exception.fit.is_some_and(Fit::is_scrap);
         match claims[near]
             .iter_mut()
             .filter(|claim| claim.distance(&exception) <= 4 * ONE_STATEMENT)
@@ -360,6 +360,10 @@ fn is_part_of(part: &Claim, whole: &Claim) -> bool {
 
 fn absorb_agreeing(whole: &mut Claim, part: &mut Claim) -> bool {
     if !is_part_of(part, whole) {
+        return false;
+    }
+    // A remark that lists several licences gains no weight from the one of them that is applied.
+    if matches!(whole.license, Expr::And(_)) && whole.subject < part.subject.min(Subject::Implied) {
         return false;
     }
     let is_near = whole.distance(part) <= ONE_STATEMENT;

@@ -1,4 +1,4 @@
-//! Tables with a column of components and one of licences, in Markdown or as separated values.
+//! Tables with a column of components and one of licences, in Markdown, in reStructuredText or as separated values.
 
 use std::ops::Range;
 
@@ -42,16 +42,25 @@ pub fn add_rows(path: &str, role: FileRole, text: &[u8], findings: &mut Vec<Find
         return;
     }
     let mut rows: Vec<Finding> = Vec::new();
-    let (mut table, mut start) = (None, 0);
+    let (mut table, mut start, mut is_under_rule) = (None, 0, false);
     for (line, number) in text.split_inclusive(|&byte| byte == b'\n').zip(1..) {
         let bytes = start..start + line.trim_ascii_end().len();
         start += line.len();
         let row = &text[bytes.clone()];
+        if !is_separated && !row.is_empty() && row.iter().all(|byte| b"+-= ".contains(byte)) {
+            is_under_rule = row.windows(3).any(|part| part == b"  =" || part == b"= =");
+            continue;
+        }
+        let is_aligned = std::mem::take(&mut is_under_rule);
         table = match table {
             None if is_separated && number > 1 => break,
             None if is_separated => heading(row, b",\t;").map(|it| (it, Subject::ThisWork)),
-            _ if !is_separated && !row.contains(&b'|') => None,
-            None => heading(row, b"|").map(|it| (it, subject(role, text, bytes.start))),
+            None if !is_aligned && !row.contains(&b'|') => None,
+            None => heading(row, if is_aligned { b" " } else { b"|" })
+                .map(|it| (it, subject(role, text, bytes.start))),
+            Some((Columns { separator, .. }, _)) if !is_separated && !row.contains(&separator) => {
+                None
+            }
             Some((columns, subject)) => {
                 let found = read_row(text, bytes, number, columns);
                 rows.extend(found.map(|found| Finding { subject, ..found }));
@@ -80,6 +89,11 @@ fn subject(role: FileRole, text: &[u8], at: usize) -> Subject {
 }
 
 fn cells(row: &[u8], separator: u8) -> Vec<String> {
+    if separator == b' ' {
+        let row = String::from_utf8_lossy(&row[..row.len().min(LONGEST_ROW)]);
+        let cells = row.split("  ").map(|cell| cell.trim_matches([' ', '*', '`']));
+        return cells.filter(|cell| !cell.is_empty()).map(String::from).collect();
+    }
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).delimiter(separator).buffer_capacity(LONGEST_ROW);
     let mut reader = reader.from_reader(&row[..row.len().min(LONGEST_ROW)]);

@@ -65,8 +65,10 @@ pub fn in_project(role: FileRole, finding: &Finding) -> Standing {
         (FileRole::Source, Subject::Hinted) if !finding.holders.is_empty() => Standing::Governs,
         (FileRole::License, Subject::Hinted) => Standing::Governs,
         (_, Subject::Hinted) => doubtful(finding, IN_A_REMARK),
-        (FileRole::Data, Subject::Unclear) => Standing::Aside("in data"),
-        (FileRole::Documentation, Subject::Unclear) => doubtful(finding, IN_DOCUMENTATION),
+        (FileRole::Data, Subject::SideMatter | Subject::Unclear) => Standing::Aside("in data"),
+        (FileRole::Documentation, Subject::SideMatter | Subject::Unclear) => {
+            doubtful(finding, IN_DOCUMENTATION)
+        }
         (FileRole::Source, Subject::Unclear) if finding.rule.is_some() && is_loose(finding) => {
             doubtful(finding, IN_A_REMARK)
         }
@@ -131,6 +133,7 @@ pub fn in_dependency(role: FileRole, finding: &Finding, is_named: bool) -> Stand
         FileRole::Source if subject < Subject::ThisWork && !is_header(finding) => {
             doubtful(finding, IN_A_REMARK)
         }
+        _ if subject == Subject::SideMatter => doubtful(finding, IN_A_REMARK),
         FileRole::Source if subject == Subject::Unclear && is_loose(finding) => {
             doubtful(finding, IN_A_REMARK)
         }

@@ -25,6 +25,9 @@ const SUBJECT_WORDS: usize = 3;
 const VERBS: [&str; 9] = ["is", "are", "may", "can", "cannot", "must", "has", "uses", "requires"];
 /// A list of files stands this many bytes above the sentence that gives their licence, at most.
 const NAMES_ABOVE: usize = 100;
+/// Room for a rule, but for no sentence about a part.
+const BETWEEN_HEADERS: usize = 100;
+const COMMENT_MARKS: usize = 16;
 const FOR_ABSENT_FILES: &str = "beside the names of files that are not shipped";
 
 /// `evidence` has its roles, and `is_own` marks the statements of the package's manifest and own licence files.
@@ -46,6 +49,7 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
+    doubt_stacked_headers(evidence);
     doubt_side_programs(evidence);
     doubt_unapplied(evidence);
     doubt_unshipped(evidence);
@@ -204,6 +208,35 @@ fn settle_lists(evidence: &mut [Located]) {
         let offers = offers.iter().filter(|(_, role)| !found.is_own || *role != FileRole::Source);
         let choice = choice_for(found.judged(), offers.map(|(offer, _)| offer)).cloned();
         found.choice = choice.or(found.choice.take());
+    }
+}
+
+/// One holder who puts a permissive header and another right on top of each other most likely offers a choice.
+fn doubt_stacked_headers(evidence: &mut [Located]) {
+    let is_stacked = |above: &Located, below: &Located| {
+        let Finding { bytes, copyrights, excerpt, .. } = &*below.finding;
+        let gap = bytes.start.saturating_sub(above.finding.bytes.end);
+        // A copyright line between the two may have been given to either.
+        let has_own_holder = gap > COMMENT_MARKS
+            && above.finding.holders.len() + copyrights.len() > 1
+            || copyrights.first().is_some_and(|it| excerpt.contains(it));
+        above.path == below.path && gap <= BETWEEN_HEADERS && !has_own_holder
+    };
+    let is_plain = |found: &Located| {
+        let finding = &found.finding;
+        found.role == FileRole::Source
+            && (finding.kind == Kind::Header || finding.subject == Subject::Implied)
+            && finding.rule.is_none()
+            && !finding.is_modified()
+    };
+    for stack in evidence.chunk_by_mut(is_stacked) {
+        let offers_credit = stack.iter().any(|it| asks_only_for_credit(&it.finding.license));
+        if offers_credit && stack.iter().all(is_plain) {
+            for found in stack.iter_mut().filter(|found| found.governs()) {
+                let reason = "in one header with a permissive licence, which may be a choice";
+                found.standing = standing::doubtful(&found.finding, reason);
+            }
+        }
     }
 }
 

@@ -4,8 +4,11 @@ use std::ops::Range;
 
 use memchr::memmem;
 
+use super::usage;
 use crate::db::expr::Expr;
 use crate::db::ids;
+use crate::db::layout::url_key;
+use crate::db::lexicon::Classes;
 use crate::db::lexicon::class::*;
 use crate::db::names::{self, Address, Family, Name};
 use crate::db::token::{flag, plain_version};
@@ -15,6 +18,7 @@ use crate::detect::passage::Passage;
 /// "…as published by the Free Software Foundation; either version 2" puts this many words before a version.
 const VERSION_REACH: usize = 28;
 const LATER_REACH: usize = 16;
+const LONGEST_KEY: usize = 8;
 
 /// How surely the words are a licence's name, whatever stands around them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -49,7 +53,9 @@ pub fn find(passage: &Passage, tokens: Range<usize>) -> Vec<Mention> {
     while at < tokens.end {
         let free_from = mentions.last().map_or(0, |last| last.tokens.end);
         let mention = if passage.has(at, flag::URL) {
-            address(passage, at)
+            address(passage, at).or_else(|| page_name(passage, at))
+        } else if passage.has(at, flag::IDENTIFIER) {
+            field_key(passage, at)
         } else {
             named(passage, at, free_from)
         };
@@ -97,14 +103,52 @@ fn address(passage: &Passage, at: usize) -> Option<Mention> {
     }
 }
 
+/// Reads words that marks hold together, if they are a licence's name and no more.
+fn whole_name(joined: &[u8], tokens: Range<usize>) -> Option<Mention> {
+    let spaced = |(at, &byte): (usize, &u8)| match byte {
+        b'_' if at > 0
+            && joined[at - 1..].iter().take(3).filter(|it| it.is_ascii_digit()).count() == 2 =>
+        {
+            b'.'
+        }
+        b'_' | b'/' => b' ',
+        _ => byte,
+    };
+    let text: Vec<_> = joined.iter().enumerate().map(spaced).collect();
+    let words = Passage::new(&text);
+    let is_small = |at: usize| words.is(at, LICENSE_WORD | FILLER);
+    let mention = named(&words, (0..words.tokens.len()).find(|&at| !is_small(at))?, 0)?;
+    (mention.tokens.end..words.tokens.len()).all(is_small).then_some(Mention { tokens, ..mention })
+}
+
+/// An address on any site that ends in a name such as `MIT-LICENSE.txt` or `licenses/MIT`.
+fn page_name(passage: &Passage, at: usize) -> Option<Mention> {
+    let address = url_key(std::str::from_utf8(passage.written(at)).ok()?);
+    let (folder, page) = address.rsplit_once('/')?;
+    (folder.ends_with("/licenses") || page.contains("licen")).then_some(())?;
+    let mention = whole_name(page.to_ascii_uppercase().as_bytes(), at..at + 1)?;
+    (mention.sureness >= Sureness::Likely)
+        .then_some(Mention { sureness: Sureness::Sure, ..mention })
+}
+
+/// The value of a licence field that is written as a key, such as `perl_5`. A variable is none.
+fn field_key(passage: &Passage, at: usize) -> Option<Mention> {
+    let is_value = passage.has(at, flag::QUOTE)
+        || passage.has(at, flag::COLON) && !passage.has(at, flag::CODE);
+    (is_value && usage::is_field(passage, at)).then_some(())?;
+    let is_joined = |&next: &usize| {
+        next < passage.tokens.len() && !passage.has(next, flag::SPACE | flag::QUOTE | flag::COMMA)
+    };
+    let tokens = at..at + 1 + (at + 1..at + LONGEST_KEY).take_while(is_joined).count();
+    let mention = whole_name(&passage.text[passage.bytes(tokens.clone())], tokens)?;
+    Some(Mention { sureness: mention.sureness.max(Sureness::Possible), ..mention })
+}
+
 fn name_at(passage: &Passage, at: usize) -> Option<(&'static Name, usize)> {
     let token = passage.tokens.get(at)?;
     if !names::may_start(token.id) || token.has(flag::IDENTIFIER) || passage.is(at, VERSION_WORD) {
         return None;
     }
-    // Fortran starts each comment line with a C.
-    let is_comment_mark =
-        |next: usize| passage.has(next, flag::LINE) && passage.written(next) == b"C";
     let goes_on = |&next: &usize| {
         let is_next_string = passage.has(next, flag::QUOTE) && passage.has(next, flag::COMMA);
         let is_value = passage.is(at, LICENSE_WORD) && passage.has(next, flag::COLON);
@@ -115,7 +159,7 @@ fn name_at(passage: &Passage, at: usize) -> Option<(&'static Name, usize)> {
     };
     let words = (at..passage.tokens.len())
         .take_while(goes_on)
-        .filter(|&next| !passage.is(next, VERSION_WORD) && (next == at || !is_comment_mark(next)));
+        .filter(|&next| !passage.is(next, VERSION_WORD));
     let (name, last) = names::longest(words.map(|next| (next, passage.tokens[next].id)))?;
     let is_inside_word = at > 0
         && passage.tokens[at - 1].end == token.start
@@ -130,7 +174,11 @@ fn named(passage: &Passage, start: usize, free_from: usize) -> Option<Mention> {
     let mut tokens = start..name_end;
     let mut members = versions_after(passage, family, &mut tokens);
     if members.is_empty() {
-        members.extend(version_before(passage, family, free_from, &mut tokens));
+        members = versions_before(passage, family, free_from, &mut tokens);
+    }
+    if members.is_empty() {
+        // As in "Creative Commons 3.0 Attribution".
+        members.extend((start..name_end).find_map(|at| Some(member(passage, family, at)?.0)));
     }
     let has_version = !members.is_empty();
     let sureness = sureness(passage, name, start..name_end, has_version);
@@ -183,8 +231,9 @@ fn license(id: &'static str, later: bool) -> Expr {
 }
 
 fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: bool) -> Sureness {
-    let is_capitalised =
-        passage.has(tokens.start, flag::CAPITAL) || !passage.written(tokens.start).is_ascii();
+    let is_capitalised = passage.has(tokens.start, flag::CAPITAL)
+        || passage.has(tokens.end - 1, flag::UPPER) && !passage.has(tokens.end - 1, flag::SILENT)
+        || !passage.written(tokens.start).is_ascii();
     let is_exact = name.spelling.as_bytes().starts_with(passage.written(tokens.start));
     let says_license = passage.classes_in(tokens.clone()) & LICENSE_WORD != 0;
     let is_identifier =
@@ -193,7 +242,9 @@ fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: b
         _ if tokens.len() > 3 || (tokens.len() > 2 && (says_license || is_capitalised)) => {
             Sureness::Sure
         }
-        _ if has_version && (name.unmistakable || is_exact || says_license) => Sureness::Sure,
+        _ if has_version && (name.unmistakable || is_exact || says_license || tokens.len() > 1) => {
+            Sureness::Sure
+        }
         _ if name.unmistakable && (is_capitalised || is_exact) => Sureness::Likely,
         _ if tokens.len() > 1
             && is_capitalised
@@ -211,10 +262,13 @@ fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: b
 
 /// The member that the number at `at` names, and the token after the number.
 fn member(passage: &Passage, family: &Family, at: usize) -> Option<(&'static str, usize)> {
-    if !passage.has(at, flag::NUMBER) {
-        return None;
-    }
-    let number = plain_version(passage.written(at));
+    let number = match passage.written(at) {
+        digits if passage.has(at, flag::NUMBER) => plain_version(digits),
+        _ if !passage.is(at.wrapping_sub(1), VERSION_WORD) => return None,
+        b"two" | b"Two" | b"II" => b"2",
+        b"three" | b"Three" | b"III" => b"3",
+        _ => return None,
+    };
     let find = |version: &[u8]| {
         family
             .members
@@ -276,8 +330,10 @@ fn versions_after(
         {
             break;
         }
-        let is_announced =
-            passage.is(at - 1, VERSION_WORD) && !belongs_to_next_name(passage, family, at);
+        // "Either 2 of the License" leaves out the word "version".
+        let is_of_license = passage.is(at - 1, CHOICE) && passage.is(at + 3, LICENSE_WORD);
+        let is_announced = (passage.is(at - 1, VERSION_WORD) || is_of_license)
+            && !belongs_to_next_name(passage, family, at);
         if let Some((id, end)) = member(passage, family, at)
             .filter(|_| is_adjacent || (is_announced && members.is_empty()))
         {
@@ -310,23 +366,29 @@ fn belongs_to_next_name(passage: &Passage, family: &Family, number: usize) -> bo
     next.is_some_and(|at| at > number + 1 && is_other_name(passage, family, at))
 }
 
-/// As in "version 2.1 or later of the GNU LGPL".
-fn version_before(
+/// As in "version 2.1 or later of the GNU LGPL" and "version 2 or 3 of the GPL".
+fn versions_before(
     passage: &Passage,
     family: &Family,
     free_from: usize,
     tokens: &mut Range<usize>,
-) -> Option<&'static str> {
-    let earliest = free_from.max(tokens.start.saturating_sub(LATER_REACH)).max(1);
-    let number = (earliest..tokens.start).rev().find(|&at| {
-        passage.starts_sentence(at + 1)
-            || !passage
-                .is(at, FILLER | LATER | LIMITS | VERSION_WORD | CHOICE | AND | NEGATION | PARTY)
-    })?;
-    let (id, _) = member(passage, family, number)
-        .filter(|_| passage.is(number - 1, VERSION_WORD) && !passage.starts_sentence(number + 1))?;
-    tokens.start = number - 1;
-    Some(id)
+) -> Vec<&'static str> {
+    const JOINS: Classes = FILLER | LATER | LIMITS | VERSION_WORD | CHOICE | AND | NEGATION | PARTY;
+    let earliest = free_from.max(tokens.start.saturating_sub(2 * LATER_REACH)).max(1);
+    let (mut members, mut announced) = (Vec::new(), 0);
+    for at in (earliest..tokens.start).rev().take_while(|&at| !passage.starts_sentence(at + 1)) {
+        if let Some((id, _)) = member(passage, family, at) {
+            members.push(id);
+            if passage.is(at - 1, VERSION_WORD) {
+                (tokens.start, announced) = (at - 1, members.len());
+            }
+        } else if !passage.is(at, if members.is_empty() { JOINS } else { JOINS | OR }) {
+            break;
+        }
+    }
+    members.truncate(announced);
+    members.reverse();
+    members
 }
 
 fn says_later(passage: &Passage, family: &Family, tokens: &mut Range<usize>) -> bool {

@@ -24,6 +24,8 @@ const LONGEST_LINK: usize = 100;
 pub enum Use {
     Denied,
     Mentioned,
+    /// A sure name in a longer sentence that is about something else.
+    Discussed,
     /// A sure name in a few words of prose, with nothing that applies or denies it.
     Hinted,
     Pointed,
@@ -53,7 +55,7 @@ pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
         let is_pair = pair[0].tokens.end == pair[1].tokens.start
             && passage.has(pair[1].tokens.start, flag::SLASH);
         let says_license = passage.is(pair[1].tokens.end, LICENSE_WORD);
-        if matches!(used, Use::Mentioned | Use::Hinted)
+        if matches!(used, Use::Mentioned | Use::Discussed | Use::Hinted)
             && is_pair
             && stands_alone(
                 passage,
@@ -68,8 +70,8 @@ pub fn of(passage: &Passage, mentions: &[Mention]) -> Vec<Use> {
     // "MIT/GPL licensed" applies both.
     for number in (1..mentions.len()).rev() {
         let (earlier, later) = (&mentions[number - 1], &mentions[number]);
-        if matches!(uses[number - 1], Use::Mentioned | Use::Hinted)
-            && uses[number] != Use::Mentioned
+        if matches!(uses[number - 1], Use::Mentioned | Use::Discussed | Use::Hinted)
+            && !matches!(uses[number], Use::Mentioned | Use::Discussed)
             && earlier.sureness >= Sureness::Likely
             && later.sureness != Sureness::Address
             && are_listed(passage, earlier, later)
@@ -131,7 +133,11 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if sureness >= Sureness::Likely && is_link_target(passage, start) {
         return Use::Hinted;
     }
-    if (sureness >= Sureness::Possible || is_whole_string)
+    let is_whole_value = passage.has(start, flag::COLON)
+        && !passage.has(start, flag::CODE)
+        && (end == passage.tokens.len() || passage.has(end, flag::LINE))
+        && !passage.has(end, flag::COMMA | flag::SEMICOLON);
+    if (sureness >= Sureness::Possible || is_whole_string || is_whole_value)
         && is_field(passage, start)
         && !is_after(MENTION_AFTER)
     {
@@ -139,12 +145,14 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     }
     let previous = previous.filter(|(previous, _)| previous.tokens.end > sentence.start);
     if let Some((previous, used)) = previous.filter(|(previous, used)| {
-        !matches!(used, Use::Mentioned | Use::Hinted) && are_listed(passage, previous, mention)
+        !matches!(used, Use::Mentioned | Use::Discussed | Use::Hinted)
+            && are_listed(passage, previous, mention)
     }) {
         let is_sure = sureness >= Sureness::Likely
             || (sureness == Sureness::Possible
                 && (start - previous.tokens.end > 0
-                    || passage.has(start, flag::SLASH | flag::COMMA)));
+                    || passage.has(start, flag::SLASH | flag::COMMA)
+                    || !passage.has(start, flag::SPACE)));
         if is_sure && !is_after(MENTION_AFTER) {
             return used;
         }
@@ -174,10 +182,19 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if sureness >= Sureness::Possible && is_source_of_copy() && is_permissive(mention) {
         return Use::Applied;
     }
+    // As in "licensed under the X", "under the terms of the X", "the license (X)" and "LICENSE.X".
+    let follows_license = (sentence.start..start)
+        .rev()
+        .find(|&at| passage.is(at, LICENSE_WORD) || !passage.is(at, FILLER))
+        .is_some_and(|at| match passage.is(at, UNDER) {
+            true => {
+                passage.is(at.wrapping_sub(1), LICENSE_WORD)
+                    || passage.classes_in(at + 1..start) & CUE != 0
+            }
+            false => passage.is(at, LICENSE_WORD) && (at + 1 == start || passage.is(at, WEAK_CUE)),
+        });
     if sureness == Sureness::Doubtful
-        || (sureness == Sureness::Possible
-            && !says_license
-            && (start == sentence.start || !passage.is(start - 1, LICENSE_WORD)))
+        || (sureness == Sureness::Possible && !says_license && !follows_license)
     {
         return Use::Mentioned;
     }
@@ -189,7 +206,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     let is_led_by = |classes| {
         lead.is_some_and(|at| passage.is(at, classes) && !passage.has(at, flag::IDENTIFIER))
     };
-    let is_named = says_license || sureness == Sureness::Sure;
+    let is_named = says_license || follows_license || sureness == Sureness::Sure;
     let reach =
         previous.filter(|(_, used)| *used == Use::Applied).map_or(CUE_REACH, |_| SENTENCE_REACH);
     let has_far_cue = || {
@@ -205,7 +222,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if is_licensed
         || is_led_by(UNDER)
         || (is_led_by(CUE) && (is_named || speaks_of_licensing()))
-        || (is_led_by(WEAK_CUE) && says_license)
+        || (is_led_by(WEAK_CUE) && (says_license || follows_license))
     {
         Use::Applied
     } else if is_led_by(POINTER) {
@@ -241,14 +258,15 @@ fn without_cue(
     // "MIT" and "BSD" are also a place and a system, and "GPL" may start a name such as GPL Ghostscript.
     let is_copyleft = !is_permissive(mention);
     let goes_on_as_name = !is_last(end) && passage.has(end, flag::CAPITAL | flag::NUMBER);
+    let is_capitalised = (start..end).any(|at| passage.has(at, flag::CAPITAL));
     let is_sure = says_license
-        || mention.sureness == Sureness::Sure
-            && (passage.has(start, flag::CAPITAL) || is_last(end))
+        || passage.has(start, flag::OPEN) && passage.is(start.wrapping_sub(1), LICENSE_WORD)
+        || mention.sureness == Sureness::Sure && (is_capitalised || is_last(end))
         || is_copyleft && passage.has(start, flag::CAPITAL) && !goes_on_as_name;
     let line = line_around(passage, sentence, &mention.tokens);
     let is_code = !passage.is_prose(line.clone())
         || passage.has(start, flag::QUOTE | flag::DOT | flag::CODE)
-        || !passage.has(start, flag::CAPITAL)
+        || !is_capitalised
             && (start + 1..end).any(|at| !passage.has(at, flag::SPACE | flag::NUMBER));
     if is_code {
         return Use::Mentioned;
@@ -269,6 +287,8 @@ fn without_cue(
         && classes & COMMENTARY == 0
     {
         Use::Hinted
+    } else if mention.sureness >= Sureness::Likely && says_license && is_capitalised {
+        Use::Discussed
     } else {
         Use::Mentioned
     }
@@ -321,8 +341,10 @@ pub fn is_field(passage: &Passage, name: usize) -> bool {
             || between & flag::OPEN != 0 && passage.has(key, flag::OPEN | flag::CODE));
     let is_element = passage.text.get(passage.tokens[key].end as usize) == Some(&b'>')
         && !passage.has(key, flag::SLASH);
-    let is_heading =
-        passage.has(key, flag::LINE) && between & (flag::STOP | flag::COMMA | flag::SEMICOLON) == 0;
+    // POD opens a heading with `=head1`.
+    let is_pod = passage.written(key.wrapping_sub(2)) == b"head";
+    let is_heading = (passage.has(key, flag::LINE) || is_pod)
+        && between & (flag::STOP | flag::COMMA | flag::SEMICOLON) == 0;
     (between & flag::COLON != 0 && between & (flag::SEMICOLON | flag::COMMA) == 0)
         || passage.has(key, flag::AT)
         || is_call

@@ -14,6 +14,7 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
     let mut own: Vec<Claim> = Vec::new();
     let reach = if is_license_file { 4 * ONE_STATEMENT } else { RIDER };
     let mut is_about_bundled = false;
+    let is_unlicensed = claims.is_empty() && !is_license_file;
     for sentence in sentences {
         let Role::Terms(rule, quote) = &sentence.role else { continue };
         is_about_bundled |= rule.effect == Effect::Introduces;
@@ -62,6 +63,9 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
             grade => grade,
         };
         let stands_alone = rule.counts == Counts::Anywhere && rule.effect >= Effect::Grants;
+        // `closed::settle` keeps such a ban only where a licence should have stood.
+        let may_close =
+            is_unlicensed && rule.counts == Counts::BesideText && rule.effect == Effect::Bans;
         match host {
             // Custom terms beside BSD's disclaimer are not BSD: report the terms.
             Some(host)
@@ -84,7 +88,7 @@ pub fn attach(claims: &mut Vec<Claim>, sentences: Vec<Claim>, is_license_file: b
             Some(host) if rule.effect < Effect::Obliges && host.distance(&sentence) <= RIDER => {}
             _ => match own.last_mut().filter(|last| last.distance(&sentence) <= reach) {
                 Some(last) => worsen(last, &sentence, rule),
-                None if stands_alone => own.push(sentence),
+                None if stands_alone || may_close => own.push(sentence),
                 None => {}
             },
         }
@@ -107,7 +111,7 @@ fn worsen(terms: &mut Claim, sentence: &Claim, rule: &'static SentenceRule) {
         if severity(sentence) > severity(terms) {
             terms.license = sentence.license.clone();
         }
-        if terms.rule.is_none_or(|worst| rule.effect > worst.effect) {
+        if terms.rule.is_none_or(|worst| rule.effect > worst.effect || worst.counts < rule.counts) {
             terms.rule = Some(rule);
         }
     }
