@@ -207,6 +207,7 @@ misspelt: [license, licence, licensed, licenced, general, public, lesser, librar
 # The licence that an exception goes with when its text stands alone in a file.
 written_for:
   freertos-exception-2.0: GPL-2.0-only
+  GCC-exception-3.1: GPL-3.0-or-later
   Google-Patent-WebM: BSD-3-Clause
   LLVM-exception: Apache-2.0
   Swift-exception: Apache-2.0

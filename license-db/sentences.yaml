@@ -125,7 +125,7 @@
   unless: [legal_field&may_limit, indemnity, forbids >2 legal_right]
   does: nothing
 - rule: marks-it-internal
-  when: [visibility, may_limit|limits]
+  when: [visibility, may_limit|short, may_limit|limits]
   unless: [legal_field|legal_right|grant_word|license_word|price|formal_grant]
   does: bans
   counts: in-license-file

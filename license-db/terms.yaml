@@ -341,6 +341,10 @@ any_field:
   - "(including|even|also) (for|in|) (commercial|commercially)"
   - "free to use (it|this|this project|this software|this code|) (in|for) commercial"
   - "commercial use is (allowed|permitted|fine|ok)"
+  - "(free|open|open source) or (proprietary|commercial|closed)"
+  - "no (restrictions|limits|conditions) on (the|its|) (use|copying|what|how)"
+  - "(no|without) (fee|payment) or (royalty|permission)"
+  - "(all|any|every) (use|uses) (is|are) (allowed|permitted|fine)"
 
 # The subject of a disclaimer.
 disclaimer:
@@ -398,7 +402,7 @@ purpose: ["(purpose|purposes|use|uses|usage|used|distribution|redistribution|exp
 price: ["(fee|fees|royalty|royalties|payment|pay|purchase|subscription|dollars|usd|eur|euros|costs|pays|payable|buy)", "(a|an) (annual|monthly|) charge"]
 permits: [may, can only, allowed, permitted, entitled]
 advice: [should, ought]
-endorsement: [endorse, endorsement, publicity, trademark, trademarks, neither the name, "in advertising or"]
+endorsement: [endorse, endorsement, publicity, trademark, trademarks, neither the name, "(my|our) (name|names) to (promote|advertise)", "in advertising or"]
 reservation: ["(all|some) rights reserved"]
 term_waived: ["(omit|omitted|waive|waived|waives|ignore|disregard|relicense|relicensed)", "remove (this|the) (copyright|notice|license)"]
 closed_name: [proprietary, unlicensed, commercial, closed source, nonfree, confidential, eula, pricing, buy, purchase, subscription, evaluation, "(license|user) agreement", terms of service]

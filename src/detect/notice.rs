@@ -266,7 +266,11 @@ fn statement(passage: &Passage, sentence: Range<usize>, mentions: &[&Mention]) -
     let is_or = |a: &&&Mention, b: &&&Mention| {
         let between = a.tokens.end..b.tokens.start;
         let says_or = between.clone().any(|at| passage.is(at, OR) && !passage.is(at, LATER))
-            || (between.is_empty() && passage.has(b.tokens.start, flag::SLASH));
+            || (between.is_empty() && passage.has(b.tokens.start, flag::SLASH))
+            || passage
+                .text
+                .get(passage.bytes(a.tokens.clone()).end..passage.bytes(b.tokens.clone()).start)
+                == Some(b" | ");
         let starts_anew = between.clone().any(|at| passage.is(at, CUE) && !passage.is(at, CHOICE));
         let list_ends_in_or = passage.has(b.tokens.start, flag::COMMA)
             && between.len() < 2

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::standing::{self, Standing, asks_only_for_credit, is_permissive, is_remark};
@@ -49,6 +49,7 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
+    explain_texts(evidence);
     doubt_stacked_headers(evidence);
     doubt_side_programs(evidence);
     doubt_unapplied(evidence);
@@ -208,6 +209,31 @@ fn settle_lists(evidence: &mut [Located]) {
         let offers = offers.iter().filter(|(_, role)| !found.is_own || *role != FileRole::Source);
         let choice = choice_for(found.judged(), offers.map(|(offer, _)| offer)).cloned();
         found.choice = choice.or(found.choice.take());
+    }
+}
+
+/// A bare text is there for the statement beside it that adds an exception or offers later versions.
+fn explain_texts(evidence: &mut [Located]) {
+    let is_qualified = |term: &Term| term.exception.is_some() || term.or_later;
+    // A source file's exception is its own, and a list may have other parts under the plain licence.
+    let statements = evidence.iter().filter(|it| {
+        (it.role.is_legal() || matches!(it.finding.kind, Kind::Text | Kind::Manifest))
+            && !matches!(it.judged(), Expr::And(_))
+            && it.judged().terms().into_iter().any(is_qualified)
+    });
+    let statements: HashMap<_, _> =
+        statements.map(|it| (tree::folder_of(&it.path).to_owned(), it.judged().clone())).collect();
+    for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
+        let [found] = file else { continue };
+        let (Kind::Text, Expr::Term(text)) = (found.finding.kind, found.judged()) else { continue };
+        let Some(statement) = statements.get(tree::folder_of(&found.path)) else { continue };
+        let needs_text = |term: &Term| match term.or_later {
+            true => term.id.split('-').next() == text.id.split('-').next(),
+            false => term.exception.is_some() && term.text_id() == text.text_id(),
+        };
+        if !is_qualified(text) && statement.terms().into_iter().any(needs_text) {
+            found.choice = Some(statement.clone());
+        }
     }
 }
 

@@ -238,6 +238,14 @@ fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: b
     let says_license = passage.classes_in(tokens.clone()) & LICENSE_WORD != 0;
     let is_identifier =
         tokens.len() > 1 && !tokens.clone().skip(1).any(|at| passage.has(at, flag::SPACE));
+    // As in "JSON2" and "JSON Schema".
+    let next = tokens.end;
+    let goes_on = passage.has(next, flag::CAPITAL | flag::NUMBER)
+        && !passage.is(next, LICENSE_WORD | FILLER | OR | AND | WITH | VERSION_WORD | COPYRIGHT)
+        && matches!(
+            &passage.text[passage.bytes(tokens.clone()).end..passage.bytes(next..next + 1).start],
+            b"" | b" "
+        );
     match () {
         _ if tokens.len() > 3 || (tokens.len() > 2 && (says_license || is_capitalised)) => {
             Sureness::Sure
@@ -255,6 +263,7 @@ fn sureness(passage: &Passage, name: &Name, tokens: Range<usize>, has_version: b
         {
             Sureness::Likely
         }
+        _ if goes_on && tokens.len() == 1 && !name.unmistakable => Sureness::Doubtful,
         _ if is_exact || name.unmistakable || tokens.len() > 1 => Sureness::Possible,
         _ => Sureness::Doubtful,
     }

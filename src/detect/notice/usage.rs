@@ -130,6 +130,11 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
             .text
             .get(passage.bytes(start..end).end)
             .is_some_and(|next| b"'\"".contains(next));
+    // A union of strings is a type, which lists what a licence may be.
+    let is_in_union = |at: usize| passage.has(at, flag::BAR) && passage.has(at, flag::QUOTE);
+    if is_whole_string && passage.has(start, flag::CODE) && is_in_union(end) {
+        return Use::Denied;
+    }
     if sureness >= Sureness::Likely && is_link_target(passage, start) {
         return Use::Hinted;
     }
