@@ -13,7 +13,7 @@ names:
     - "licence publique générale (GNU Affero|Affero GNU|Affero)"
     - "licencia pública general (de|) (Affero|Affero de GNU|GNU Affero)"
     - "(GNU|) Affero 通用公共许可(证|协议)"
-  Apache: ["Apache (Software|Public|Open Source|) License", "Apache Lizenz", "ASL", "AL", "ALv", "ASF license", "licen(se|cia) Apache", ASF 2]
+  Apache: ["Apache (Software|Public|Open Source|) License", "Apache Lizenz", "ASL", "AL 2", "ALv", "ASF license", "licen(se|cia) Apache", ASF 2]
   Artistic: [Artistic License, Perl Artistic License 2]
   Artistic-1.0-Perl: [Perl Artistic License]
   Artistic-1.0-Perl OR GPL-1.0-or-later: ["same (terms|license|license terms|licensing terms|conditions|terms and conditions) as (the|) Perl", "(terms|license) of Perl (itself|)", "Perl (5|) (license|terms)", "Perl (5|)", "same as Perl", "same (copyright and|) license as (the|) Perl", "Perl s (own|) (terms|license)"]
@@ -107,7 +107,7 @@ names:
     - "GNU (General|Public|Public General|GPL Public|Generic Public) License"
     - GNU GPL
     - "(GNU|) G.P.L"
-    - "GPL(ed|d)"
+    - "GPL(ed|d| ed| d)"
     - "licence publique générale (GNU|)"
     - "licencia pública general (de GNU|GNU|)"
     - "(GNU|) 通用公共(许可证|许可协议|授权)"
@@ -124,7 +124,7 @@ names:
     - "GNU (Lesser|Library) (General|) License"
     - GNU LGPL
     - L.G.P.L
-    - "LGPL(ed|d)"
+    - "LGPL(ed|d| ed| d)"
     - "licence publique générale (GNU|) (limitée|amoindrie)"
     - "licencia pública general (reducida|menor) (de GNU|)"
     - "(GNU|) (宽|较宽松|宽松)通用公共许可证"

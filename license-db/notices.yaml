@@ -47,7 +47,7 @@ weak_cue: [under, licensed, "(uses|using|use|follows|has|have|with|carries|accor
 # These point to a licence that is usually applied in another sentence.
 pointer: [see, "(copy|text) of", refer to, common licenses, voir, siehe, vea, consulte, "(Kopie|Exemplar) der", copie de, copia de]
 
-license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza, "许可(证|协议|)", 协议, copying, PackageLicenseExpression]
+license_word: ["licens(e|es|ed|ing)", "lizenz(en|)", licencia, licença, licenza, "许可(证|协议|)", 协议, copying, "(GPL|LGPL)(ed| ed| d)", PackageLicenseExpression]
 
 # Words that may stand between a cue, a name and its version without changing anything.
 filler:

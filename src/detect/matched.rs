@@ -109,7 +109,11 @@ fn is_chance(passage: &Passage, words: &Words, alignment: &Alignment, fit: Fit) 
     } else {
         notice::count_name_words(passage, tokens.clone()) as u32
     };
-    (fit.matched_words < names + STOCK_PHRASE && (names > 0 || only_disclaims(passage, tokens)))
+    // Some rare licences hold the stock offer of the GPL as an alternative.
+    let offers_other = names > 0 && passage.classes_in(tokens.clone()) & class::ALTERNATIVELY != 0;
+    offers_other
+        || (fit.matched_words < names + STOCK_PHRASE
+            && (names > 0 || only_disclaims(passage, tokens)))
         || (reference.rank.is_none()
             && !alteration::changes(passage, words, alignment, &[]).is_empty())
 }

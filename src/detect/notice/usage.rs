@@ -130,6 +130,12 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
             .text
             .get(passage.bytes(start..end).end)
             .is_some_and(|next| b"'\"".contains(next));
+    // A lower-case word before a brace names something in code.
+    let is_plain_word =
+        !passage.has(start, flag::CAPITAL | flag::COMMENT | flag::QUOTE | flag::COLON | flag::URL);
+    if is_plain_word && passage.text[passage.bytes(start..end).end..].starts_with(b" {") {
+        return Use::Mentioned;
+    }
     // A union of strings is a type, which lists what a licence may be.
     let is_in_union = |at: usize| passage.has(at, flag::BAR) && passage.has(at, flag::QUOTE);
     if is_whole_string && passage.has(start, flag::CODE) && is_in_union(end) {
