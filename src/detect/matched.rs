@@ -109,7 +109,7 @@ fn is_chance(passage: &Passage, words: &Words, alignment: &Alignment, fit: Fit) 
     } else {
         notice::count_name_words(passage, tokens.clone()) as u32
     };
-    // Some rare licences hold the stock offer of the GPL as an alternative.
+    // Some rare licences hold the stock sentence that offers another one as an alternative.
     let offers_other = names > 0 && passage.classes_in(tokens.clone()) & class::ALTERNATIVELY != 0;
     offers_other
         || (fit.matched_words < names + STOCK_PHRASE

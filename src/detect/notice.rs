@@ -192,7 +192,7 @@ fn subject(passage: &Passage, sentence: &Range<usize>, name: usize) -> Subject {
     let is_relative = before & WORK == 0
         && (sentence.start..name)
             .any(|at| passage.written(at) == b"which" && passage.is(at + 1, COPULA));
-    // In "X is GPL, and parts of it come from Y", nothing came into this work.
+    // In "X is NAME, and parts of it come from Y", nothing came into this work.
     let clause_end = (name..sentence.end).find(|&at| passage.is(at, AND));
     let clause = passage.classes_in(sentence.start..clause_end.unwrap_or(sentence.end));
     match () {

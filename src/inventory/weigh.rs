@@ -197,7 +197,7 @@ pub fn choice_for<'a>(list: &Expr, mut offers: impl Iterator<Item = &'a Expr>) -
     })
 }
 
-/// A gem's licences, classifiers and "Licensed MIT, GPL" do not say how they combine, but other statements may.
+/// A gem's licences, classifiers and names with commas do not say how they combine, but other statements may.
 fn settle_lists(evidence: &mut [Located]) {
     let offers = evidence.iter().filter(|found| {
         matches!(found.finding.license, Expr::Or(_))

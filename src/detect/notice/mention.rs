@@ -375,7 +375,7 @@ fn belongs_to_next_name(passage: &Passage, family: &Family, number: usize) -> bo
     next.is_some_and(|at| at > number + 1 && is_other_name(passage, family, at))
 }
 
-/// As in "version 2.1 or later of the GNU LGPL" and "version 2 or 3 of the GPL".
+/// As in "version 2.1 or later of NAME" and "version 2 or 3 of NAME".
 fn versions_before(
     passage: &Passage,
     family: &Family,

@@ -193,7 +193,7 @@ fn use_of(passage: &Passage, mention: &Mention, previous: Option<(&Mention, Use)
     if sureness >= Sureness::Possible && is_source_of_copy() && is_permissive(mention) {
         return Use::Applied;
     }
-    // As in "licensed under the X", "under the terms of the X", "the license (X)" and "LICENSE.X".
+    // A word about licensing, or "the terms of", right before a name makes it a licence's.
     let follows_license = (sentence.start..start)
         .rev()
         .find(|&at| passage.is(at, LICENSE_WORD) || !passage.is(at, FILLER))
