@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use super::Located;
@@ -26,6 +26,9 @@ const SUBJECT_WORDS: usize = 3;
 const VERBS: [&str; 9] = ["is", "are", "may", "can", "cannot", "must", "has", "uses", "requires"];
 /// A list of files stands this many bytes above the sentence that gives their licence, at most.
 const NAMES_ABOVE: usize = 100;
+/// Room for a rule, but for no sentence about a part.
+const BETWEEN_HEADERS: usize = 100;
+const COMMENT_MARKS: usize = 16;
 const FOR_ABSENT_FILES: &str = "beside the names of files that are not shipped";
 
 /// `evidence` has its roles, and `is_own` marks the statements of the package's manifest and own licence files.
@@ -47,6 +50,8 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
+    explain_texts(evidence);
+    doubt_stacked_headers(evidence);
     doubt_side_programs(evidence);
     doubt_unapplied(evidence);
     doubt_unshipped(evidence);
@@ -193,7 +198,7 @@ pub fn choice_for<'a>(list: &Expr, mut offers: impl Iterator<Item = &'a Expr>) -
     })
 }
 
-/// A gem's licences, classifiers and "Licensed MIT, GPL" do not say how they combine, but other statements may.
+/// A gem's licences, classifiers and names with commas do not say how they combine, but other statements may.
 fn settle_lists(evidence: &mut [Located]) {
     let offers = evidence.iter().filter(|found| {
         matches!(found.finding.license, Expr::Or(_))
@@ -205,6 +210,60 @@ fn settle_lists(evidence: &mut [Located]) {
         let offers = offers.iter().filter(|(_, role)| !found.is_own || *role != FileRole::Source);
         let choice = choice_for(found.judged(), offers.map(|(offer, _)| offer)).cloned();
         found.choice = choice.or(found.choice.take());
+    }
+}
+
+/// A bare text is there for the statement beside it that adds an exception or offers later versions.
+fn explain_texts(evidence: &mut [Located]) {
+    let is_qualified = |term: &Term| term.exception.is_some() || term.or_later;
+    // A source file's exception is its own, and a list may have other parts under the plain licence.
+    let statements = evidence.iter().filter(|it| {
+        (it.role.is_legal() || matches!(it.finding.kind, Kind::Text | Kind::Manifest))
+            && !matches!(it.judged(), Expr::And(_))
+            && it.judged().terms().into_iter().any(is_qualified)
+    });
+    let statements: HashMap<_, _> =
+        statements.map(|it| (tree::folder_of(&it.path).to_owned(), it.judged().clone())).collect();
+    for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
+        let [found] = file else { continue };
+        let (Kind::Text, Expr::Term(text)) = (found.finding.kind, found.judged()) else { continue };
+        let Some(statement) = statements.get(tree::folder_of(&found.path)) else { continue };
+        let needs_text = |term: &Term| match term.or_later {
+            true => term.id.split('-').next() == text.id.split('-').next(),
+            false => term.exception.is_some() && term.text_id() == text.text_id(),
+        };
+        if !is_qualified(text) && statement.terms().into_iter().any(needs_text) {
+            found.choice = Some(statement.clone());
+        }
+    }
+}
+
+/// One holder who puts a permissive header and another right on top of each other most likely offers a choice.
+fn doubt_stacked_headers(evidence: &mut [Located]) {
+    let is_stacked = |above: &Located, below: &Located| {
+        let Finding { bytes, copyrights, excerpt, .. } = &*below.finding;
+        let gap = bytes.start.saturating_sub(above.finding.bytes.end);
+        // A copyright line between the two may have been given to either.
+        let has_own_holder = gap > COMMENT_MARKS
+            && above.finding.holders.len() + copyrights.len() > 1
+            || copyrights.first().is_some_and(|it| excerpt.contains(it));
+        above.path == below.path && gap <= BETWEEN_HEADERS && !has_own_holder
+    };
+    let is_plain = |found: &Located| {
+        let finding = &found.finding;
+        found.role == FileRole::Source
+            && (finding.kind == Kind::Header || finding.subject == Subject::Implied)
+            && finding.rule.is_none()
+            && !finding.is_modified()
+    };
+    for stack in evidence.chunk_by_mut(is_stacked) {
+        let offers_credit = stack.iter().any(|it| asks_only_for_credit(&it.finding.license));
+        if offers_credit && stack.iter().all(is_plain) {
+            for found in stack.iter_mut().filter(|found| found.governs()) {
+                let reason = "in one header with a permissive licence, which may be a choice";
+                found.standing = standing::doubtful(&found.finding, reason);
+            }
+        }
     }
 }
 
