@@ -13,6 +13,9 @@ inputs:
   baseline:
     description: Fail only on what this baseline does not record
     default: ""
+  fetch:
+    description: Run `licit fetch` first, and keep its cache between jobs
+    default: "false"
   fail-on:
     description: error, warning or never
     default: error
@@ -29,6 +32,13 @@ runs:
       run: |
         cargo install --locked --path "$GITHUB_ACTION_PATH" --root licit --target-dir licit-build
         echo "$RUNNER_TEMP/licit/bin" >> "$GITHUB_PATH"
+    - name: Keep the fetched packages
+      if: inputs.fetch == 'true'
+      uses: actions/cache@v4
+      with:
+        path: ${{ runner.temp }}/licit-cache
+        key: licit-${{ hashFiles('**/*lock*', '**/go.sum', '**/pom.xml', '**/requirements*.txt') }}
+        restore-keys: licit-
     - name: Audit
       shell: bash
       env:
@@ -36,6 +46,7 @@ runs:
         LICIT_POLICY: ${{ inputs.policy }}
         LICIT_SINCE: ${{ inputs.since }}
         LICIT_BASELINE: ${{ inputs.baseline }}
+        LICIT_FETCH: ${{ inputs.fetch }}
         LICIT_FAIL_ON: ${{ inputs.fail-on }}
         LICIT_SARIF: ${{ inputs.sarif }}
       run: bash "$GITHUB_ACTION_PATH/recipes/github-step.sh"

@@ -10,7 +10,9 @@ exclude:
   - ../{bench,docs,examples,fuzz,license-db,tests,train}/**
   - ../README.md
   - real-projects-check.py
+  - real-projects.d/**
 waivers:
   - {package: pkg:cargo/license, rule: license-denied, reason: &data "It holds SPDX's texts as data."}
   - {package: &spdx pkg:cargo/spdx, rule: license-denied, reason: *data}
   - {package: *spdx, rule: license-review, reason: *data}
+  - {package: pkg:cargo/option-ext, rule: license-review, license: MPL-2.0, reason: It is used unchanged.}

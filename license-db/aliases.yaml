@@ -237,7 +237,7 @@ addresses:
   EFL-1.0: [opensource.org/licenses/ver1_eiffel]
   EFL-2.0: [opensource.org/licenses/ver2_eiffel]
   EPL-1.0: ["eclipse.org/(legal|org/documents)/epl-v10", "opensource.org/licenses/eclipse(|-1.0)"]
-  EPL-2.0: ["eclipse.org/legal/epl-(2.0|v20)"]
+  EPL-2.0: ["eclipse.org/(legal|org/documents)/epl-(2.0|v20)"]
   GFDL-1.3-only: ["gnu.org/(licenses|copyleft)/fdl"]
   GPL-1.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/gpl"]
   LGPL-2.0-or-later: ["(gnu|fsf).org/(licenses|copyleft)/(lgpl|lesser)"]
@@ -249,7 +249,7 @@ addresses:
   LPL-1.02: [opensource.org/licenses/lucent1.02]
   LPPL-1.3c: [latex-project.org/lppl]
   MIT:
-    [mit-license.org, opensource.org/licenses/mit-license, "(jquery.org|jquery.com|lodash.com|angular.io|angular.dev)/license",
+    [mit-license.org, "bouncycastle.org/(licence|license)", opensource.org/licenses/mit-license, "(jquery.org|jquery.com|lodash.com|angular.io|angular.dev)/license",
      angularjs.org/license]
   MPL-1.0: [mozilla.org/MPL/MPL-1.0, opensource.org/licenses/mozilla1.0]
   MPL-1.1: ["mozilla.org/MPL/(MPL-|)1.1", opensource.org/licenses/mozilla1.1]

@@ -67,3 +67,6 @@
 - of: FSFAP-no-warranty-disclaimer
   text:
     in any medium without royalty provided: provided
+- of: CDDL-1.0
+  text:
+    any admission of liability: "any admission of liability. NOTICE PURSUANT TO SECTION 9 OF THE COMMON DEVELOPMENT AND DISTRIBUTION LICENSE (CDDL) The code released under the CDDL shall be governed by the laws of the State of California (excluding conflict-of-law provisions). Any litigation relating to this License shall be subject to the jurisdiction of the Federal Courts of the Northern District of California and the state courts of the State of California, with venue lying in Santa Clara County, California."

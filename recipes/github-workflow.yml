@@ -13,8 +13,8 @@ jobs:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      # Install the dependencies here (npm ci --ignore-scripts, cargo fetch, ...): licit reads their files.
       - uses: OWNER/licit@REF
         with:
+          fetch: true
           # The base branch as it is now, so that what others have merged into it is not this change's.
           since: ${{ github.base_ref && format('origin/{0}', github.base_ref) }}

@@ -4,9 +4,15 @@ licit:
   variables:
     GIT_DEPTH: "0"
     LICIT_REPOSITORY: https://git.example.com/OWNER/licit.git
+    LICIT_CACHE: .licit-cache
+  cache:
+    key: licit
+    paths: [.licit-cache]
   before_script:
     - (cd /tmp && cargo install --locked --git "$LICIT_REPOSITORY" licit)
-    # Install the dependencies here (npm ci --ignore-scripts, cargo fetch, ...): licit reads their files.
+    # Files that a change commits there would be taken for the cache, and not audited.
+    - test -z "$(git ls-files "$LICIT_CACHE")"
+    - licit fetch
   script:
     # A merged results pipeline runs on top of the target branch, and any other on the diff's base.
     - base=${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}

@@ -7,8 +7,8 @@
 mod alteration;
 mod claim;
 mod classifier;
-mod comparison;
 mod closed;
+mod comparison;
 mod compose;
 mod contest;
 mod diff;

@@ -206,10 +206,14 @@ pub fn is_known(license: &Expr) -> bool {
 /// A licence given by name and address. The address decides where the name is vague or unknown.
 pub fn named_license(name: Option<&str>, url: Option<&str>) -> Option<Expr> {
     let (named, linked) = (name.and_then(field_license), url.and_then(declared_license));
-    let has_version = name.is_some_and(|name| name.contains(|c: char| c.is_ascii_digit()));
+    let is_precise = name.is_some_and(|name| {
+        let variants = ["new", "modified", "revised"];
+        name.contains(|c: char| c.is_ascii_digit())
+            || name.split(' ').any(|word| variants.contains(&&*word.to_lowercase()))
+    });
     match (named, linked) {
         (Some(named), Some(linked)) if is_known(&linked) => {
-            let is_vaguer = !has_version && families(&named) == families(&linked);
+            let is_vaguer = !is_precise && families(&named) == families(&linked);
             Some(if is_vaguer || !is_known(&named) { linked } else { named })
         }
         (named, linked) => named.or(linked),

@@ -39,8 +39,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn errand(&'a self, want: &Want, fetching: &Fetching) -> Errand<'a> {
-        let access =
-            self.access.get(want.lock.ecosystem_of(want.entry).purl_type(), || Arc::new((fetching.access)()));
+        let access = self
+            .access
+            .get(want.lock.ecosystem_of(want.entry).purl_type(), || Arc::new((fetching.access)()));
         let project_route = fetching.project_route.map(|[file, proxy, certificates]| {
             let (settings, policy) = (want.project_settings(file), &self.request.policy);
             let is_allowed = |url: &&str| {

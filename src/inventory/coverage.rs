@@ -114,7 +114,6 @@ fn unsupported<'a>(files: impl Iterator<Item = (&'a Location, &'a str)>) -> Vec<
         known_file::of(path).find_map(|(_, KnownFile(names, kind))| {
             let manager = match *kind {
                 FileKind::Unsupported(manager) => manager,
-                FileKind::UnsupportedWith(manager, mark) if text.contains(mark) => manager,
                 FileKind::UnsupportedIf(manager, asks) if asks(text) => manager,
                 _ => return None,
             };

@@ -132,7 +132,10 @@ pub fn check<'a>(
     let mut cached = in_tree(lock, entry, copies.filter_map(|copy| copy.archive.as_deref()));
     lock.ecosystem.find_cached(lock, entry, around.machine, &mut cached);
     // The lockfile's own client has its cache searched first.
-    entry.ecosystem.iter().for_each(|own| own.find_cached(lock, entry, around.machine, &mut cached));
+    entry
+        .ecosystem
+        .iter()
+        .for_each(|own| own.find_cached(lock, entry, around.machine, &mut cached));
     cached.offer_fetched(lock, entry, &around.machine.once(Fetched::locate));
     verify::check(lock, entry, cached, [caches, around.tree.store])
 }

@@ -72,8 +72,9 @@ impl<'a> Stock<'a> {
             reached.iter().zip(&holdings).filter(|(it, _)| owners.keeps(it, narrowing))
         {
             let (lock, _, reach) = reached;
-            let needed = (0..holdings.len())
-                .filter(|&at| (reach.has_entry(at) || !narrowing.is_active()) && is_remote(&lock.entries[at]));
+            let needed = (0..holdings.len()).filter(|&at| {
+                (reach.has_entry(at) || !narrowing.is_active()) && is_remote(&lock.entries[at])
+            });
             let (whole, lacking): (Vec<_>, Vec<_>) = needed.partition(|&at| holdings[at].is_whole);
             let is_new = |entry: &LockEntry| !self.tried.contains(&lock.request_name(entry));
             let next = match lock.ecosystem.conventions().fetching.and_then(|it| it.lacking) {

@@ -43,10 +43,12 @@ pub fn weigh(evidence: &mut [Located], name: Option<&str>, files: &[&File]) {
             };
     }
     doubt_remarks(evidence, files);
+    set_project_lists_aside(evidence, files);
     if !evidence.iter().any(|found| found.is_own && found.governs()) {
         adopt_best_statement(evidence);
     }
     name_own_terms(evidence);
+    set_second_addresses_aside(evidence);
     set_catalogue_aside(evidence);
     sharpen(evidence);
     settle_lists(evidence);
@@ -87,6 +89,50 @@ fn doubt_remarks(evidence: &mut [Located], files: &[&File]) {
             } else if found.role.is_legal() && names_only_absent_files(found, files) {
                 found.standing = Standing::Doubtful(FOR_ABSENT_FILES);
             }
+        }
+    }
+}
+
+/// The Eclipse Foundation's notices end in a list of all that the whole project uses, its build and tests included.
+fn set_project_lists_aside(evidence: &mut [Located], files: &[&File]) {
+    const OPENING: &str = "This project leverages the following third party content";
+    for in_file in evidence.chunk_by_mut(|a, b| a.path == b.path).filter(|it| it[0].role.is_legal())
+    {
+        let file = files.get(files.partition_point(|file| file.path < in_file[0].path));
+        let Some(start) = file.and_then(|file| file.text.as_deref()?.find(OPENING)) else {
+            continue;
+        };
+        let is_listed = |it: &&mut Located| {
+            it.finding.bytes.start > start
+                && it.finding.kind != Kind::Text
+                && is_open(&it.finding.license)
+        };
+        for found in in_file.iter_mut().filter(is_listed) {
+            found.standing =
+                Standing::Aside("in a list of what the whole project uses, tests included");
+        }
+    }
+}
+
+/// Whether it is at most weak copyleft, or offers such a choice. Anything worse still counts in such a list.
+fn is_open(license: &Expr) -> bool {
+    license.terms().into_iter().any(|term| {
+        is_permissive(term) || facts::category_of(term) == Some(facts::Category::WeakCopyleft)
+    })
+}
+
+/// A second manifest often repeats the first one's licence as the address of the project's own copy of it.
+fn set_second_addresses_aside(evidence: &mut [Located]) {
+    let is_field = |it: &Located| it.finding.kind == Kind::Manifest;
+    if evidence.iter().any(|it| it.is_own && is_field(it) && is_known(&it.finding.license)) {
+        let is_address = |it: &&mut Located| {
+            !it.is_own
+                && is_field(it)
+                && !is_known(&it.finding.license)
+                && it.finding.excerpt.contains("://")
+        };
+        for found in evidence.iter_mut().filter(is_address) {
+            found.standing = Standing::Aside("for the licence that the manifest names");
         }
     }
 }
@@ -223,11 +269,11 @@ fn explain_texts(evidence: &mut [Located]) {
             && it.judged().terms().into_iter().any(is_qualified)
     });
     let statements: HashMap<_, _> =
-        statements.map(|it| (tree::folder_of(&it.path).to_owned(), it.judged().clone())).collect();
+        statements.map(|it| (it.path.folder().to_owned(), it.judged().clone())).collect();
     for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
         let [found] = file else { continue };
         let (Kind::Text, Expr::Term(text)) = (found.finding.kind, found.judged()) else { continue };
-        let Some(statement) = statements.get(tree::folder_of(&found.path)) else { continue };
+        let Some(statement) = statements.get(found.path.folder()) else { continue };
         let needs_text = |term: &Term| match term.or_later {
             true => term.id.split('-').next() == text.id.split('-').next(),
             false => term.exception.is_some() && term.text_id() == text.text_id(),

@@ -122,7 +122,13 @@ fn link_manifest(lock: &mut Lock, path: &Location, requests: &[Request]) {
 }
 
 /// The lists have no edges, so they come from the recipes in the cache.
-pub fn link_recipe(lock: &mut Lock, from: usize, text: &str) {
+pub fn link_recipes(lock: &mut Lock, recipes: &[Option<&str>], _: Surroundings) {
+    for (from, text) in recipes.iter().enumerate() {
+        text.iter().for_each(|text| link_recipe(lock, from, text));
+    }
+}
+
+fn link_recipe(lock: &mut Lock, from: usize, text: &str) {
     if lock.is(&GRAPH) {
         return;
     }

@@ -11,7 +11,7 @@ use crate::ecosystem::prelude::*;
 pub struct Conan;
 
 static CONVENTIONS: Conventions =
-    Conventions { scope_edges: Some(lock::link_recipe), ..Conventions::strict("conan") };
+    Conventions { refine: Some(lock::link_recipes), ..Conventions::strict("conan") };
 
 const FETCH_COMMAND: &str = "conan install . --lockfile LOCKFILE";
 

@@ -22,6 +22,7 @@ static CONVENTIONS: Conventions = Conventions {
     packing_folders: &["recipe/", "test/", "tests/"],
     texts_of_whole_source: &["COPYING"],
     legal_folder: Some("info/licenses/"),
+    refine: Some(package::mark_other_platforms),
     ..Conventions::strict("conda")
 };
 

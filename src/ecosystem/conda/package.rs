@@ -128,3 +128,26 @@ pub fn request(spec: &str, scope: Scope, line: u32) -> Option<Request> {
     let condition = if is_conditional { options.into() } else { String::new() };
     Some(Request { condition, ..Request::new(name, range.trim(), scope, line) })
 }
+
+/// A platform is called `linux-64`, `osx-arm64` and so on.
+pub fn mark_other_platforms(lock: &mut Lock, _: &[Option<&str>], around: Surroundings) {
+    for entry in &mut lock.entries {
+        let Some((os, arch)) = entry.platform.as_deref().and_then(|it| it.split_once('-')) else {
+            continue;
+        };
+        let os = [("osx", "macos"), ("win", "windows")]
+            .iter()
+            .find(|it| it.0 == os)
+            .map_or(os, |it| it.1);
+        let names = [
+            ("64", "x86_64"),
+            ("32", "x86"),
+            ("arm64", "aarch64"),
+            ("ppc64le", "powerpc64"),
+            ("armv7l", "arm"),
+        ];
+        let arch = names.iter().find(|it| it.0 == arch).map_or(arch, |it| it.1);
+        entry.is_off_target =
+            around.narrowing.rules_out(|target| (target.os(), target.arch()) == (os, arch));
+    }
+}

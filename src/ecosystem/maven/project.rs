@@ -21,7 +21,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         return;
     }
     if root.get("artifactId").str().is_none() {
-        lock.fail(1, "it names no artifactId");
+        lock.report_cut(1, "it names no artifactId");
     }
     (lock.records_hashes, lock.settles_scopes) = (false, true);
     let repository = source.machine.once(Repository::locate);

@@ -112,8 +112,12 @@ impl Lock {
 
     /// Whether the entry has a hash of the bytes that `licit fetch` can get.
     pub fn can_verify(&self, entry: &LockEntry) -> bool {
-        let can_repack =
-            || self.ecosystem_of(entry).conventions().fetching.is_some_and(|it| (it.repack)(entry).is_some());
+        let can_repack = || {
+            self.ecosystem_of(entry)
+                .conventions()
+                .fetching
+                .is_some_and(|it| (it.repack)(entry).is_some())
+        };
         !matches!(entry.source, PackageSource::Git { .. })
             && !entry.is_patched
             && entry

@@ -34,8 +34,6 @@ pub enum FileKind {
     Companion,
     /// It shows a package manager that licit does not read. Of several in a folder, the first name is reported.
     Unsupported(&'static str),
-    /// The same for a name that other files have too. It counts only if the text holds the second string.
-    UnsupportedWith(&'static str, &'static str),
     /// The same where the function says whether the text asks for anything.
     UnsupportedIf(&'static str, fn(&str) -> bool),
 }

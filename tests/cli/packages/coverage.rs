@@ -25,7 +25,8 @@ fn a_manifest_with_dependencies_and_no_lockfile_is_not_covered() {
 
 #[test]
 fn an_unsupported_ecosystem_is_named_once() {
-    let sandbox = Sandbox::with(&[("shard.yml", "name: a\n"), ("shard.lock", "shards:\n")]);
+    let asking = "shards:\n  web:\n    git: https://git.example.com/web.git\n";
+    let sandbox = Sandbox::with(&[("shard.yml", asking), ("shard.lock", asking)]);
     assert_eq!(raised(&sandbox.audit(&[])), ["not-covered shard.lock:1"]);
 }
 
@@ -109,21 +110,20 @@ fn a_marker_on_every_requirement_excuses_none() {
 }
 
 #[test]
-fn init_asks_for_an_install_but_not_of_what_other_systems_need() {
+fn init_asks_for_a_fetch_of_what_other_systems_need() {
     let requirements = "web==1.0\nconsole==2.0 ; sys_platform == 'win32'\n";
     let metadata = ".venv/lib/site-packages/web-1.0.dist-info/METADATA";
     let sandbox = Sandbox::with(&[
         ("requirements.txt", requirements),
         (metadata, "Metadata-Version: 2.4\nName: web\nVersion: 1.0\nLicense-Expression: MIT\n"),
     ]);
-    assert_eq!(sandbox.run(&["init"]).code, 0);
+    assert!(sandbox.run(&["init"]).stdout.contains("Run `licit fetch`"));
     let report = sandbox.audit(&[]);
     assert_eq!(
-        (report.code, report.column("waived", "package")),
+        (report.code, report.column("violations", "package")),
         (0, vec!["pkg:pypi/console@2.0"])
     );
-    std::fs::remove_file(sandbox.tree().join(metadata)).unwrap();
-    assert_eq!(sandbox.audit(&[]).code, 1);
+    assert!(report.column("violations", "remedy")[0].contains("licit fetch"));
 }
 
 #[test]
