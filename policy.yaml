@@ -20,5 +20,9 @@ licenses:
     - category:proprietary
   unlisted: review
 
+scopes:
+  system:                        # an image's operating system, whose packages are separate programs
+    allow: [category:weak-copyleft, category:share-alike, category:strong-copyleft, category:network-copyleft]
+
 integrity:
   minimum: sha256                # an entry whose best hash is weaker raises integrity-weak

@@ -108,10 +108,11 @@ fn scanned<T>(
     let keep_text = |path: &Location, named, start: &[u8]| {
         inventory::needs_text(path, named, start) || report::may_be_own(start)
     };
-    let options = walk::Options { selection, roots: &roots, keep_text, progress };
+    let target = request.narrowing.targets.first().copied();
+    let options = walk::Options { selection, roots: &roots, keep_text, target, progress };
     let run = Run { request, places: &places, options };
     let (scan, store) = match &request.revision {
-        None => (walk::scan(&request.paths, &run.options), Store::disk()),
+        None => (walk::scan(&request.paths, &run.options), Store::disk().for_target(target)),
         Some(reference) => {
             let revision = Arc::new(Revision::at(reference, &request.paths)?);
             (walk::scan_revision(&revision, &run.options, None)?, Store::of(revision))
@@ -177,6 +178,7 @@ impl Run<'_> {
         let excludes =
             |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
         let mut inventory = inventory::build(tree, &self.request.narrowing, &excludes);
+        inventory::apply_layers(&mut inventory, tree, &scan.layers, &excludes);
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));
         scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));
@@ -189,6 +191,7 @@ impl Run<'_> {
                 .iter()
                 .cloned()
                 .chain(note)
+                .chain(scan.omissions.remarks.iter().cloned())
                 .chain(self.request.narrowing.note())
                 .chain(inventory::reuse_note(&inventory))
                 .collect(),

@@ -41,17 +41,28 @@ impl Algorithm {
         Self::named(name).or([Self::Md5, Self::Sha224].into_iter().find(|it| it.name() == name))
     }
 
+    pub fn hasher(self) -> Hasher {
+        match self {
+            Self::Md5 => Box::new(md5::Md5::default()),
+            Self::Sha1 => Box::new(sha1::Sha1::default()),
+            Self::Sha224 => Box::new(sha2::Sha224::default()),
+            Self::Sha256 => Box::new(sha2::Sha256::default()),
+            Self::Sha384 => Box::new(sha2::Sha384::default()),
+            Self::Sha512 => Box::new(sha2::Sha512::default()),
+        }
+    }
+
     /// Hashes everything that `bytes` yields.
-    pub fn hash(self, bytes: impl Read) -> io::Result<Digest> {
-        let bytes = match self {
-            Self::Md5 => hash_with::<md5::Md5>(bytes),
-            Self::Sha1 => hash_with::<sha1::Sha1>(bytes),
-            Self::Sha224 => hash_with::<sha2::Sha224>(bytes),
-            Self::Sha256 => hash_with::<sha2::Sha256>(bytes),
-            Self::Sha384 => hash_with::<sha2::Sha384>(bytes),
-            Self::Sha512 => hash_with::<sha2::Sha512>(bytes),
-        }?;
-        Ok(Digest { algorithm: self, bytes })
+    pub fn hash(self, mut bytes: impl Read) -> io::Result<Digest> {
+        let (mut hasher, mut buffer) = (self.hasher(), [0; 32 * 1024]);
+        loop {
+            match bytes.read(&mut buffer) {
+                Ok(0) => return Ok(Digest { algorithm: self, bytes: hasher.finalize().into() }),
+                Ok(length) => hasher.update(&buffer[..length]),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
     }
 
     /// The lower-case hex digest of a text, as caches use it for their keys.
@@ -71,18 +82,7 @@ impl Algorithm {
     }
 }
 
-fn hash_with<H: sha2::Digest>(mut bytes: impl Read) -> io::Result<Vec<u8>> {
-    let mut hasher = H::new();
-    let mut buffer = [0; 32 * 1024];
-    loop {
-        match bytes.read(&mut buffer) {
-            Ok(0) => return Ok(hasher.finalize().to_vec()),
-            Ok(length) => hasher.update(&buffer[..length]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Err(error) => return Err(error),
-        }
-    }
-}
+pub type Hasher = Box<dyn sha2::digest::DynDigest + Send>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Digest {

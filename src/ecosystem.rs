@@ -5,12 +5,14 @@
 pub mod model;
 mod prelude;
 
+mod apk;
 mod cargo;
 mod cocoapods;
 mod composer;
 mod conan;
 mod conda;
 mod dart;
+mod deb;
 mod deno;
 mod gem;
 mod generic;
@@ -20,6 +22,7 @@ mod maven;
 mod npm;
 mod nuget;
 mod pypi;
+mod rpm;
 mod swift;
 mod vcpkg;
 
@@ -50,6 +53,9 @@ pub static ALL: &[&dyn Ecosystem] = &[
     &conan::Conan,
     &vcpkg::Vcpkg,
     &deno::Deno,
+    &deb::Deb,
+    &apk::Apk,
+    &rpm::Rpm,
     &generic::Generic,
 ];
 

@@ -49,6 +49,7 @@ pub fn audit(paths: Vec<PathBuf>, baseline: Option<PathBuf>) {
         paths,
         policy,
         no_ignore: true,
+        narrowing: Default::default(),
         revision: None,
         is_gate: true,
         since,

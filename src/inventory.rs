@@ -6,6 +6,7 @@
 
 mod annotations;
 mod assemble;
+mod bundled;
 mod contents;
 mod coverage;
 mod declared;
@@ -16,6 +17,7 @@ mod graph;
 mod installed;
 mod integrity;
 mod lacking;
+mod layers;
 mod licensing;
 mod matching;
 mod member;
@@ -25,6 +27,7 @@ mod reach;
 mod sbom;
 mod source;
 mod standing;
+mod system;
 mod unlocked;
 mod vendor;
 mod verify;
@@ -42,6 +45,7 @@ pub use self::declared::{project, subjects};
 use self::examine::Examination;
 use self::installed::Installed;
 pub use self::lacking::Stock;
+pub use self::layers::apply as apply_layers;
 pub use self::licensing::dismiss;
 use self::matching::EntryId;
 pub use self::model::{
@@ -66,6 +70,7 @@ use crate::walk::{File, Tree};
 pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
     known_file::is_needed(path, start)
         || contents::is_legal_file(path)
+        || contents::is_bundled_sbom(path)
         || manifest::is_manifest(path)
         || path.name() == coverage::SUBMODULES
         || named && sbom::may_be(path, start)
@@ -90,18 +95,22 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
     let roots = tree.roots;
     let projects = projects(tree);
     let tree = Tree { projects: &projects, ..tree };
-    let installed = installed::find(tree);
     let machine = &Machine::default();
+    let installed = installed::find(tree, machine);
     let around = Surroundings { tree, in_dependency: &installed.in_dependency, machine, narrowing };
     let mut locks = discover::locks(around);
     let listed = matching::entries_of(&installed.copies, &locks);
     let examination = examine::examine(around, &locks, &installed, &listed, excludes);
     let bundles = Bundles::of(&installed, &listed);
 
+    let bookkeeping = system::bookkeeping(&locks);
+    let is_bookkeeping =
+        |path: &Location| bookkeeping.iter().any(|folder| path.below(folder).is_some());
     let companions: HashSet<_> = locks.iter().flat_map(|lock| lock.companions.clone()).collect();
     let mut inventory = Inventory::default();
     inventory.problems.extend(coverage::unlocked(tree, &installed, &locks));
     let (excused, unread): (Vec<_>, Vec<_>) = (tree.skipped.iter())
+        .filter(|skipped| !is_bookkeeping(&skipped.path))
         .filter_map(|skipped| coverage::hidden_by(&skipped.path, &skipped.reason))
         .partition(|problem| role::is_test_data_of_others(roots.within(&problem.path)));
     inventory.problems.extend(unread);
@@ -120,12 +129,15 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
         if let Ok(lock) = locks.binary_search_by(|lock| lock.path.cmp(&file.path)) {
             first_packages[lock] = next_package;
             // The licence in a manifest that also locks is the project's own.
-            holds_packages[at] = !manifest::is_manifest(&file.path);
+            holds_packages[at] =
+                !manifest::is_manifest(&file.path) && !locks[lock].format.is_derived;
             let contents = contents_of(lock, &examination, &installed, &bundles);
             edges::complete(&mut locks[lock], &contents, around);
             let reach = Reach::of(&mut locks[lock], narrowing);
             assembly.add_lock(&locks[lock], &examination.entries[lock], &contents, &reach);
             reaches.push((lock, next_package, reach));
+        } else if is_bookkeeping(&file.path) {
+            continue;
         } else if let Some(copy) = installed.owners[at] {
             if listed[bundles.outermost[copy]].is_empty() && !unlisted_packages.contains_key(&copy)
             {
@@ -164,7 +176,9 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
         )
     };
     let located = parallel::stretches(tree.files.len(), |files| {
-        let states_license = |&at: &usize| !tree.files[at].findings.is_empty();
+        let states_license = |&at: &usize| {
+            !tree.files[at].findings.is_empty() && !is_bookkeeping(&tree.files[at].path)
+        };
         files.filter(states_license).flat_map(locate).collect()
     });
     let from_sboms = std::mem::replace(&mut inventory.findings, parallel::joined(located));
@@ -216,8 +230,11 @@ impl Bundles {
         let mut bundles = Self { outermost: Vec::new(), inner: vec![Vec::new(); listed.len()] };
         for (at, parent) in installed.parents.iter().enumerate() {
             let holder = parent.map(|parent| bundles.outermost[parent]);
-            let holder =
-                holder.filter(|&holder| listed[at].is_empty() && !listed[holder].is_empty());
+            let holder = holder.filter(|&holder| {
+                listed[at].is_empty()
+                    && !listed[holder].is_empty()
+                    && !installed.copies[at].stands_alone
+            });
             holder.iter().for_each(|&holder| bundles.inner[holder].push(at));
             bundles.outermost.push(holder.unwrap_or(at));
         }

@@ -8,12 +8,17 @@ use serde::{Deserialize, Serialize};
 pub enum Scope {
     Runtime,
     Optional,
+    /// A separate program of the operating system that the product ships with.
+    System,
     Build,
     Dev,
     Unknown,
 }
 
 impl Scope {
+    pub const ALL: [Self; 6] =
+        [Self::Runtime, Self::Optional, Self::System, Self::Build, Self::Dev, Self::Unknown];
+
     /// Whether it comes no closer to shipping than `other`. An unknown scope may ship.
     pub fn is_within(self, other: Self) -> bool {
         let known = |scope| if scope == Self::Unknown { Self::Runtime } else { scope };
@@ -24,6 +29,7 @@ impl Scope {
         match self {
             Self::Runtime => "runtime",
             Self::Optional => "optional",
+            Self::System => "system",
             Self::Build => "build",
             Self::Dev => "dev",
             Self::Unknown => "unknown",

@@ -6,9 +6,12 @@
 pub mod archive;
 pub mod decode;
 mod disk;
+pub mod executable;
 mod fetched;
 mod git;
+pub mod image;
 mod installs;
+mod layer;
 mod listing;
 mod location;
 pub mod machine;
@@ -17,6 +20,7 @@ mod omission;
 mod queue;
 mod revision;
 mod root;
+pub mod rpm;
 mod zstd;
 
 use std::collections::BTreeMap;
@@ -26,10 +30,12 @@ use std::sync::Arc;
 
 use self::archive::{Archive, ArchiveBudget, Format, Member};
 pub use self::decode::decode_text;
-pub use self::disk::{check_size_to_parse, read_text, resolve};
+pub use self::disk::{check_size_to_parse, read_text, read_whole, resolve};
 pub use self::fetched::{Draft, Fetched};
 pub use self::git::declared_submodules;
+use self::image::{Blobs, Image};
 pub use self::installs::{InstallFolders, Installs};
+pub use self::layer::Overlay;
 pub use self::listing::{Job, Selection, is_version_control};
 pub use self::location::{Location, LocationBuf};
 pub use self::machine::Machine;
@@ -39,6 +45,7 @@ pub use self::queue::Queue;
 pub use self::revision::{Revision, Tracked, WorkTree};
 pub use self::root::{RepositoryPaths, Root, project_top};
 use crate::digest::{Algorithm, Digest};
+use crate::narrowing::Target;
 
 /// What holds the files that lie in no archive: the disk, or a git revision.
 pub trait Volume: Send + Sync {
@@ -62,6 +69,17 @@ pub trait Volume: Send + Sync {
 pub enum Bytes<'a> {
     File(std::fs::File),
     Stream(&'a mut dyn Read),
+}
+
+impl Bytes<'_> {
+    /// An image's index may come last, so only a file of its own can be read as one.
+    pub fn image(&self, format: Format) -> Option<Blobs> {
+        if let (Self::File(file), Format::Tar) = (self, format) {
+            Blobs::in_archive(file)
+        } else {
+            None
+        }
+    }
 }
 
 impl Read for Bytes<'_> {
@@ -105,6 +123,8 @@ impl Default for Store {
 /// A volume, and the insides of its archives.
 pub struct Store {
     volume: Arc<dyn Volume>,
+    /// It picks one of several images.
+    target: Option<Target>,
     passes: Memo<(LocationBuf, Pass), Result<Members, Unread>>,
 }
 
@@ -114,7 +134,11 @@ impl Store {
     }
 
     pub fn of(volume: Arc<dyn Volume>) -> Self {
-        Self { volume, passes: Memo::default() }
+        Self { volume, target: None, passes: Memo::default() }
+    }
+
+    pub fn for_target(self, target: Option<Target>) -> Self {
+        Self { target, ..self }
     }
 
     /// False for a member of an archive, and for a link.
@@ -254,10 +278,42 @@ impl Store {
     }
 
     fn each_member(&self, location: &Location, visit: &mut archive::Visit) -> Result<(), Unread> {
+        if let Some(blobs) = Blobs::in_folder(location) {
+            return Ok(each_in_image(&blobs.image(self.target)?, location, visit)?);
+        }
         self.with(location, |mut bytes| {
             let (budget, head) = (ArchiveBudget::new(&bytes), archive::head(&mut bytes)?);
             let format = Format::of(&head).unwrap_or(Format::by_name(location));
-            Archive { location, budget: &budget }.read(format, &head, bytes, visit)
+            match bytes.image(format) {
+                Some(blobs) => each_in_image(&blobs.image(self.target)?, location, visit),
+                None => Archive { location, budget: &budget }.read(format, &head, bytes, visit),
+            }
         })
     }
+}
+
+/// Visits the files of the final file system.
+fn each_in_image(image: &Image, location: &Location, visit: &mut archive::Visit) -> io::Result<()> {
+    let mut overlay = Overlay::default();
+    for layer in image.layers.iter().rev() {
+        let (budget, mut files) =
+            (ArchiveBudget::of_layer(image.blobs.open(&layer.file)?.left), Vec::new());
+        image.read_layer(layer, budget.limit, |tar| {
+            Archive { location, budget: &budget }.read(
+                Format::Tar,
+                &[],
+                Bytes::Stream(tar),
+                &mut |file, member| {
+                    files.push(file.clone());
+                    if overlay.hides(&file) || Overlay::is_whiteout(&file) {
+                        Ok(ControlFlow::Continue(()))
+                    } else {
+                        visit(file, member)
+                    }
+                },
+            )
+        })?;
+        files.iter().for_each(|file| overlay.add(file, &location.members()));
+    }
+    Ok(())
 }

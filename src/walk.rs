@@ -1,5 +1,7 @@
 //! The one pass over the files: it decodes each text, runs the detector, and keeps what later stages need.
 
+mod binary;
+mod image;
 mod revision;
 mod roots;
 mod scanner;
@@ -15,7 +17,9 @@ pub use self::roots::Roots;
 use self::scanner::FileScanner;
 pub use self::tree::Tree;
 use crate::detect::{Detector, Finding};
-use crate::ecosystem::LockFragment;
+use crate::ecosystem::model::LockFormat;
+use crate::ecosystem::{Ecosystem, LockFragment};
+use crate::narrowing::Target;
 use crate::store::{Location, LocationBuf, Omissions, Queue, Root, Selection, SkipReason};
 
 const FILES_BETWEEN_PROGRESS: usize = 256;
@@ -27,6 +31,8 @@ pub struct Options<'a> {
     pub selection: Selection<'a>,
     pub roots: &'a Roots,
     pub keep_text: KeepText,
+    /// It picks one of several images.
+    pub target: Option<Target>,
     /// Called now and then with the number of files read so far.
     pub progress: &'a (dyn Fn(usize) + Sync),
 }
@@ -36,22 +42,34 @@ pub struct Scan {
     /// Every text file that was read, sorted by path.
     pub files: Vec<File>,
     pub omissions: Omissions,
+    /// Those of each image, from the lowest up.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone)]
+pub struct Layer {
+    pub image: LocationBuf,
+    pub name: Arc<str>,
+    /// Its files that a later layer deletes or replaces, sorted by path.
+    pub removed: Vec<File>,
 }
 
 impl Scan {
     /// One scan in the order of paths, whichever thread read what.
     pub fn merged(parts: impl IntoIterator<Item = Self>) -> Self {
-        let (mut files, mut omissions) = (Vec::new(), Vec::new());
+        let (mut files, mut omissions, mut layers) = (Vec::new(), Vec::new(), Vec::<Layer>::new());
         for mut part in parts {
             files.append(&mut part.files);
             omissions.push(part.omissions);
+            layers.append(&mut part.layers);
         }
         files.sort_by(|a, b| a.path.cmp(&b.path));
-        Self { files, omissions: Omissions::merged(omissions) }
+        layers.sort_by(|a, b| a.image.cmp(&b.image));
+        Self { files, omissions: Omissions::merged(omissions), layers }
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct File {
     pub path: LocationBuf,
     /// The file was itself a PATH.
@@ -60,6 +78,10 @@ pub struct File {
     pub lock_fragments: Vec<LockFragment>,
     /// The decoded text, where `keep_text` asked for it.
     pub text: Option<String>,
+    /// For a binary file: what reads the list of packages in it, which is then its text.
+    pub embedded: Option<(&'static dyn Ecosystem, &'static LockFormat)>,
+    /// The layer of its image that it comes from.
+    pub layer: Option<Arc<str>>,
 }
 
 /// Reads each PATH: a folder, a file, an archive or `-`.
@@ -92,7 +114,8 @@ pub fn scan_cached(
     detector: &mut Detector,
 ) -> Scan {
     let selection = Selection { no_ignore: true, leave_out, install_folders: |_, _| Vec::new() };
-    let options = Options { selection, roots: &Roots::default(), keep_text, progress: &|_| {} };
+    let options =
+        Options { selection, roots: &Roots::default(), keep_text, target: None, progress: &|_| {} };
     let queue = Queue::new(vec![Root::cached(place, shown)], selection);
     let mut scanner = FileScanner::new(&options, detector);
     while let Some(job) = queue.next() {
@@ -102,5 +125,5 @@ pub fn scan_cached(
 }
 
 fn left_out(queue: Queue) -> Scan {
-    Scan { files: Vec::new(), omissions: queue.into_omissions() }
+    Scan { omissions: queue.into_omissions(), ..Scan::default() }
 }

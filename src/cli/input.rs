@@ -27,7 +27,7 @@ pub struct Input {
     no_ignore: bool,
 
     /// Audit only the packages that this workspace member reaches, given by its name or folder; repeats
-    #[arg(long = "member", value_name = "NAME")]
+    #[arg(long = "member", value_name = "NAME", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     members: Vec<String>,
 
     /// Audit only the packages that are installed on this platform, such as aarch64-apple-darwin; repeats

@@ -14,6 +14,7 @@ mod lock;
 mod member;
 mod request;
 mod source;
+pub mod system;
 
 pub use self::address::{Address, Purpose};
 pub use self::budget::{LockBudget, MAX_ENTRIES};

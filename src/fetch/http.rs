@@ -115,6 +115,7 @@ impl<'a> Http<'a> {
             .tls_config(tls.build())
             .proxy(proxy)
             .user_agent(concat!("licit/", env!("CARGO_PKG_VERSION")))
+            .accept_encoding("identity")
             .http_status_as_error(false)
             // Each redirect is judged before it is followed.
             .max_redirects(0)

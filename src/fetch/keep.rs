@@ -7,6 +7,7 @@ use super::session::Session;
 use crate::digest::{self, Algorithm, Digest};
 use crate::ecosystem::model::fetching::{Fetching, Link, Miss, Repack, Want};
 use crate::ecosystem::model::{LockEntry, PackageSource, Purpose, address};
+use crate::store::archive::{self, Format};
 use crate::store::{Draft, Location};
 
 pub fn fetch(want: &Want, session: &Session) -> Result<(), Miss> {
@@ -117,6 +118,18 @@ fn repacked(
 fn verified(want: &Want, draft: &Draft, name: &Location) -> Result<Digest, Miss> {
     let Want { lock, entry, .. } = want;
     if !lock.can_verify(entry) {
+        let head = draft
+            .rewound()
+            .and_then(|mut file| archive::head(&mut file))
+            .map_err(|error| unwritable(&error))?;
+        let start = String::from_utf8_lossy(&head).to_lowercase();
+        if Format::of(&head).is_none()
+            && (archive::has_archive_name(name)
+                || start.contains("<html")
+                || start.contains("<!doctype html"))
+        {
+            return Err(Miss::Failed("the server sent something else, such as a page to sign in on; check your credentials and the proxy".into()));
+        }
         return draft
             .rewound()
             .and_then(|file| Algorithm::Sha256.hash(file))

@@ -11,7 +11,8 @@ use super::integrity::{self, Claim};
 use super::reach::Reach;
 use super::vendor::Inspection;
 use super::{
-    FoundIn, Integrity, Inventory, Lockfile, Package, coverage, graph, licensing, member, source,
+    FoundIn, Integrity, Inventory, Lockfile, Package, bundled, coverage, graph, licensing, member,
+    source,
 };
 use crate::ecosystem::model::address::without_credentials;
 use crate::ecosystem::model::{Lock, LockEntry, MAX_ENTRIES, PackageCopy, PackageSource};
@@ -94,6 +95,12 @@ impl<'a> Assembly<'a> {
                 .count(),
             fetch_command: left_out.is_none().then_some(fetch_command),
         });
+        for (at, contents) in contents.iter().enumerate() {
+            contents
+                .iter()
+                .take(1)
+                .for_each(|it| bundled::add(&mut self.inventory, first + at, it));
+        }
     }
 
     fn add_entry(
@@ -107,6 +114,11 @@ impl<'a> Assembly<'a> {
         let package =
             Package::at(lock.ecosystem_of(entry), &lock.path, entry.line, FoundIn::Lockfile);
         let mut package = package.called(Some(&entry.name), entry.version.as_deref());
+        if let Some(namespace) = &entry.namespace {
+            package.purl = package
+                .ecosystem
+                .purl(&format!("{namespace}/{}", entry.name), entry.version.as_deref());
+        }
         package.purl = package.purl.map(|purl| purl + &qualifiers(lock, entry));
         package.source = entry.addresses.first().map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
@@ -214,6 +226,7 @@ impl<'a> Assembly<'a> {
             self.inventory.problems.push(self.inventory.place(problem, at));
         }
         self.report_license(at, "");
+        bundled::add(&mut self.inventory, at, contents);
     }
 
     /// The entries that only the search for fragments could read in a broken lockfile.

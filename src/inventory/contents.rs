@@ -29,6 +29,10 @@ pub struct Contents {
     /// The same among its tests.
     pub unread_tests: Vec<String>,
     pub excluded: Vec<LocationBuf>,
+    /// The path and text of each SBOM of what it bundles.
+    pub sboms: Vec<(LocationBuf, String)>,
+    /// The names of the libraries that it bundles in binary form.
+    pub libraries: Vec<String>,
 }
 
 /// An archive or a folder in a cache.
@@ -48,6 +52,11 @@ pub struct CachedCopy {
 pub fn is_legal_file(path: &Location) -> bool {
     let mut folders = ALL.iter().filter_map(|ecosystem| ecosystem.conventions().legal_folder);
     FileRole::of_name(path).is_legal() || folders.any(|folder| path.contains(folder))
+}
+
+pub fn is_bundled_sbom(path: &Location) -> bool {
+    path.name_above(0) == "sboms"
+        && ALL.iter().filter_map(|it| it.conventions().sbom_folder).any(|it| path.contains(it))
 }
 
 /// Apache's NOTICE file and its kind, which are passed on besides the licence.
@@ -139,6 +148,11 @@ impl Contents {
         if contents.evidence.iter().all(|found| found.role != FileRole::License || !found.is_own) {
             contents.evidence.extend(bare("://", ids::UNKNOWN));
         }
+        let sboms = files.iter().filter(|file| is_bundled_sbom(&file.path));
+        contents.sboms =
+            sboms.filter_map(|file| Some((file.path.clone(), file.text.clone()?))).collect();
+        contents.libraries =
+            ecosystem.conventions().bundled_libraries.map(|list| list(files)).unwrap_or_default();
         contents.legal_files.sort_by_key(|file| file.path.depth());
         contents
     }

@@ -164,6 +164,12 @@ pub fn hidden_by(path: &Location, reason: &SkipReason) -> Option<Problem> {
             format!("git tracks {path}, and this sparse checkout lacks it, so it was not audited"),
             "Run `git sparse-checkout disable`, or audit the commit with `--revision HEAD`.",
         ),
+        SkipReason::Program => (
+            format!(
+                "the program {path} records no packages that licit can read, so what it is built from was not audited"
+            ),
+            "Audit its source or its SBOM, or build it with Go's modules or with cargo-auditable.",
+        ),
         SkipReason::UnreadArchive(cause) => (
             format!("the archive {path} was not audited: {cause}"),
             "Unpack it and audit the folder, or list it under `exclude` in the policy.",

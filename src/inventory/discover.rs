@@ -16,7 +16,10 @@ pub fn locks(around: Surroundings) -> Vec<Lock> {
     let Surroundings { tree, in_dependency, .. } = around;
     let mut pending = parallel::filter_map(tree.files, |at, file| {
         let text = file.text.as_deref().filter(|_| !in_dependency[at])?;
-        Some((file.path.clone(), known_file::lockfile_with(tree.layout(&file.path), text)?))
+        Some((
+            file.path.clone(),
+            file.embedded.or_else(|| known_file::lockfile_with(tree.layout(&file.path), text))?,
+        ))
     });
     let mut seen: HashSet<LocationBuf> = pending.iter().map(|(path, _)| path.clone()).collect();
     let mut locks = Vec::new();

@@ -4,9 +4,12 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::contents::Contents;
+use super::system;
 use crate::ecosystem::model::PackageCopy;
 use crate::ecosystem::{self, ALL};
 use crate::parallel;
+use crate::scope::Scope;
+use crate::store::Machine;
 use crate::walk::Tree;
 
 pub struct Installed {
@@ -21,17 +24,22 @@ pub struct Installed {
     pub in_dependency: Vec<bool>,
 }
 
-pub fn find(tree: Tree) -> Installed {
+pub fn find(tree: Tree, machine: &Machine) -> Installed {
     let mut owners: Vec<Option<usize>> = vec![None; tree.files.len()];
     let (mut copies, mut parents) = (Vec::<PackageCopy>::new(), Vec::new());
     for copy in candidates(tree) {
         let span = tree.span(&copy.root);
-        let parent = owners.get(span.start).copied().flatten();
-        if span.is_empty() || parent.is_some_and(|outer| !is_nested(&copy, &copies[outer])) {
+        let parent = owners.get(span.start).copied().flatten().filter(|_| !copy.is_scattered);
+        if span.is_empty() && !copy.is_scattered
+            || parent.is_some_and(|outer| !is_nested(&copy, &copies[outer]))
+        {
             continue;
         }
-        span.chain(copy.further_files.iter().copied())
-            .for_each(|at| owners[at] = Some(copies.len()));
+        for at in span.chain(copy.further_files.iter().copied()) {
+            owners[at] = owners[at]
+                .filter(|&owner| copies.get(owner).is_some_and(|it| it.is_scattered))
+                .or(Some(copies.len()));
+        }
         copies.push(copy);
         parents.push(parent);
     }
@@ -43,8 +51,15 @@ pub fn find(tree: Tree) -> Installed {
     for (file, owner) in tree.files.iter().zip(&owners) {
         owner.iter().for_each(|&owner| files[owner].push(file));
     }
-    let read = copies.par_iter_mut().zip(files).map(|(copy, files)| {
-        let contents = Contents::of(copy.ecosystem, &files);
+    let read = copies.par_iter_mut().zip(files).map(|(copy, mut files)| {
+        files.extend(copy.borrowed_files.iter().map(|&at| &tree.files[at]));
+        files.sort_by_key(|file| &file.path);
+        copy.ecosystem.conventions().identify.iter().for_each(|identify| identify(copy, machine));
+        let mut contents = match copy.scope {
+            Scope::System => system::contents(copy, &files),
+            _ => Contents::of(copy.ecosystem, &files),
+        };
+        contents.manifest.license = contents.manifest.license.or(copy.license.take());
         if !copy.is_named_by_place {
             copy.name = contents.manifest.name.clone().or(copy.name.take());
             copy.version = contents.manifest.version.clone().or(copy.version.take());
@@ -64,14 +79,16 @@ pub fn find(tree: Tree) -> Installed {
 /// What a dependency ships inside itself is part of it, unless the installer nests packages there.
 fn is_nested(copy: &PackageCopy, outer: &PackageCopy) -> bool {
     let way = copy.root.below(&outer.root).zip(copy.ecosystem.conventions().nested_folder);
-    (outer.ecosystem, &outer.archive) == (copy.ecosystem, &copy.archive)
-        && way.is_some_and(|(rest, nested)| !rest.is_empty() && rest.starts_with(nested))
+    copy.stands_alone && outer.ecosystem == copy.ecosystem
+        || (outer.ecosystem, &outer.archive) == (copy.ecosystem, &copy.archive)
+            && way.is_some_and(|(rest, nested)| !rest.is_empty() && rest.starts_with(nested))
 }
 
 /// Everything that looks like a copy, outer ones first.
 fn candidates(tree: Tree) -> Vec<PackageCopy> {
     let found = parallel::stretches(tree.files.len(), |stretch| {
-        let files = tree.files[stretch].iter().filter(|file| !file.named);
+        let files =
+            tree.files[stretch].iter().filter(|file| !file.named || file.embedded.is_some());
         let telling = files.filter(|file| {
             file.text.is_some() || ecosystem::is_installers(tree.layout(&file.path))
         });
@@ -82,8 +99,10 @@ fn candidates(tree: Tree) -> Vec<PackageCopy> {
     let mut found: Vec<PackageCopy> = parallel::joined(found);
     // An archive that is given as a PATH is the work under audit, and not one of its dependencies.
     if tree.files.iter().all(|file| file.named || file.path.is_member()) {
-        found.retain(|copy| copy.archive.is_none() || copy.root.folder().is_member());
+        found.retain(|copy| {
+            copy.archive.is_none() || copy.stands_alone || copy.root.folder().is_member()
+        });
     }
-    found.sort_by_key(|copy| copy.root.depth());
+    found.sort_by_key(|copy| (!copy.is_scattered, copy.root.depth()));
     found
 }

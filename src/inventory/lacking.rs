@@ -39,7 +39,14 @@ struct Holding {
 impl<'a> Stock<'a> {
     pub fn new(tree: Tree<'a>, narrowing: &'a Narrowing) -> Self {
         let (tried, found) = Default::default();
-        Self { tree, narrowing, installed: installed::find(tree), tried, found, unread: Vec::new() }
+        Self {
+            tree,
+            narrowing,
+            installed: installed::find(tree, &Machine::default()),
+            tried,
+            found,
+            unread: Vec::new(),
+        }
     }
 
     /// Hands `fetch` the files to get next, and says whether there were any.

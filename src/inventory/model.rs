@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::layers::Leftover;
 use super::source::Fetch;
 use super::standing::Standing;
 use crate::db::expr::Expr;
@@ -53,6 +54,8 @@ pub struct Inventory {
     pub fetches: Vec<Fetch>,
     /// The files of cached packages that the policy excludes.
     pub excluded: Vec<LocationBuf>,
+    /// What later layers of an image have deleted or replaced.
+    pub leftovers: Vec<Leftover>,
     /// The error, if `--member` names none.
     pub unknown_member: Option<String>,
 }
@@ -150,6 +153,8 @@ pub struct Package {
     pub is_conditional: bool,
     /// `licit fetch` knows where to get it.
     pub can_fetch: bool,
+    /// The layer of its image that it comes from.
+    pub layer: Option<Arc<str>>,
     pub supplier: Option<String>,
     /// The manifest's word alone.
     pub declared_license: Option<Expr>,
@@ -195,6 +200,7 @@ impl Package {
             at_hand: false,
             is_conditional: false,
             can_fetch: false,
+            layer: None,
             supplier: None,
             declared_license: None,
             locked_license: None,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::reach::Reach;
-use super::{Integrity, Inventory};
+use super::{FoundIn, Integrity, Inventory};
 use crate::ecosystem::model::{Lock, PackageSource};
 use crate::narrowing::Narrowing;
 use crate::store::Location;
@@ -55,6 +55,11 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
         let is_kept = is_kept(reached);
         (0..lock.entries.len()).for_each(|at| keeps[first + at] = is_kept && reach.has_entry(at));
         dropped.extend((!is_kept).then_some(&lock.path));
+    }
+    for (at, package) in
+        inventory.packages.iter().enumerate().filter(|(_, it)| it.found_in == FoundIn::Sbom)
+    {
+        keeps[at] &= package.parent.is_none_or(|parent| keeps[parent]);
     }
     inventory.lockfiles.retain(|it| !dropped.contains(&it.path));
     inventory.findings.retain(|it| it.package.map_or_else(|| is_inside(&it.path), |at| keeps[at]));

@@ -73,6 +73,7 @@ impl Reach {
     pub fn scope(&self, lock: &Lock, at: usize) -> Scope {
         let stated = lock.entries[at].scope;
         match self.scopes[at].unwrap_or(Scope::Unknown) {
+            _ if lock.entries[at].is_compiled_in && !self.is_named => Scope::Runtime,
             Scope::Unknown => stated,
             _ if lock.settles_scopes => stated,
             reached if self.is_partial && !lock.members.is_empty() => reached,

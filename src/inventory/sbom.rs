@@ -117,6 +117,22 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
     true
 }
 
+/// Appends the packages in a dependency's own SBOM. False if it cannot be read.
+pub fn read_bundled(path: &Location, text: &str, inventory: &mut Inventory) -> bool {
+    let (Ok(root), mut documents) = (syntax::json(text), Vec::new()) else { return false };
+    find(&root, 0, &mut documents);
+    // The dependency answers for all that is wrong with it, and is no lockfile of the project.
+    let counts = (inventory.findings.len(), inventory.problems.len(), inventory.lockfiles.len());
+    documents
+        .iter()
+        .filter(|it| it.components.len() <= MAX_ENTRIES)
+        .for_each(|document| add(document, path, inventory));
+    inventory.findings.truncate(counts.0);
+    inventory.problems.truncate(counts.1);
+    inventory.lockfiles.truncate(counts.2);
+    !documents.is_empty()
+}
+
 /// An export or an attestation wraps the document in an envelope.
 fn find<'a>(node: &'a Node, depth: usize, documents: &mut Vec<Document<'a>>) {
     if node.get("bomFormat").str() == Some("CycloneDX") {
@@ -213,9 +229,8 @@ impl Component<'_> {
     }
 
     fn stated_scope(&self) -> Option<Scope> {
-        let scopes = [Scope::Runtime, Scope::Optional, Scope::Build, Scope::Dev, Scope::Unknown];
         let own =
-            scopes.into_iter().find(|scope| self.property("licit:scope") == Some(scope.name()));
+            Scope::ALL.into_iter().find(|scope| self.property("licit:scope") == Some(scope.name()));
         own.or(self.scope)
     }
 

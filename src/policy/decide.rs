@@ -201,7 +201,9 @@ impl Decider<'_> {
             };
             listing.is_some_and(|listing| listing.decision == Decision::Allow)
         });
-        self.policy.stated_license().filter(|_| setting.scope != Scope::Dev && !set_apart)
+        self.policy
+            .stated_license()
+            .filter(|_| !matches!(setting.scope, Scope::Dev | Scope::System) && !set_apart)
     }
 }
 

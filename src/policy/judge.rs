@@ -39,6 +39,7 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     let (finding_rulings, mut violations): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     let package_rulings = judge.packages(&package_settings, &clarified);
     judge.problems(&clarified, &package_settings);
+    judge.leftovers();
     judge.violations.extend(ban::violations(policy, audit, &package_settings));
 
     violations.extend([judge.violations, clarified.lapsed, of_dismissals]);
@@ -446,6 +447,27 @@ impl<'a> Judge<'a> {
         let fate = if other == Decision::Deny { "would be denied" } else { "would need review" };
         let message = format!("the words of {license} fit {id} just as well, which {fate}");
         Some(Complaint::new(Rule::LicenseAmbiguous, license, message))
+    }
+
+    /// Nothing runs such a file, so a licence that is denied there asks only for a review.
+    fn leftovers(&mut self) {
+        for left in &self.audit.inventory.leftovers {
+            let setting = Setting { scope: left.scope, ..self.file_setting(&left.path) };
+            if self.assess(&left.license, setting).decision == Decision::Deny {
+                let subject = left.package.as_deref().unwrap_or("this file");
+                let message = format!(
+                    "{subject} is under {}, which the policy denies. A later layer deletes or replaces it, but the image still holds it in {}",
+                    left.license, left.layer
+                );
+                let raised = self.place(
+                    Complaint::new(Rule::LicenseReview, &left.license, message),
+                    &left.path,
+                    left.line,
+                );
+                let remedy = Some("Delete it in the step that adds it, or build in stages.".into());
+                self.violations.extend(raised.map(|raised| Violation { remedy, ..raised }));
+            }
+        }
     }
 
     fn problems(&mut self, clarified: &Clarified, settings: &[Setting]) {

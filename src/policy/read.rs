@@ -35,8 +35,6 @@ pub const TOP_KEYS: &[&str] = &[
     "bans",
 ];
 const DECISIONS: [Decision; 3] = [Decision::Allow, Decision::Review, Decision::Deny];
-const SCOPES: [Scope; 5] =
-    [Scope::Runtime, Scope::Optional, Scope::Build, Scope::Dev, Scope::Unknown];
 
 pub struct PolicyParser {
     origin: PolicyLine,
@@ -110,8 +108,8 @@ impl PolicyParser {
         }
         self.project(top.get("project"), policy);
         self.lists(top.get("licenses"), &mut policy.licenses);
-        let scopes = self.fields(top.get("scopes"), "`scopes`", &SCOPES.map(Scope::name));
-        for scope in SCOPES {
+        let scopes = self.fields(top.get("scopes"), "`scopes`", &Scope::ALL.map(Scope::name));
+        for scope in Scope::ALL {
             self.lists(scopes.get(scope.name()), policy.scopes.entry(scope).or_default());
         }
         self.integrity(top.get("integrity"), policy);
@@ -173,7 +171,7 @@ impl PolicyParser {
         self.require(&fields, "an entry of `paths`", &["glob"]);
         let mut licenses = Lists::default();
         self.lists(fields.get("licenses"), &mut licenses);
-        let scope = self.choice(fields.get("scope"), "a scope", &SCOPES, Scope::name);
+        let scope = self.choice(fields.get("scope"), "a scope", &Scope::ALL, Scope::name);
         Some(PathEntry { glob: self.glob(fields.get("glob"))?, scope, licenses })
     }
 
@@ -231,7 +229,7 @@ impl PolicyParser {
         }
         let license = self.parse(fields.get("license"), lists::license);
         let only_conditional = self.flag(fields.get("conditional")).unwrap_or(false);
-        let scope = self.choice(fields.get("scope"), "a scope", &SCOPES, Scope::name);
+        let scope = self.choice(fields.get("scope"), "a scope", &Scope::ALL, Scope::name);
         let evidence = self.evidence(&fields);
         let expires = self.parse(fields.get("expires"), |written| {
             written

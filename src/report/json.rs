@@ -152,6 +152,8 @@ struct PackageRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     chosen: Option<&'a Expr>,
     direct: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    layer: Option<&'a str>,
     evidence: Vec<EvidenceRow<'a>>,
 }
 
@@ -207,6 +209,7 @@ impl<'a> PackageRow<'a> {
             decision: ruling.map(|ruling| ruling.decision),
             chosen: ruling.and_then(|ruling| ruling.chosen.as_ref()),
             direct: package.direct,
+            layer: package.layer.as_deref(),
             evidence: evidence.collect(),
         }
     }

@@ -6,10 +6,11 @@ use std::ops::ControlFlow;
 
 use bzip2::read::MultiBzDecoder;
 use flate2::read::MultiGzDecoder;
+use lzma_rust2::XzReader;
 
 use super::location::escaped;
 use super::zstd::Frames;
-use super::{Bytes, Location, LocationBuf};
+use super::{Bytes, Location, LocationBuf, rpm};
 
 const MAX_DEPTH: usize = 5;
 const MAX_MEMBERS: usize = 500_000;
@@ -22,6 +23,13 @@ const MAX_SWELLING: u64 = 100;
 const LEAST_BUDGET: u64 = 512 << 20;
 const MOST_BUDGET: u64 = 4 << 30;
 
+/// The same for one layer of an image, which may also have more members.
+const MOST_LAYER_BUDGET: u64 = 64 << 30;
+const MAX_LAYER_MEMBERS: usize = 2_000_000;
+
+/// The memory that an xz stream may ask for. The strongest preset needs 65 MiB.
+const MAX_XZ_KIB: u32 = 256 << 10;
+
 /// A zip is read from its end, so one that is not a file of its own has to be held in memory.
 const MAX_ZIP_IN_MEMORY: u64 = 256 << 20;
 
@@ -29,15 +37,12 @@ const TAR_BLOCK: usize = 512;
 const ZIP_EXTENSIONS: [&str; 8] = ["zip", "jar", "war", "ear", "aar", "whl", "egg", "nupkg"];
 const TAR_EXTENSIONS: [&str; 5] = ["tar", "tgz", "gz", "crate", "gem"];
 
-const UNSUPPORTED: [(&[u8], &str); 9] = [
-    (b"\xFD7zXZ\0", "xz"),
+const UNSUPPORTED: [(&[u8], &str); 6] = [
     (b"7z\xBC\xAF\x27\x1C", "7z"),
     (b"Rar!\x1A\x07", "rar"),
     (b"\x04\x22\x4D\x18", "lz4"),
     (b"LZIP\x01", "lzip"),
     (b"\x1F\x9D\x90", "compress"),
-    (b"\xED\xAB\xEE\xDB", "rpm"),
-    (b"!<arch>\ndebian-binary", "deb"),
     (b"MSCF\0\0\0\0", "cab"),
 ];
 
@@ -47,7 +52,10 @@ pub enum Format {
     Gzip,
     Bzip2,
     Zstd,
+    Xz,
     Zip,
+    Deb,
+    Rpm,
     Unsupported(&'static str),
 }
 
@@ -58,11 +66,29 @@ impl Format {
             [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Some(Self::Zip),
             [b'B', b'Z', b'h', _, b'1', b'A', b'Y', b'&', ..] => Some(Self::Bzip2),
             [0x28, 0xB5, 0x2F, 0xFD, ..] => Some(Self::Zstd),
+            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            [0xED, 0xAB, 0xEE, 0xDB, ..] => Some(Self::Rpm),
+            _ if head.starts_with(b"!<arch>\ndebian-binary") => Some(Self::Deb),
             _ if is_tar(head) => Some(Self::Tar),
             _ => {
                 let known = UNSUPPORTED.iter().find(|(magic, _)| head.starts_with(magic));
                 known.map(|(_, name)| Self::Unsupported(name))
             }
+        }
+    }
+
+    pub fn is_compression(self) -> bool {
+        matches!(self, Self::Gzip | Self::Bzip2 | Self::Zstd | Self::Xz)
+    }
+
+    /// The bytes as they are, unless this is a compression.
+    pub fn decompressed<'a>(self, source: impl Read + 'a) -> Box<dyn Read + 'a> {
+        match self {
+            Self::Gzip => Box::new(MultiGzDecoder::new(source)),
+            Self::Bzip2 => Box::new(MultiBzDecoder::new(source)),
+            Self::Zstd => Box::new(Frames::new(source)),
+            Self::Xz => Box::new(XzReader::new_mem_limit(BufReader::new(source), true, MAX_XZ_KIB)),
+            _ => Box::new(source),
         }
     }
 
@@ -95,7 +121,8 @@ fn is_tar(head: &[u8]) -> bool {
 /// What an archive and all those inside it may unpack to.
 #[derive(Default)]
 pub struct ArchiveBudget {
-    limit: u64,
+    pub limit: u64,
+    most_members: usize,
     bytes: Cell<u64>,
     members: Cell<usize>,
     findings: Cell<usize>,
@@ -109,7 +136,12 @@ impl ArchiveBudget {
             Bytes::Stream(_) => u64::MAX,
         };
         let limit = size.saturating_mul(MAX_SWELLING).clamp(LEAST_BUDGET, MOST_BUDGET);
-        Self { limit, ..Self::default() }
+        Self { limit, most_members: MAX_MEMBERS, ..Self::default() }
+    }
+
+    pub fn of_layer(size: u64) -> Self {
+        let limit = size.saturating_mul(MAX_SWELLING).clamp(LEAST_BUDGET, MOST_LAYER_BUDGET);
+        Self { limit, most_members: MAX_LAYER_MEMBERS, ..Self::default() }
     }
 
     /// The first limit that was passed.
@@ -141,7 +173,7 @@ impl ArchiveBudget {
     }
 
     fn count_members(&self, count: usize) -> io::Result<()> {
-        self.count(&self.members, count, MAX_MEMBERS, "members")
+        self.count(&self.members, count, self.most_members, "members")
     }
 
     /// Findings take memory, and a small archive can repeat a statement without end.
@@ -213,15 +245,11 @@ impl Archive<'_> {
             }
             (Format::Zip, Bytes::File(file)) => self.read_zip(BufReader::new(file), visit),
             (Format::Zip, stream) => self.read_zip_in_memory(head.chain(stream), visit),
-            (Format::Gzip, bytes) => {
-                self.read_compressed(&mut MultiGzDecoder::new(head.chain(bytes)), visit)
+            (Format::Gzip | Format::Bzip2 | Format::Zstd | Format::Xz, bytes) => {
+                self.read_compressed(&mut format.decompressed(head.chain(bytes)), visit)
             }
-            (Format::Bzip2, bytes) => {
-                self.read_compressed(&mut MultiBzDecoder::new(head.chain(bytes)), visit)
-            }
-            (Format::Zstd, bytes) => {
-                self.read_compressed(&mut Frames::new(head.chain(bytes)), visit)
-            }
+            (Format::Deb, bytes) => self.read_deb(&mut BufReader::new(head.chain(bytes)), visit),
+            (Format::Rpm, bytes) => self.read_rpm(&mut BufReader::new(head.chain(bytes)), visit),
             (Format::Tar, bytes) => self.read_tar(&mut BufReader::new(head.chain(bytes)), visit),
         };
         flow.map(drop)
@@ -274,6 +302,47 @@ impl Archive<'_> {
             }
         }
         Ok(ControlFlow::Continue(()))
+    }
+
+    fn read_deb(self, source: &mut dyn Read, visit: &mut Visit) -> Flow {
+        let mut parts = ar::Archive::new(source);
+        while let Some(part) = parts.next_entry() {
+            let mut part = part?;
+            self.budget.count_members(1)?;
+            if visit(self.member(part.header().identifier())?, Member::File(&mut part))?.is_break()
+            {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn read_rpm(self, source: &mut dyn Read, visit: &mut Visit) -> Flow {
+        let header = rpm::read_header(source)?.to_string();
+        let mut flow = visit(
+            self.member(rpm::HEADER_MEMBER.as_bytes())?,
+            Member::File(&mut header.as_bytes()),
+        )?;
+        let head = head(source)?;
+        let payload =
+            Format::of(&head).unwrap_or(Format::Tar).decompressed(head.as_slice().chain(source));
+        let mut payload = Metered(payload, self.budget);
+        while flow.is_continue() {
+            let mut member = cpio::NewcReader::new(&mut payload)?;
+            if member.entry().is_trailer() {
+                break;
+            }
+            self.budget.count_members(1)?;
+            let file = self.member(member.entry().name().as_bytes())?;
+            flow = match member.entry().mode() & 0o170000 {
+                0o040000 => ControlFlow::Continue(()),
+                0o100000 => visit(file, Member::File(&mut member))?,
+                0o120000 => visit(file, Member::Link(None))?,
+                _ => visit(file, Member::Special)?,
+            };
+            member.finish()?;
+        }
+        Ok(flow)
     }
 
     fn read_zip_in_memory(self, source: impl Read, visit: &mut Visit) -> Flow {

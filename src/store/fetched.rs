@@ -48,6 +48,14 @@ impl Fetched {
         self.place(&content).filter(|file| machine::is_file(file))
     }
 
+    /// The same for a file that no lockfile has a hash of. One that is damaged counts as absent.
+    pub fn intact(&self, name: &str) -> Option<LocationBuf> {
+        let file = self.by_name(name)?;
+        let (algorithm, hex) = file.name_above(0).split_once('-')?;
+        (Store::disk().digest(&file, Algorithm::any_named(algorithm)?).ok()?.hex() == hex)
+            .then_some(file)
+    }
+
     /// A file without a name, which is gone when the run ends, however it ends.
     pub fn draft(&self) -> io::Result<Draft> {
         let folder = path_of(self.0.as_ref().ok_or(io::Error::other("there is no home folder"))?);

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use walkdir::cursor::{Cursor, CursorEntry, Dir};
 
+use super::image::Blobs;
 use super::location::escaped;
 use super::{
     Bytes, InstallFolders, Installs, Location, LocationBuf, Omissions, Root, SkipReason, git,
@@ -37,13 +38,20 @@ pub struct Job {
 enum Handle {
     Stdin,
     Path(PathBuf),
+    /// The folder of a container image.
+    Image,
     /// Opening by the folder's handle is quicker than by a path, and works at any depth.
     InFolder(Arc<Dir>, OsString),
 }
 
 impl Job {
+    pub fn image(&self) -> Option<Blobs> {
+        matches!(self.handle, Handle::Image).then(|| Blobs::in_folder(&self.path))?
+    }
+
     pub fn read(&self, read: impl FnOnce(Bytes) -> io::Result<()>) -> io::Result<()> {
         match &self.handle {
+            Handle::Image => Err(io::ErrorKind::IsADirectory.into()),
             Handle::Stdin => read(Bytes::Stream(&mut io::stdin().lock())),
             Handle::Path(path) => read(Bytes::File(std::fs::File::open(path)?)),
             Handle::InFolder(folder, name) => read(Bytes::File(folder.open_file(name)?)),
@@ -116,6 +124,12 @@ impl<'a> Lister<'a> {
             self.omissions.skip(&path, reason);
         } else if metadata.is_file() {
             return Some(Job { path, named: true, handle: Handle::Path(root.given) });
+        } else if !path.is_member() && Blobs::in_folder(&path).is_some() {
+            return Some(Job {
+                path: if path.is_empty() { ".".into() } else { path },
+                named: true,
+                handle: Handle::Image,
+            });
         } else if metadata.is_dir() {
             let ignored = match git::work_tree(&root.real).map(LocationBuf::of_path) {
                 _ if selection.no_ignore => Ignored::Never,

@@ -13,6 +13,8 @@ pub struct Omissions {
     pub failures: Vec<ReadError>,
     /// Lines for standard error, about things that did not stop the scan.
     pub notes: Vec<String>,
+    /// Lines for the report, about what was chosen to be read.
+    pub remarks: Vec<String>,
 }
 
 impl Omissions {
@@ -50,10 +52,12 @@ impl Omissions {
             whole.skipped.extend(part.skipped);
             whole.failures.extend(part.failures);
             whole.notes.extend(part.notes);
+            whole.remarks.extend(part.remarks);
         }
         whole.skipped.sort_by(|a, b| a.path.cmp(&b.path));
         whole.failures.sort_by(|a, b| a.path.cmp(&b.path));
         whole.notes.sort();
+        whole.remarks.sort();
         whole
     }
 }
@@ -69,6 +73,8 @@ pub struct Skipped {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SkipReason {
     Binary,
+    /// A program that is given as a PATH, and records no packages that licit can read.
+    Program,
     VersionControl,
     GitIgnored,
     Excluded,
@@ -91,7 +97,7 @@ pub enum SkipReason {
 impl SkipReason {
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Binary => "binary",
+            Self::Binary | Self::Program => "binary",
             Self::VersionControl => "version-control",
             Self::GitIgnored => "git-ignored",
             Self::Excluded => "excluded",

@@ -61,6 +61,7 @@ pub fn scan_revision(
         scan.files.extend(today.files.iter().filter(|file: &&File| is_lent(&file.path)).cloned());
         let skipped = today.omissions.skipped.iter().filter(|skipped| is_lent(&skipped.path));
         scan.omissions.skipped.extend(skipped.cloned());
+        scan.layers.extend(today.layers.iter().filter(|layer| is_lent(&layer.image)).cloned());
     }
     Ok(Scan::merged([scan]))
 }

@@ -4,11 +4,11 @@ use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::windows::Windows;
-use super::{File, Options, Scan};
+use super::{File, Options, Scan, binary};
 use crate::detect::Detector;
 use crate::store::archive::{self, Archive, ArchiveBudget, Format, Member};
 use crate::store::decode::Decoder;
-use crate::store::{Bytes, Job, Location, LocationBuf, SkipReason, is_version_control};
+use crate::store::{Bytes, Job, Location, LocationBuf, SkipReason, image, is_version_control};
 
 /// The first read. It holds most files whole, and is all that is read of a binary one.
 const HEAD: usize = 64 << 10;
@@ -23,7 +23,7 @@ pub struct StreamContext<'a> {
     /// It is itself a PATH.
     pub named: bool,
     /// How many archives are around it.
-    depth: usize,
+    pub depth: usize,
     /// What the outermost of them may still unpack to.
     pub budget: Option<&'a ArchiveBudget>,
 }
@@ -36,21 +36,32 @@ impl<'a> StreamContext<'a> {
 
 /// One thread's buffers, and what it has found.
 pub struct FileScanner<'a> {
-    options: &'a Options<'a>,
+    pub options: &'a Options<'a>,
     pub scan: Scan,
     detector: &'a mut Detector,
     raw: Vec<u8>,
     decoded: Vec<u8>,
+    /// A program that comes as a stream, whole.
+    program: Vec<u8>,
 }
 
 impl<'a> FileScanner<'a> {
     pub fn new(options: &'a Options<'a>, detector: &'a mut Detector) -> Self {
-        Self { options, scan: Scan::default(), detector, raw: Vec::new(), decoded: Vec::new() }
+        Self {
+            options,
+            scan: Scan::default(),
+            detector,
+            raw: Vec::new(),
+            decoded: Vec::new(),
+            program: Vec::new(),
+        }
     }
 
     pub fn read_job(&mut self, job: &Job) {
         let context = StreamContext::outermost(&job.path, job.named);
-        if let Err(error) = job.read(|bytes| self.read(bytes, context)) {
+        if let Some(blobs) = job.image() {
+            self.read_image(blobs, context);
+        } else if let Err(error) = job.read(|bytes| self.read(bytes, context)) {
             self.scan.omissions.lose(&job.path, job.named, &error);
         }
     }
@@ -73,13 +84,21 @@ impl<'a> FileScanner<'a> {
             }
             (None, None) if named_as_archive => Format::by_name(context.path),
             (None, None) => {
-                self.scan.omissions.skip(context.path, SkipReason::Binary);
+                let within = self.options.roots.within(context.path);
+                match binary::read(head, bytes, context, within, &mut self.program)? {
+                    Ok(file) => self.scan.files.push(file),
+                    Err(reason) => self.scan.omissions.skip(context.path, reason),
+                }
                 return Ok(());
             }
         };
         // The members are read into the same buffer.
         let head = head.to_vec();
-        self.read_archive(format, &head, bytes, context)
+        match bytes.image(format) {
+            Some(blobs) => self.read_image(blobs, context),
+            None => self.read_archive(format, &head, bytes, context)?,
+        }
+        Ok(())
     }
 
     /// What was read before a fault stays in the scan.
@@ -91,35 +110,8 @@ impl<'a> FileScanner<'a> {
         context: StreamContext,
     ) -> io::Result<()> {
         let own_budget = ArchiveBudget::new(&bytes);
-        let (budget, depth) = (context.budget.unwrap_or(&own_budget), context.depth + 1);
-        let archive = Archive { location: context.path, budget };
-        // `bom.json.gz` is as much a PATH as `bom.json`.
-        let unzipped = context.path.members().child(archive.unzipped_name());
-        let (first_file, mut hard_links) = (self.scan.files.len(), Vec::new());
-        let mut visit = |file: LocationBuf, member: Member| {
-            let named = context.named
-                && matches!(format, Format::Gzip | Format::Bzip2 | Format::Zstd)
-                && file == unzipped;
-            let inner = StreamContext { path: &file, named, depth, budget: Some(budget) };
-            let mut wholes =
-                file.wholes().skip_while(|it| it.len() <= context.path.len() + 1).chain([&*file]);
-            let history = wholes.find(|it| is_version_control(it.name()));
-            let omissions = &mut self.scan.omissions;
-            match (history, (self.options.selection.leave_out)(&file), member) {
-                (Some(history), ..)
-                    if omissions.skipped.last().is_some_and(|it| *it.path == *history) => {}
-                (Some(history), ..) => omissions.skip(history, SkipReason::VersionControl),
-                (_, Some(reason), _) => omissions.skip(&file, reason),
-                (.., Member::File(content)) => self.read(Bytes::Stream(content), inner)?,
-                (.., Member::HardLink(target)) => hard_links.push((file.clone(), target)),
-                (.., Member::Link(target)) => omissions.skip_link(&file, target.as_deref()),
-                (.., Member::Special) => omissions.skip(&file, SkipReason::Special),
-            }
-            Ok(ControlFlow::Continue(()))
-        };
-        let outcome =
-            budget.admit_depth(depth).and_then(|()| archive.read(format, head, bytes, &mut visit));
-        let outcome = outcome.and(self.copy_hard_links(hard_links, first_file, budget));
+        let budget = context.budget.unwrap_or(&own_budget);
+        let outcome = self.read_members(format, head, bytes, context, budget);
         let cause = match (budget.exceeded(), outcome) {
             // The limits are the outermost archive's, so that is the one to be refused.
             (Some(_), outcome) if context.depth > 0 => return outcome,
@@ -137,6 +129,48 @@ impl<'a> FileScanner<'a> {
         };
         self.refuse(context, cause);
         Ok(())
+    }
+
+    pub fn read_members(
+        &mut self,
+        format: Format,
+        head: &[u8],
+        bytes: Bytes,
+        context: StreamContext,
+        budget: &ArchiveBudget,
+    ) -> io::Result<()> {
+        let depth = context.depth + 1;
+        let archive = Archive { location: context.path, budget };
+        // `bom.json.gz` is as much a PATH as `bom.json`.
+        let unzipped = context.path.members().child(archive.unzipped_name());
+        let (first_file, mut hard_links) = (self.scan.files.len(), Vec::new());
+        let mut visit = |file: LocationBuf, member: Member| {
+            let named = context.named && format.is_compression() && file == unzipped;
+            let inner = StreamContext { path: &file, named, depth, budget: Some(budget) };
+            let mut wholes =
+                file.wholes().skip_while(|it| it.len() <= context.path.len() + 1).chain([&*file]);
+            let history = wholes.find(|it| is_version_control(it.name()));
+            let omissions = &mut self.scan.omissions;
+            if image::is_mark(&file) && omissions.skipped.iter().all(|it| *it.path != *context.path)
+            {
+                let cause = "it is an image that is compressed, piped or packed in another archive, so its layers were read one by one";
+                omissions.skip(context.path, SkipReason::UnreadArchive(cause.into()));
+            }
+            match (history, (self.options.selection.leave_out)(&file), member) {
+                (Some(history), ..)
+                    if omissions.skipped.last().is_some_and(|it| *it.path == *history) => {}
+                (Some(history), ..) => omissions.skip(history, SkipReason::VersionControl),
+                (_, Some(reason), _) => omissions.skip(&file, reason),
+                (.., Member::File(content)) => self.read(Bytes::Stream(content), inner)?,
+                (.., Member::HardLink(target)) => hard_links.push((file.clone(), target)),
+                (.., Member::Link(target)) => omissions.skip_link(&file, target.as_deref()),
+                (.., Member::Special) => omissions.skip(&file, SkipReason::Special),
+            }
+            Ok(ControlFlow::Continue(()))
+        };
+        let outcome =
+            budget.admit_depth(depth).and_then(|()| archive.read(format, head, bytes, &mut visit));
+        outcome.and(self.copy_hard_links(hard_links, first_file, budget))
     }
 
     /// A tar holds the content of a file with several names once, and a folder shows it under each.
@@ -166,7 +200,7 @@ impl<'a> FileScanner<'a> {
         Ok(())
     }
 
-    fn refuse(&mut self, context: StreamContext, cause: String) {
+    pub fn refuse(&mut self, context: StreamContext, cause: String) {
         if context.named {
             let cure = "Get a sound copy, or unpack it and audit the folder.";
             let message = format!("cannot be read as an archive: {cause}. {cure}");

@@ -33,9 +33,7 @@ pub struct Windows<'a> {
 
 impl<'a> Windows<'a> {
     pub fn new(context: StreamContext<'a>, options: &'a Options<'a>) -> Self {
-        let (findings, lock_fragments) = (Vec::new(), Vec::new());
-        let (path, named) = (context.path.to_owned(), context.named);
-        let file = File { path, named, findings, lock_fragments, text: None };
+        let file = File { path: context.path.to_owned(), named: context.named, ..File::default() };
         Self { context, options, file, kept: None, bytes_before: 0, lines_before: 0, own_start: 0 }
     }
 

@@ -26,6 +26,9 @@ struct Crate<'a> {
 }
 
 pub fn refine(lock: &mut Lock, texts: &[Option<&str>], around: Surroundings) {
+    if lock.settles_scopes {
+        return;
+    }
     let Surroundings { tree, narrowing, .. } = around;
     let in_folder = |folder: &Location| tree.text(&folder.child("Cargo.toml"));
     let parse = |text: Option<&str>| syntax::readable(syntax::toml(text.unwrap_or_default()));

@@ -62,7 +62,9 @@ impl Settings {
 }
 
 fn links(want: &Want, remote: &dyn Remote) -> Result<Vec<Link>, Miss> {
-    let locked = want.entry.addresses.first().ok_or_else(|| want.no_address())?;
+    // A program's list of crates has no addresses.
+    let default = Address::new("", Purpose::Index);
+    let locked = want.entry.addresses.first().unwrap_or(&default);
     let of_user = want
         .machine
         .once(Settings::read)
@@ -71,7 +73,7 @@ fn links(want: &Want, remote: &dyn Remote) -> Result<Vec<Link>, Miss> {
     let (index, written) = match (&of_user, want.links.last()) {
         (Some(url), _) => (Link::of_user(url.trim_start_matches("sparse+")), url),
         (None, Some(link)) => (link.clone(), &want.entry.registries.last().unwrap_or(locked).url),
-        (None, None) => return Err(want.no_address()),
+        (None, None) => return Err(Miss::Failed("no registry is known for it; set `source.crates-io.replace-with` to a sparse index in ~/.cargo/config.toml".into())),
     };
     let settings = match written.starts_with("sparse+") {
         true => index.below("config.json")?,

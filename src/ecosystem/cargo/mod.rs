@@ -6,6 +6,7 @@ mod fetch;
 mod fragment;
 mod lock;
 mod manifest;
+mod program;
 mod vendor;
 
 use crate::ecosystem::model::FileKind::*;
@@ -17,12 +18,15 @@ static CONVENTIONS: Conventions = Conventions {
     refine: Some(features::refine),
     fetching: Some(&fetch::FETCHING),
     published_folder: Some(|entry| entry.label("-")),
+    in_programs: Some((&PROGRAM, program::extract)),
     fragment_stems: &["checksum =", "\"checksum "],
     ..Conventions::strict("cargo")
 };
 
 static LOCK: LockFormat =
     LockFormat::new(lock::read, "cargo fetch --locked", "cargo update --workspace");
+
+static PROGRAM: LockFormat = LockFormat::new(program::read, "cargo fetch", "cargo auditable build");
 
 const SETTINGS: [&str; 2] = [".cargo/config.toml", ".cargo/config"];
 

@@ -19,7 +19,6 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     }
     let mut manifest = parse(text);
     manifest.error.take().into_iter().for_each(|(line, cause)| lock.fail(line, cause));
-    lock.members.push(Member::new(Some(manifest.name), source.folder()));
     let workspace = Workspace::around(source);
     let (sum_path, sum_text) = source.beside("go.sum").unwrap_or_default();
     let sums = parse_sums(&sum_path, &sum_text, &mut lock.problems);

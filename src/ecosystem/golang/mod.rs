@@ -5,6 +5,7 @@ mod directives;
 mod fetch;
 mod graph;
 mod lock;
+mod program;
 mod sum;
 mod workspace;
 
@@ -19,11 +20,14 @@ static CONVENTIONS: Conventions = Conventions {
     nested_folder: Some(""),
     fetching: Some(&fetch::FETCHING),
     published_folder: Some(|entry| entry.label("@")),
+    in_programs: Some((&PROGRAM, program::extract)),
     fragment_stems: &[" h1:"],
     ..Conventions::strict("golang")
 };
 
 static GO_MOD: LockFormat = LockFormat::new(lock::read, "go mod download", "go mod tidy");
+
+static PROGRAM: LockFormat = LockFormat::new(program::read, "go mod download", "go build");
 
 const VENDOR_LIST: &str = "vendor/modules.txt";
 

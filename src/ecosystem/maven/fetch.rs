@@ -3,6 +3,7 @@
 use super::reactor::Reactor;
 use super::repository::{Coordinates, METADATA, Repository, user_settings};
 use super::{GRADLE, version};
+use crate::digest;
 use crate::ecosystem::prelude::*;
 
 pub static FETCHING: Fetching = Fetching {
@@ -31,7 +32,10 @@ fn lacking(lock: &Lock, machine: &Machine) -> Vec<Vec<LockEntry>> {
     let (repository, published) = (machine.once(Repository::locate), Reactor::default());
     let (mut poms, mut files) = (lock.lacking.clone(), Vec::new());
     for entry in lock.entries.iter().filter(|entry| entry.source == PackageSource::Registry) {
-        let Some(release) = Coordinates::of(entry) else { continue };
+        let Some(release) = Coordinates::of(entry) else {
+            files.extend(lock.lacking.is_empty().then(|| entry.clone()));
+            continue;
+        };
         let with_hashes = |file: LockEntry| {
             let is_its = |hash: &&Hash| hash.of == Hashed::File(file.file_names.first().cloned());
             LockEntry { hashes: entry.hashes.iter().filter(is_its).cloned().collect(), ..file }
@@ -50,8 +54,19 @@ fn lacking(lock: &Lock, machine: &Machine) -> Vec<Vec<LockEntry>> {
         let listed: Vec<_> =
             entry.file_names.iter().filter(|name| !name.ends_with(".module")).collect();
         let names = if listed.is_empty() { vec![&own] } else { listed };
-        let absent = names.into_iter().filter(|name| repository.file(&release, name).is_none());
-        files.extend(absent.map(|name| with_hashes(release.file(name))));
+        let is_here = |wanted: &LockEntry| {
+            let (file, expected) = (
+                repository.file(&release, &wanted.file_names[0]),
+                digest::accepted(&wanted.hashes),
+            );
+            let has = |file: &Location, it: &Digest| {
+                Store::disk().digest(file, it.algorithm).is_ok_and(|own| own == *it)
+            };
+            file.is_some_and(|file| expected.is_empty() || expected.iter().any(|it| has(&file, it)))
+        };
+        files.extend(
+            names.into_iter().map(|name| with_hashes(release.file(name))).filter(|it| !is_here(it)),
+        );
     }
     vec![poms, files]
 }
@@ -97,6 +112,9 @@ fn mirror(settings: &Node, id: &str) -> Option<Link> {
 }
 
 fn links(want: &Want, remote: &dyn Remote) -> Result<Vec<Link>, Miss> {
+    if want.entry.file_names.is_empty() {
+        want.version()?;
+    }
     let settings = want.machine.once(user_settings);
     let mut own: Vec<_> = own_repositories(&settings)
         .filter_map(|it| field(it, "id").zip(field(it, "url")))
@@ -115,8 +133,18 @@ fn links(want: &Want, remote: &dyn Remote) -> Result<Vec<Link>, Miss> {
     let default = mirror(&settings, DEFAULT_ID).or(central).or_else(asked);
     let own =
         own.iter().map(|(id, url)| mirror(&settings, id).unwrap_or_else(|| Link::of_user(url)));
-    let of_project =
-        want.links.iter().map(|link| mirror(&settings, "").unwrap_or_else(|| link.clone()));
+    // A mirror may leave out some repositories by their names.
+    let has_exceptions = settings
+        .get("mirrors")
+        .children()
+        .any(|it| it.get("mirrorOf").str().is_some_and(|it| it.contains('!')));
+    let stated = want
+        .links
+        .iter()
+        .cloned()
+        .chain(want.lock.fallback_registries.iter().map(|url| Link::of_project(url)));
+    let direct = stated.clone().filter(|_| has_exceptions || mirror(&settings, "").is_none());
+    let of_project = stated.take(1).filter_map(|_| mirror(&settings, "")).chain(direct);
     let mut repositories: Vec<_> = own.chain(default).chain(of_project).collect();
     let mut seen = HashSet::default();
     repositories.retain(|it| seen.insert(it.url.clone()));

@@ -77,6 +77,13 @@ impl Lineage {
                 artifact: field("artifactId").into(),
                 version,
             };
+            let in_range = |it: &String| super::version::admits(&wanted.version, it);
+            let highest = super::version::is_range(&wanted.version)
+                .then(|| modeller.repository.highest(&wanted, in_range));
+            let wanted = Coordinates {
+                version: highest.flatten().unwrap_or(wanted.version.clone()),
+                ..wanted
+            };
             match beside
                 .filter(is_it)
                 .or_else(|| modeller.pom(&wanted))
@@ -92,12 +99,11 @@ impl Lineage {
     /// Each POM and then its active profiles, with how many generations above the first it stands.
     pub fn parts(&self, modeller: &Modeller) -> Vec<(usize, &Node)> {
         let project = modeller.tree.zip(self.poms[0].path.as_ref());
+        let own: Vec<_> = self.poms.iter().map(|pom| &*pom.root).enumerate().collect();
         let has_file = project.map(|(tree, pom)| {
             move |written: &str| {
-                let starts = ["${basedir}/", "${project.basedir}/"];
-                let path = pom
-                    .folder()
-                    .join(starts.iter().find_map(|it| written.strip_prefix(it)).unwrap_or(written));
+                let properties = self.properties(&own, modeller.options);
+                let path = pom.folder().join(&properties.fill_text(written));
                 tree.has(&path) || !tree.under(&path.as_folder()).is_empty()
             }
         });
@@ -183,7 +189,7 @@ impl Properties<'_> {
     /// A field of the model itself, such as `parent.version`.
     fn field(&self, path: &str) -> Option<&str> {
         match path {
-            "basedir" => Some("."),
+            "basedir" | "maven.multiModuleProjectDirectory" => Some("."),
             "groupId" | "version" => {
                 self.poms.iter().map(|pom| pom.stated(path)).find(|it| !it.is_empty())
             }

@@ -4,6 +4,7 @@ mod build_script;
 mod dependency;
 mod fetch;
 mod gradle;
+mod jar;
 mod lineage;
 mod model;
 mod pom;
@@ -30,9 +31,12 @@ static CONVENTIONS: Conventions = Conventions {
     // A jar keeps its licence files there, and its POM lies beside it.
     top_folder: |pom| match pom.strip_suffix(".pom") {
         Some(stem) => LocationBuf::from(format!("{stem}.jar")).members().child("META-INF/"),
-        None => pom.folder().to_owned(),
+        None => {
+            pom.ancestors().find(|it| it.name() == "META-INF").unwrap_or(pom.folder()).to_owned()
+        }
     },
     fetching: Some(&fetch::FETCHING),
+    identify: Some(jar::identify),
     ..Conventions::strict("maven")
 };
 
@@ -51,6 +55,8 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["*gradle.lockfile"], Lockfile(&GRADLE)),
     KnownFile(&BUILD_SCRIPTS, Requests(|text| Ok(build_script::read(text).requests), LOCK_COMMAND)),
     KnownFile(&["*.pom"], Manifest(pom::read, Describes::Copy)),
+    KnownFile(&["META-INF/maven/*/*/pom.xml"], Manifest(pom::read, Describes::Copy)),
+    KnownFile(&[jar::PROPERTIES, jar::MANIFEST], Companion),
     KnownFile(&["pom.xml"], Lockfile(&POM)),
     KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Member)),
     KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1], reactor::CONFIG], Companion),
@@ -76,8 +82,8 @@ impl Ecosystem for Maven {
         Vec::new()
     }
 
-    fn copies(&self, _: Tree, _: &File) -> Vec<PackageCopy> {
-        Vec::new()
+    fn copies(&self, tree: Tree, file: &File) -> Vec<PackageCopy> {
+        jar::copies(tree, file)
     }
 
     fn find_cached(&self, lock: &Lock, entry: &LockEntry, machine: &Machine, cached: &mut Cached) {
@@ -86,7 +92,15 @@ impl Ecosystem for Maven {
         else {
             return;
         };
-        for name in &entry.file_names {
+        // The hash of a POM says nothing about the code.
+        let mut archives = entry
+            .file_names
+            .iter()
+            .filter(|name| !name.ends_with(".pom") && !name.ends_with(".module"))
+            .peekable();
+        let has_code = archives.peek().is_none()
+            || archives.any(|name| repository.file(&release, name).is_some());
+        for name in entry.file_names.iter().filter(|_| has_code) {
             cached.offer(repository.file(&release, name), None, Certainty::Certain);
         }
         let names = [

@@ -31,6 +31,8 @@ pub struct Model {
     pub missing: BTreeSet<Coordinates>,
     /// The addresses that the project's own POMs add.
     pub repositories: Vec<String>,
+    /// Those that any of its POMs adds, as far as Maven would contact them.
+    pub published_repositories: Vec<String>,
 }
 
 /// Makes the models of one build.
@@ -82,7 +84,7 @@ impl Modeller<'_> {
         let fill = |node: &Node| properties.fill(node);
         // What a parent asks for is reported where the POM names its parent.
         let parent_line = own.get("parent").line;
-        let listed = |holder: fn(&Node) -> &Node| {
+        let listed = |holder: fn(&Node) -> &Node, last_wins: bool| {
             let mut all: Vec<Dependency> = Vec::new();
             let mut places: HashMap<Key, (usize, usize)> = HashMap::default();
             for &(generation, part) in &parts {
@@ -92,10 +94,10 @@ impl Modeller<'_> {
                         if generation == 0 { node.line } else { parent_line },
                         fill,
                     );
-                    // Within one POM the last wins, and a child wins over its parents.
+                    // A child wins over its parents.
                     match *places.entry(dependency.key()).or_insert((generation, all.len())) {
                         (_, at) if at == all.len() => all.push(dependency),
-                        (its, at) if its == generation => all[at] = dependency,
+                        (its, at) if its == generation && last_wins => all[at] = dependency,
                         _ => {}
                     }
                 }
@@ -104,9 +106,10 @@ impl Modeller<'_> {
         };
         let mut model = Model { coordinates: properties.coordinates(), folder, ..Model::default() };
         model.missing.extend(lineage.missing_parent.clone());
-        let (imports, managed): (Vec<_>, Vec<_>) = listed(|part| part.get("dependencyManagement"))
-            .into_iter()
-            .partition(|it| it.scope == "import" && it.kind == "pom");
+        let (imports, managed): (Vec<_>, Vec<_>) =
+            listed(|part| part.get("dependencyManagement"), false)
+                .into_iter()
+                .partition(|it| it.scope == "import" && it.kind == "pom");
         model.managed = managed.into_iter().map(|it| (it.key(), Arc::new(it))).collect();
         for import in imports {
             let Some(bom) = self.find_below(&import.coordinates, importing) else {
@@ -118,7 +121,7 @@ impl Modeller<'_> {
                 model.managed.entry(key.clone()).or_insert_with(|| managed.clone());
             }
         }
-        model.dependencies = listed(|part| part);
+        model.dependencies = listed(|part| part, true);
         for dependency in &mut model.dependencies {
             model
                 .managed
@@ -140,6 +143,11 @@ impl Modeller<'_> {
             version: moved_to("version", version),
         };
         model.relocation = Some(moved).filter(|it| *it != model.coordinates);
+        let all = parts.iter().flat_map(|(_, part)| part.get("repositories").all("repository"));
+        let all = all
+            .filter(|it| it.get("releases").get("enabled").str() != Some("false"))
+            .map(|it| fill(it.get("url")));
+        model.published_repositories = all.filter(|url| url.starts_with("https://")).collect();
         let in_tree =
             parts.iter().filter(|(generation, _)| lineage.poms[*generation].path.is_some());
         let repositories = in_tree.flat_map(|(_, part)| part.get("repositories").all("repository"));

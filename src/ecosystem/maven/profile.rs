@@ -23,7 +23,14 @@ impl Options {
         let platform = target.map_or((OS, ARCH), |target| (target.os(), target.arch()));
         let mut options = Self { java_version, platform, ..Self::default() };
         let lines = config.lines().filter(|line| !line.starts_with('#'));
-        let mut words = lines.flat_map(str::split_whitespace);
+        let short = |line: &str| {
+            line.replace("--define", "-D")
+                .replace("--activate-profiles", "-P")
+                .replace("-D=", "-D")
+                .replace("-P=", "-P")
+        };
+        let text = lines.map(short).collect::<Vec<_>>().join(" ");
+        let mut words = text.split_whitespace();
         while let Some(word) = words.next() {
             let mut value = |flag| {
                 word.strip_prefix(flag)
@@ -88,7 +95,22 @@ impl Options {
     }
 
     fn has_property(&self, name: &str, value: Option<&str>) -> bool {
-        let own = self.properties.get(name.trim_start_matches('!')).map(String::as_str);
+        // The machine's values only choose profiles. In a dependency's name, they could be sent to a repository.
+        let of_machine = |name: &str| match name {
+            "java.version" => self.java_version.clone().or(Some("999".into())),
+            "os.name" => Some(
+                [("macos", "Mac OS X"), ("windows", "Windows")]
+                    .iter()
+                    .find(|it| it.0 == self.platform.0)
+                    .map_or("Linux", |it| it.1)
+                    .into(),
+            ),
+            "java.home" | "user.home" | "os.arch" | "maven.version" => Some(String::new()),
+            _ => text_variable(name.strip_prefix("env.")?),
+        };
+        let bare = name.trim_start_matches('!');
+        let own = self.properties.get(bare).cloned().or_else(|| of_machine(bare));
+        let own = own.as_deref();
         match value {
             Some(value) => negated(value, |value| own == Some(value)),
             None => own.is_some() != name.starts_with('!'),

@@ -40,6 +40,8 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     };
     lock.members.push(member);
 
+    report_unread_modules(source, lock, &reactor);
+
     let resolution = Resolution::of(&project, &modeller);
     for resolved in &resolution.all {
         let line =
@@ -57,11 +59,16 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
     lock.configured_hosts
         .extend(project.repositories.iter().flat_map(|url| address::hosts_in(url)));
     lock.set_registries(|_| project.repositories.iter().map(String::as_str));
+    let models = resolution.all.iter().filter_map(|it| it.model.as_deref()).chain([&project]);
+    lock.fallback_registries =
+        models.flat_map(|it| it.published_repositories.iter().cloned()).collect();
     // The parent or BOM that would give a version says more than the dependencies that lack one.
     let mut missing: Vec<_> = resolution
         .missing
         .iter()
-        .filter(|it| is_exact(&it.version) || project.missing.is_empty())
+        .filter(|it| {
+            is_exact(&it.version) || project.missing.is_empty() || project.missing.contains(it)
+        })
         .collect();
     missing.sort_by_key(|it| !project.missing.contains(it));
     report_missing(lock, &missing);
@@ -72,6 +79,23 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             && !it.to_string().contains("${")
     });
     lock.lacking = missing.into_iter().map(fetch::description).collect();
+}
+
+fn report_unread_modules(source: &LockSource, lock: &mut Lock, reactor: &Reactor) {
+    let Some(pom) = reactor.at(&lock.path, source.tree) else { return };
+    for module in pom.root.get("modules").children() {
+        let Some(path) = module.str().and_then(|it| pom.neighbour(it, source.tree)) else {
+            continue;
+        };
+        if !source.tree.has(&path) || known_file::lockfile(&path).is_none() {
+            let message = format!("the module {path} of {} was not resolved", lock.path);
+            let remedy = "Audit the folder of the whole build, and call each module's POM pom.xml.";
+            let problem =
+                Problem::at(Rule::NotCovered, &lock.path, module.line, message).with_remedy(remedy);
+            lock.problems
+                .push(problem.on([Ground::Exact(module.str().unwrap_or_default().into())]));
+        }
+    }
 }
 
 fn is_exact(version: &str) -> bool {

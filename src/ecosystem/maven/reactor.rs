@@ -109,7 +109,13 @@ impl Reactor {
         for (user, model) in self.modules.keys().filter_map(|it| Some((it, modeller.find(it)?))) {
             let is_test = |scope: &str| scope == "test";
             // A module that ships nothing may be a suite that tests the product.
-            let ships = model.dependencies.iter().any(|it| !is_test(&it.scope));
+            let stated = self
+                .module(user)
+                .into_iter()
+                .flat_map(|pom| pom.root.get("dependencies").children());
+            let ships = stated
+                .into_iter()
+                .any(|it| !matches!(it.get("scope").str(), Some("test" | "provided")));
             for dependency in &model.dependencies {
                 let Some((used, _)) = self.modules.get_key_value(&dependency.coordinates) else {
                     continue;
@@ -135,15 +141,13 @@ impl Reactor {
             return false;
         };
         let (own, mut all) = (&lineage.poms[0].root, lineage.poms.iter().map(|pom| &pom.root));
-        let mut plugins = own
-            .get("build")
-            .get("plugins")
-            .all("plugin")
+        let mut plugins = all
+            .clone()
+            .flat_map(|pom| pom.get("build").get("plugins").all("plugin"))
             .filter_map(|it| it.get("artifactId").str());
+        let packs = plugins.any(|it| PACKING_PLUGINS.contains(&it));
         let is_deployed = all.clone().any(|pom| !pom.get("distributionManagement").is_null())
             && !all.any(|pom| pom.get("properties").get("maven.deploy.skip").is_true());
-        own.get("packaging").str().is_none_or(|it| it == "jar")
-            && !is_deployed
-            && !plugins.any(|it| PACKING_PLUGINS.contains(&it))
+        own.get("packaging").str().is_none_or(|it| it == "jar") && !is_deployed && !packs
     }
 }

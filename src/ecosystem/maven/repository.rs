@@ -1,6 +1,6 @@
 //! Maven's local repository, Gradle's cache and what `licit fetch` has kept.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::model::Models;
 use super::version;
@@ -78,6 +78,8 @@ pub struct Repository {
     gradle: Option<LocationBuf>,
     /// That of the JDK on this machine, which some profiles depend on.
     pub java_version: Option<String>,
+    /// The release of each jar in the local repository, by its name. `None` if two groups have one.
+    jars: OnceLock<HashMap<String, Option<Coordinates>>>,
     poms: Memo<Coordinates, Option<Arc<Node>>>,
     pub models: Models,
 }
@@ -103,6 +105,7 @@ impl Repository {
             gradle: machine::folder(gradle.map(|home| home.child("caches/modules-2/files-2.1"))),
             java_version: machine::value_of(&release, "JAVA_VERSION").map(String::from),
             fetched: Fetched::locate(),
+            jars: OnceLock::new(),
             poms: Memo::default(),
             models: Models::default(),
         }
@@ -128,15 +131,46 @@ impl Repository {
     }
 
     fn fetched(&self, it: &Coordinates, name: &str) -> Option<LocationBuf> {
-        self.fetched.by_name(&it.file(name).file_cache_name(super::CONVENTIONS.purl_type, name))
+        self.fetched.intact(&it.file(name).file_cache_name(super::CONVENTIONS.purl_type, name))
     }
 
     /// `None` if it is not on this machine, or does not parse.
     pub fn pom(&self, it: &Coordinates) -> Option<Arc<Node>> {
         self.poms.get(it.clone(), || {
             let text = Store::disk().text(&self.file(it, &it.file_name("", "pom"))?).ok()?;
-            super::pom::parse(&text).ok().map(Arc::new)
+            super::pom::parse(&text)
+                .ok()
+                .filter(|pom| !pom.get("artifactId").is_null())
+                .map(Arc::new)
         })
+    }
+
+    pub fn release_of(&self, jar: &str) -> Option<Coordinates> {
+        let list = || {
+            let mut jars = HashMap::default();
+            for (top, is_gradles) in self
+                .local
+                .iter()
+                .map(|it| (it, false))
+                .chain(self.gradle.iter().map(|it| (it, true)))
+            {
+                for file in machine::files_below(top).iter().filter(|it| it.extension() == "jar") {
+                    let mut folders: Vec<_> =
+                        file.folder()[top.len()..].split_terminator('/').collect();
+                    folders.truncate(folders.len().saturating_sub(usize::from(is_gradles)));
+                    let [group @ .., artifact, version] = &folders[..] else { continue };
+                    let release = Some(Coordinates {
+                        group: group.join("."),
+                        artifact: (*artifact).into(),
+                        version: (*version).into(),
+                    });
+                    let known = jars.entry(file.name().to_owned()).or_insert(release.clone());
+                    *known = known.take().filter(|it| Some(it) == release.as_ref());
+                }
+            }
+            jars
+        };
+        self.jars.get_or_init(list).get(jar)?.clone()
     }
 
     /// The highest version that is wanted: of those in the local repository, else of those in a fetched list.

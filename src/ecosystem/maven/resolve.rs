@@ -62,6 +62,14 @@ pub struct Resolution {
     must_restart: bool,
 }
 
+/// Exclusions and management apply to the name that an artifact has moved to, too.
+fn relocated(asked: &Dependency, project: &Model, modeller: &Modeller) -> Dependency {
+    let mut managed = asked.clone();
+    project.managed.get(&asked.key()).iter().for_each(|it| managed.overrule(it));
+    let moved = modeller.find(&managed.coordinates).and_then(|model| model.relocation.clone());
+    moved.map_or(asked.clone(), |coordinates| Dependency { coordinates, ..asked.clone() })
+}
+
 impl Resolution {
     pub fn of(project: &Model, modeller: &Modeller) -> Self {
         let mut resolution = Self::default();
@@ -83,7 +91,12 @@ impl Resolution {
     /// Going level by level, the first to be met is the nearest, and the first declared of equally near ones.
     fn collect(&mut self, project: &Model, modeller: &Modeller) {
         for dependency in &project.dependencies {
-            self.add(dependency.clone(), None, modeller);
+            let mut dependency = dependency.clone();
+            let managed = project.managed.get(&dependency.key());
+            dependency
+                .exclusions
+                .extend(managed.iter().flat_map(|it| it.exclusions.iter().cloned()));
+            self.add(dependency, None, modeller);
         }
         let mut from = 0;
         while from < self.all.len().min(MAX_ENTRIES) {
@@ -92,6 +105,7 @@ impl Resolution {
                 .clone()
                 .filter(|_| !self.all[from].dependency.is_self_contained());
             for asked in model.iter().flat_map(|model| &model.dependencies) {
+                let (old, asked) = (asked, &relocated(asked, project, modeller));
                 let mut chain = std::iter::successors(Some(&self.all[from]), |it| {
                     it.parent.map(|at| &self.all[at])
                 });
@@ -99,7 +113,9 @@ impl Resolution {
                     || Classpath::of(&asked.scope) > Classpath::Runtime
                     || asked.coordinates.name() == project.coordinates.name()
                         && asked.key().3.is_empty()
-                    || chain.any(|above| above.dependency.excludes(&asked.coordinates))
+                    || chain.any(|above| {
+                        [old, asked].iter().any(|it| above.dependency.excludes(&it.coordinates))
+                    })
                 {
                     continue;
                 }

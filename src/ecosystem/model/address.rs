@@ -37,6 +37,8 @@ static SCP_FORM: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Address {
     /// As the lockfile spells it, without credentials.
     pub url: String,
+    /// Its whole query. That may hold a token, so only a request may have it.
+    pub query: Option<String>,
     pub purpose: Purpose,
     /// Its path is that of another package or version than its entry.
     pub names_another: bool,
@@ -44,7 +46,13 @@ pub struct Address {
 
 impl Address {
     pub fn new(url: &str, purpose: Purpose) -> Self {
-        Self { url: without_credentials(url.trim()), purpose, names_another: false }
+        let query = url
+            .trim()
+            .split('#')
+            .next()
+            .and_then(|it| it.split_once('?'))
+            .map(|(_, query)| query.into());
+        Self { url: without_credentials(url.trim()), query, purpose, names_another: false }
     }
 
     /// The protocol, without a prefix such as `git+` or `sparse+`, in lower case.

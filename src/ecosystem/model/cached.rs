@@ -89,7 +89,8 @@ impl Cached {
         };
         if by_digest.is_none() && !(lock.can_verify(entry) && entry.hashes.iter().any(is_hashed)) {
             if self.candidates.is_empty() && self.unpacked.is_none() {
-                self.unpacked = Some((file.clone(), file.name().into()));
+                self.unpacked =
+                    fetched.intact(&lock.cache_name(entry)).map(|it| (it, file.name().into()));
             }
         } else if let Some(candidate) = self.offer(Some(file), None, Certainty::Likely) {
             let folder = conventions.published_folder.map(|folder| folder(entry));

@@ -1,10 +1,12 @@
 //! The ways in which ecosystems differ in naming, laying out and hashing a release.
 
 use super::fetching::Fetching;
-use super::{Certainty, Lock, LockEntry, Request, Surroundings};
+use super::{Certainty, Lock, LockEntry, LockFormat, PackageCopy, Request, Surroundings};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
-use crate::store::{Location, LocationBuf, Store, Unread};
+use crate::store::executable::Sections;
+use crate::store::{Location, LocationBuf, Machine, Store, Unread};
+use crate::walk::File;
 
 pub struct Conventions {
     pub purl_type: &'static str,
@@ -48,6 +50,16 @@ pub struct Conventions {
     pub fetching: Option<&'static Fetching>,
     /// The folder in a release's archive that a vendored copy is made from.
     pub published_folder: Option<fn(&LockEntry) -> String>,
+    /// The format of the list of packages that its compiler puts into a program, and what takes that list out.
+    pub in_programs: Option<(&'static LockFormat, fn(Sections) -> Option<String>)>,
+    /// Completes a copy with what the machine's caches know of it.
+    pub identify: Option<fn(&mut PackageCopy, &Machine)>,
+    /// The names of the libraries that a copy bundles in binary form, given all of its files.
+    pub bundled_libraries: Option<fn(&[&File]) -> Vec<String>>,
+    /// The folder in which a copy has SBOMs of what it bundles.
+    pub sbom_folder: Option<&'static str>,
+    /// The folders of a root file system in which the package manager keeps its records and shared licence texts.
+    pub bookkeeping: &'static [&'static str],
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
@@ -80,6 +92,11 @@ impl Conventions {
             refine: None,
             fetching: None,
             published_folder: None,
+            in_programs: None,
+            identify: None,
+            bundled_libraries: None,
+            sbom_folder: None,
+            bookkeeping: &[],
             fragment_stems: &[],
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::db::expr::Expr;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use crate::scope::Scope;
@@ -25,6 +26,14 @@ pub struct PackageCopy {
     pub further_files: Vec<usize>,
     /// The same for the files that are its own unless another copy lists them.
     pub likely_files: Vec<usize>,
+    /// The same for files of another copy that speak for this one too.
+    pub borrowed_files: Vec<usize>,
+    /// A database lists its files, which lie anywhere. `root` only names it, and no other copy can have them.
+    pub is_scattered: bool,
+    /// It is a copy of its own wherever it lies, also inside another one of its ecosystem.
+    pub stands_alone: bool,
+    /// The licence that its records give, where its files hold no manifest that does.
+    pub license: Option<Expr>,
     pub vendoring: Option<&'static Vendoring>,
 }
 
@@ -60,6 +69,10 @@ impl PackageCopy {
             scope: Scope::Unknown,
             further_files: Vec::new(),
             likely_files: Vec::new(),
+            borrowed_files: Vec::new(),
+            is_scattered: false,
+            stands_alone: false,
+            license: None,
             vendoring: None,
         }
     }

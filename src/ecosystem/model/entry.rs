@@ -21,6 +21,8 @@ pub struct LockEntry {
     pub aliases: Vec<String>,
     /// The one platform that this file of the release is built for.
     pub platform: Option<String>,
+    /// The namespace of its purl, where that is no part of its name.
+    pub namespace: Option<String>,
     /// What its purl says besides the name and the version.
     pub qualifiers: Vec<(&'static str, String)>,
     /// The package manager changes the release's files before it installs them.
@@ -45,6 +47,8 @@ pub struct LockEntry {
     pub license: Option<Expr>,
     /// The scope that the lockfile states.
     pub scope: Scope,
+    /// A bundle in the tree holds its code, whatever the lockfile says of its scope.
+    pub is_compiled_in: bool,
     /// The lockfile says that only some systems install it.
     pub is_conditional: bool,
     /// Those of its needs that hold only on some systems.
@@ -97,6 +101,7 @@ impl LockEntry {
             range: String::new(),
             aliases: Vec::new(),
             platform: None,
+            namespace: None,
             qualifiers: Vec::new(),
             is_patched: false,
             edition: String::new(),
@@ -111,6 +116,7 @@ impl LockEntry {
             file_names: Vec::new(),
             license: None,
             scope: Scope::Unknown,
+            is_compiled_in: false,
             is_conditional: false,
             conditional_needs: HashSet::default(),
             is_off_target: false,

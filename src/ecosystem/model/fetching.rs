@@ -146,7 +146,11 @@ impl Lock {
             PackageSource::Git { commit } => commit.as_deref(),
             _ => entry.platform.as_deref(),
         };
-        let address = entry.addresses.first().map_or("", |address| &address.url);
+        let address = entry
+            .addresses
+            .first()
+            .map(|it| it.url.clone() + it.query.as_deref().unwrap_or_default());
+        let address = address.unwrap_or_default();
         entry.file_cache_name(
             conventions.purl_type,
             &format!("{address} {}", detail.unwrap_or_default()),
@@ -207,7 +211,11 @@ impl Link {
 
     /// A prefix such as `sparse+` says what kind of server it is, and is no part of the address.
     pub fn stated(statement: Statement) -> Self {
-        let url = statement.address.parsed().map_or(statement.address.url.clone(), String::from);
+        let mut parsed = statement.address.parsed();
+        if matches!(statement.address.purpose, Purpose::Download | Purpose::Direct) {
+            parsed.iter_mut().for_each(|url| url.set_query(statement.address.query.as_deref()));
+        }
+        let url = parsed.map_or(statement.address.url.clone(), String::from);
         Self { statement: Some(statement), ..Self::of_user(&url) }
     }
 

@@ -20,6 +20,8 @@ pub enum FileKind {
     Lockfile(&'static LockFormat),
     /// The same for a format whose files have no name of their own. The function knows one by its start.
     LockfileIf(&'static LockFormat, fn(&str) -> bool),
+    /// A binary lockfile. The function gives the text that its reader takes.
+    Database(&'static LockFormat, fn(Vec<u8>) -> String),
     /// It gives a package's name and licence.
     Manifest(fn(&str) -> Manifest, Describes),
     /// It asks for dependencies. The command makes a lockfile for them.
@@ -59,6 +61,8 @@ pub struct LockFormat {
     pub installer_record: Option<&'static str>,
     /// People edit it to ask for a package, as they do a manifest.
     pub is_written_by_hand: bool,
+    /// A build writes it about the project's own code. In a dependency it is not read, and its findings count as any file's.
+    pub is_derived: bool,
 }
 
 impl LockFormat {
@@ -73,6 +77,7 @@ impl LockFormat {
             lock_command,
             installer_record: None,
             is_written_by_hand: false,
+            is_derived: false,
         }
     }
 }
@@ -93,9 +98,18 @@ static BY_EXTENSION: LazyLock<HashMap<String, Vec<(&str, Known)>>> = LazyLock::n
     index
 });
 
+static BY_FOLDER: LazyLock<HashMap<&str, &Vec<(&str, Known)>>> = LazyLock::new(|| {
+    let any_name = BY_EXTENSION.get("*").into_iter();
+    any_name
+        .flat_map(|all| all.iter().map(move |(name, _)| (Location::new(name).name_above(0), all)))
+        .collect()
+});
+
 /// All that the ecosystems know a file as.
 pub fn of(path: &Location) -> impl Iterator<Item = Known> {
     let named = BY_EXTENSION.get(&path.extension().to_ascii_lowercase()).into_iter().flatten();
+    // A name that is only `*` may have any extension.
+    let named = named.chain(BY_FOLDER.get(path.name_above(0)).into_iter().copied().flatten());
     named.filter(move |(name, _)| matches(name, path)).map(|(_, known)| *known)
 }
 
@@ -130,6 +144,7 @@ pub fn is_needed(path: &Location, start: &[u8]) -> bool {
         FileKind::LockfileIf(_, is_one) => is_one(
             start[..start.len().min(HEADER)].utf8_chunks().next().map_or("", |it| it.valid()),
         ),
+        FileKind::Lockfile(format) if format.is_derived => !crate::ecosystem::is_installers(path),
         FileKind::UnsupportedIf(_, asks) => {
             start.len() >= LONG_START || asks(&String::from_utf8_lossy(start))
         }

@@ -41,6 +41,8 @@ pub struct Lock {
     pub includes: Vec<Include>,
     /// The files without which it cannot be read in full, each as an entry with one file name.
     pub lacking: Vec<LockEntry>,
+    /// The registries that its packages name for their own needs.
+    pub fallback_registries: std::collections::BTreeSet<String>,
     /// The hosts that its manifests name as sources.
     pub configured_hosts: Vec<String>,
     pub problems: Vec<Problem>,
@@ -84,6 +86,7 @@ impl Lock {
             companions: Vec::new(),
             includes: Vec::new(),
             lacking: Vec::new(),
+            fallback_registries: Default::default(),
             configured_hosts: Vec::new(),
             problems: Vec::new(),
             budget,

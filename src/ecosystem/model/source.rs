@@ -95,7 +95,14 @@ impl<'a> LockSource<'a> {
 
     /// The project's own files of this name, in the lockfile's folder and below.
     pub fn own_files(&self, name: &'static str) -> impl Iterator<Item = &'a File> {
+        self.own_files_where(move |file| file.path.name() == name)
+    }
+
+    pub fn own_files_where(
+        &self,
+        is_wanted: impl Fn(&File) -> bool,
+    ) -> impl Iterator<Item = &'a File> {
         let own = self.tree.span(self.folder()).filter(|&at| !self.in_dependency[at]);
-        own.map(|at| &self.tree.files[at]).filter(move |file| file.path.name() == name)
+        own.map(|at| &self.tree.files[at]).filter(move |file| is_wanted(file))
     }
 }

@@ -25,8 +25,17 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         tables.push((resolution, &package.value));
     }
     let names = Names::of(lock);
+    // `resolutions` puts another range, or another package, under a name.
+    let mut descriptors: Vec<_> =
+        by_descriptor.iter().map(|(&(name, _), &at)| (name, at)).collect();
+    descriptors.sort_unstable();
+    let by_name: HashMap<_, _> = descriptors.into_iter().rev().collect();
     let resolve = |name: &str, range: &str| {
-        by_descriptor.get(&(name, bare_range(range))).or_else(|| names.get(name).first()).copied()
+        by_descriptor
+            .get(&(name, bare_range(range)))
+            .or(by_name.get(name))
+            .or(names.get(name).first())
+            .copied()
     };
     let by_resolution: HashMap<_, _> =
         tables.iter().enumerate().map(|(at, (resolution, _))| (*resolution, at)).collect();

@@ -37,8 +37,17 @@ impl Settings {
         });
         let from_variables: String = keys.collect();
         let read = |file| machine::with_variables(&machine::settings(file));
+        let ini = |file| {
+            read(file)
+                .lines()
+                .map(|line| line.split([';', '#']).next().unwrap_or_default())
+                .collect::<Vec<_>>()
+                .join("\n")
+        };
         let chosen = machine::value_of(&from_variables, "userconfig").map(LocationBuf::from);
-        let npmrc = format!("{}\n{from_variables}", read(chosen.or_else(|| in_home(".npmrc"))));
+        let of_pnpm = ini(machine::user_settings("pnpm/rc"));
+        let npmrc =
+            format!("{of_pnpm}\n{}\n{from_variables}", ini(chosen.or_else(|| in_home(".npmrc"))));
         let bun = variable("XDG_CONFIG_HOME")
             .map(|it| it.child(".bunfig.toml"))
             .filter(|it| machine::is_file(it));
@@ -164,6 +173,7 @@ fn access() -> Access {
         .map(|it| (it.get("npmRegistryServer").str().or(it.get("url").str()), it))
         .chain(hosts)
     {
+        prefix.into_iter().chain(table.str()).for_each(|url| access.add_url(url));
         access.credentials.extend(prefix.map(String::from).zip(header_in(table)));
     }
     let by_variable = text_variable("YARN_NPM_AUTH_TOKEN").map(|token| format!("Bearer {token}"));

@@ -2,6 +2,7 @@
 
 mod berry;
 mod bun;
+mod bundle;
 mod cache;
 mod fetch;
 mod fragment;
@@ -53,7 +54,13 @@ static BERRY: LockFormat =
 static BUN: LockFormat =
     LockFormat::new(bun::read, "bun install --frozen-lockfile --ignore-scripts", "bun install");
 
+static BUNDLE: LockFormat = LockFormat {
+    is_derived: true,
+    ..LockFormat::new(bundle::read, "npm install --ignore-scripts", "npm run build")
+};
+
 static FILES: &[KnownFile] = &[
+    KnownFile(&bundle::FILES, Lockfile(&BUNDLE)),
     KnownFile(&["package-lock.json", "npm-shrinkwrap.json"], Lockfile(&PACKAGE_LOCK)),
     KnownFile(&["yarn.lock"], Lockfile(&YARN)),
     KnownFile(&["pnpm-lock.yaml"], Lockfile(&PNPM)),

@@ -78,6 +78,7 @@ pub fn link_members(
 ) {
     lock.drops_optional = true;
     settings::apply(source, lock);
+    super::bundle::mark_compiled_in(source, lock);
     let overrides = |root: &Project| {
         let tables = [root.manifest.get("overrides"), root.manifest.get("resolutions")];
         tables.iter().any(|table| !table.fields().is_empty())
@@ -127,6 +128,20 @@ pub fn link_members(
                         .filter(|_| place.contains('/'))
                 };
                 let used = positions.get(request.name.as_str()).or_else(aliased).or_else(at_path);
+                let words = &source.narrowing.members;
+                if used.is_none()
+                    && is_linked
+                    && words.iter().any(|it| linked.is_called(it))
+                    && !words.contains(&request.name)
+                {
+                    let message = format!(
+                        "{} links to {}, which has a lockfile of its own",
+                        member.path, request.name
+                    );
+                    let problem =
+                        Problem::at(Rule::NotCovered, &member.path, request.line, message);
+                    lock.problems.push(problem.with_remedy("Name that member with --member too."));
+                }
                 linked.uses.extend(used.map(|&at| (at, request.scope)));
             }
         }

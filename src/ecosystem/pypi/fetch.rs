@@ -69,7 +69,18 @@ fn file_name(link: &Link) -> String {
 /// The release's files on an index's page, as far as the lockfile may mean them.
 fn listed(index: &Link, want: &Want, remote: &dyn Remote) -> Result<Vec<Link>, Miss> {
     let entry = want.entry;
-    let (page, text) = remote.page(&index.below(&format!("{}/", canonical_name(&entry.name)))?)?;
+    // `--find-links` names one page with the files of all packages.
+    let is_flat = want.tree.text(&want.lock.path).is_some_and(|text| {
+        text.lines().any(|line| {
+            (line.starts_with("-f") || line.starts_with("--find-links"))
+                && line.contains(index.url.trim_end_matches('/'))
+        })
+    });
+    let (page, text) = remote.page(&if is_flat {
+        index.clone()
+    } else {
+        index.below(&format!("{}/", canonical_name(&entry.name)))?
+    })?;
     let json = text.trim_start().starts_with('{').then(|| syntax::readable(syntax::json(&text)));
     let in_json = json
         .iter()

@@ -57,3 +57,21 @@ fn recorded_files(tree: Tree, packages: &Location, record: &str) -> Vec<usize> {
         .flat_map(|file| tree.position(&file).into_iter().chain(tree.span(&file.members())))
         .collect()
 }
+
+/// auditwheel and delvewheel copy other people's libraries into `NAME.libs`, and delocate into `.dylibs`.
+/// A library elsewhere is taken for another's only if it has a version, as those of a system do.
+pub fn bundled_libraries(files: &[&File]) -> Vec<String> {
+    let records = files.iter().filter(|file| known_file::matches("*.dist-info/RECORD", &file.path));
+    let listed = records.flat_map(|file| file.text.as_deref().unwrap_or_default().lines());
+    let is_bundled = |path: &&Location| {
+        let is_library = matches!(path.extension(), "so" | "dll" | "dylib");
+        let is_grafted = path.name_above(0).ends_with(".libs") || path.name_above(0) == ".dylibs";
+        is_grafted && is_library || path.name().starts_with("lib") && path.name().contains(".so.")
+    };
+    listed
+        .filter_map(|line| line.split(',').next())
+        .map(Location::new)
+        .filter(is_bundled)
+        .map(|it| it.name().into())
+        .collect()
+}

@@ -35,6 +35,8 @@ static CONVENTIONS: Conventions = Conventions {
     legal_folder: Some(".dist-info/licenses/"),
     read_needs: Some(manifest::needs),
     fetching: Some(&fetch::FETCHING),
+    bundled_libraries: Some(installed::bundled_libraries),
+    sbom_folder: Some(".dist-info/sboms/"),
     fragment_stems: &["--hash"],
     ..Conventions::strict("pypi")
 };

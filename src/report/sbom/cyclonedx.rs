@@ -108,7 +108,7 @@ fn component(sbom: &Sbom, at: usize) -> Value {
         "purl": component.purl(),
         "supplier": named(supplier(component)),
         "scope": match component.scope() {
-            Scope::Runtime => Some("required"),
+            Scope::Runtime | Scope::System => Some("required"),
             Scope::Optional => Some("optional"),
             Scope::Build | Scope::Dev => Some("excluded"),
             Scope::Unknown => None,

@@ -122,7 +122,9 @@ fn edge(sbom: &Sbom, from: Option<usize>, to: usize) -> Value {
         _ if from.is_none() && is_contained(&sbom.components[to]) => {
             relationship(&parent, "CONTAINS", &child)
         }
-        Scope::Runtime | Scope::Unknown => relationship(&parent, "DEPENDS_ON", &child),
+        Scope::Runtime | Scope::System | Scope::Unknown => {
+            relationship(&parent, "DEPENDS_ON", &child)
+        }
         Scope::Dev => relationship(&child, "DEV_DEPENDENCY_OF", &parent),
         Scope::Build => relationship(&child, "BUILD_DEPENDENCY_OF", &parent),
         Scope::Optional => relationship(&child, "OPTIONAL_DEPENDENCY_OF", &parent),

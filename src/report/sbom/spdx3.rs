@@ -207,7 +207,7 @@ impl Graph<'_> {
         for child in children {
             let kind = match edge_scope(parent.map(|at| &components[at]), &components[child]) {
                 _ if parent.is_none() && is_contained(&components[child]) => ("contains", None),
-                Scope::Runtime | Scope::Unknown => ("dependsOn", None),
+                Scope::Runtime | Scope::System | Scope::Unknown => ("dependsOn", None),
                 Scope::Dev => ("dependsOn", Some("development")),
                 Scope::Build => ("dependsOn", Some("build")),
                 Scope::Optional => ("hasOptionalDependency", None),
