@@ -182,7 +182,13 @@ impl Run<'_> {
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));
         scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        let own_files =
+            inventory.findings.iter().filter(|it| it.package.is_none()).map(|it| &it.path);
         Audit {
+            development_files: own_files
+                .filter(|it| policy.is_for_development(self.places, it))
+                .cloned()
+                .collect(),
             policy: policy.name.clone(),
             policy_folder: policy.files.first().and_then(|file| file.parent()).map(Place::resolve),
             author: policy.author(),

@@ -5,6 +5,7 @@ mod baseline;
 mod completions;
 mod explain;
 mod fetch;
+mod freshness;
 mod init;
 mod input;
 mod man;

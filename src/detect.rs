@@ -14,7 +14,7 @@ mod contest;
 mod diff;
 mod finding;
 mod gate;
-mod holder;
+pub mod holder;
 pub mod manifest;
 mod matched;
 mod notice;

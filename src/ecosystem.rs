@@ -99,14 +99,16 @@ impl dyn Ecosystem {
     pub fn purl(&self, name: &str, version: Option<&str>) -> Option<String> {
         let separator = self.conventions().namespace_separator;
         let (namespace, name) = name.rsplit_once(separator).unwrap_or(("", name));
-        let mut purl = PackageUrl::new(self.purl_type(), name).ok()?;
+        let rules =
+            if self.conventions().purl_keeps_capitals { "generic" } else { self.purl_type() };
+        let mut purl = PackageUrl::new(rules, name).ok()?;
         if !namespace.is_empty() {
             purl.with_namespace(namespace).ok()?;
         }
         if let Some(version) = version {
             purl.with_version(version).ok()?;
         }
-        Some(purl.to_string())
+        Some(purl.to_string().replacen(rules, self.purl_type(), 1))
     }
 }
 

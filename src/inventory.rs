@@ -7,6 +7,7 @@
 mod annotations;
 mod assemble;
 mod bundled;
+mod common_texts;
 mod contents;
 mod coverage;
 mod declared;
@@ -52,6 +53,7 @@ pub use self::model::{
     FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
 use self::reach::Reach;
+pub use self::sbom::altered;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit};
 pub use self::why::{called, why};

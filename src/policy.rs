@@ -3,6 +3,7 @@
 mod accepted;
 mod ban;
 mod baseline;
+mod capitals;
 mod clarify;
 mod complaint;
 mod decide;
@@ -81,6 +82,7 @@ struct ProjectKeys {
     version: Option<String>,
     supplier: Option<String>,
     author: Option<String>,
+    source_contact: Option<String>,
     license: Option<(Expr, PolicyLine)>,
 }
 
@@ -150,6 +152,17 @@ impl Policy {
             version: keys.version.clone().or(found.version),
             supplier: keys.supplier.clone().or(found.supplier),
             license: if self.files.is_empty() { found.license.or(stated) } else { stated },
+            source_contact: keys.source_contact.clone(),
+            ..found
+        }
+    }
+
+    /// Whether `paths` says that only development needs a file.
+    pub fn is_for_development(&self, places: &Places, path: &str) -> bool {
+        let is_dev = |entry: &PathEntry| entry.scope == Some(Scope::Dev);
+        self.paths.iter().any(is_dev) && {
+            let place = places.absolute(path);
+            self.paths.iter().rfind(|entry| entry.glob.matches(&place)).is_some_and(is_dev)
         }
     }
 

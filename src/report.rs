@@ -1,6 +1,7 @@
 //! Writes an audit in each output format.
 
 mod annotation;
+mod attention;
 mod component;
 mod csv;
 mod defuse;
@@ -12,6 +13,7 @@ mod json;
 mod markdown;
 mod notices;
 mod outline;
+mod product;
 mod sarif;
 mod sbom;
 mod seal;
@@ -21,12 +23,14 @@ mod text;
 
 use std::io::{self, BufWriter, Write};
 
+use self::notices::Notices;
 use crate::policy::Audit;
 
+pub use attention::of as attention;
 pub use defuse::{Syntax, defused};
 pub use evidence::{write as write_evidence, write_package};
 pub use seal::{is_own, may_be_own};
-pub use text::{counted, message, printable};
+pub use text::{clipped, counted, message, printable};
 
 const TOOL: &str = env!("CARGO_PKG_NAME");
 const TOOL_VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -60,6 +64,10 @@ pub enum Format {
     CycloneDx,
     /// The attribution file that ships with a product
     Notices,
+    /// The attribution file in Markdown
+    NoticesMarkdown,
+    /// The attribution file as one web page
+    NoticesHtml,
 }
 
 /// How the table is shown. Markdown follows `all` and `waivers`; other formats ignore it.
@@ -77,12 +85,17 @@ pub struct Style {
 impl Format {
     /// Whether it describes the product, and not one run.
     pub fn is_document(self) -> bool {
-        matches!(self, Self::Spdx2 | Self::Spdx3 | Self::CycloneDx | Self::Notices)
+        matches!(self, Self::Spdx2 | Self::Spdx3 | Self::CycloneDx) || self.is_notices()
+    }
+
+    fn is_notices(self) -> bool {
+        matches!(self, Self::Notices | Self::NoticesMarkdown | Self::NoticesHtml)
     }
 
     fn syntax(self) -> Syntax {
         match self {
             Self::Table | Self::Csv | Self::Markdown | Self::Notices => Syntax::Text,
+            Self::NoticesMarkdown | Self::NoticesHtml => Syntax::Text,
             Self::Github => Syntax::Annotations,
             Self::Json | Self::Sarif | Self::Gitlab | Self::Html => Syntax::Json,
             Self::Spdx2 | Self::Spdx3 | Self::CycloneDx => Syntax::Json,
@@ -96,8 +109,8 @@ pub fn write(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -
     };
     let frame = match format {
         Format::Notices => seal::PLAIN,
-        Format::Markdown => seal::MARKDOWN,
-        Format::Html => seal::HTML,
+        Format::Markdown | Format::NoticesMarkdown => seal::MARKDOWN,
+        Format::Html | Format::NoticesHtml => seal::HTML,
         _ => return write(out),
     };
     let mut sealed = seal::Sealed::new(out);
@@ -119,7 +132,9 @@ fn render(audit: &Audit, format: Format, style: Style, out: &mut dyn Write) -> i
         Format::Spdx2 => sbom::write(audit, sbom::spdx2::write, out),
         Format::Spdx3 => sbom::write(audit, sbom::spdx3::write, out),
         Format::CycloneDx => sbom::write(audit, sbom::cyclonedx::write, out),
-        Format::Notices => notices::write(audit, out),
+        Format::Notices => notices::plain::write(&Notices::of(audit), out),
+        Format::NoticesMarkdown => notices::markdown::write(&Notices::of(audit), out),
+        Format::NoticesHtml => notices::html::write(&Notices::of(audit), out),
     }?;
     out.flush()
 }

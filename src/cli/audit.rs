@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use super::input::Input;
-use super::{Exit, Outcome, output};
+use super::{Exit, Outcome, freshness, output};
 use crate::audit::Request;
 use crate::detect::manifest;
 use crate::ecosystem::model::known_file;
@@ -50,6 +50,10 @@ pub struct Arguments {
     /// Fail only on what this file, written by `licit baseline`, does not record
     #[arg(long, value_name = "FILE", help_heading = "Gate")]
     baseline: Option<PathBuf>,
+
+    /// Exit 1 unless this notices file is what the run would write; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = "Gate")]
+    check_notices: Vec<PathBuf>,
 
     /// The format of the main report
     #[arg(long, default_value = "table", help_heading = "Output")]
@@ -141,6 +145,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     request.outputs =
         destinations.iter().filter_map(|to| Some((to.file.clone()?, SkipReason::Report))).collect();
     check_outputs(&request)?;
+    request
+        .outputs
+        .extend(arguments.check_notices.iter().map(|file| (file.clone(), SkipReason::Report)));
     let mut audit = super::input::audit(&request)?;
     arguments.identity.apply(&mut audit);
 
@@ -148,6 +155,11 @@ pub fn run(arguments: Arguments) -> Outcome {
         audit.compare_findings();
     }
     let mut exit = arguments.fail_on.exit(&audit);
+    // Before anything is written, since a report may replace the file.
+    for file in &arguments.check_notices {
+        exit = exit.max(freshness::check(file, &audit));
+    }
+    let formats: Vec<_> = destinations.iter().map(|destination| destination.format).collect();
     let plain = Style { all: arguments.all, waivers: arguments.waivers, ..Style::default() };
     for Destination { format, file } in destinations {
         let written = match file {
@@ -166,6 +178,7 @@ pub fn run(arguments: Arguments) -> Outcome {
             exit = Exit::Incomplete;
         }
     }
+    report::attention(&audit, &formats, arguments.all).iter().for_each(|it| output::complain(it));
     // The process is about to end, and freeing a large audit piece by piece would only delay that.
     std::mem::forget(audit);
     Ok(exit)

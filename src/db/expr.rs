@@ -116,6 +116,16 @@ impl Expr {
         }
     }
 
+    /// The expression with something else in each licence's place.
+    pub fn map_terms(&self, replace: &dyn Fn(&Term) -> Self) -> Self {
+        let mapped = match self {
+            Self::Term(term) => Some(replace(term)),
+            Self::And(parts) => Self::all(parts.iter().map(|part| part.map_terms(replace))),
+            Self::Or(sides) => Self::any(sides.iter().map(|side| side.map_terms(replace))),
+        };
+        mapped.unwrap_or_else(|| self.clone())
+    }
+
     /// Whether it names a GNU licence that has no exception yet. Nearly all exceptions are written for those.
     pub fn takes_exception(&self) -> bool {
         self.terms().iter().any(|term| term.exception.is_none() && term.is_gnu())

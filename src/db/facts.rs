@@ -37,6 +37,11 @@ impl Category {
         Self::Proprietary,
     ];
 
+    /// Whether those who get the software must be able to get its source.
+    pub fn is_copyleft(self) -> bool {
+        matches!(self, Self::WeakCopyleft | Self::StrongCopyleft | Self::NetworkCopyleft)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::PublicDomain => "public-domain",

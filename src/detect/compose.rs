@@ -100,12 +100,9 @@ fn copyrights(text: &[u8], claims: &[Claim], within: Range<usize>) -> Vec<Vec<Co
                         && (claim.fit.is_some() || next.bytes.start - at < at - claim.bytes.end)
                 });
             let is_in_reference = || {
-                claim
-                    .license
-                    .terms()
-                    .iter()
-                    .filter_map(|term| ids::reference_text(&term.id))
-                    .any(|reference| reference.contains(&copyright.holder))
+                claim.license.terms().iter().filter_map(|term| ids::reference_text(&term.id)).any(
+                    |reference| copyright.holder.as_ref().is_some_and(|it| reference.contains(it)),
+                )
             };
             if !(claim.bytes.len() > LONG_TEXT
                 && at + RIGHT_ABOVE >= claim.bytes.start
@@ -128,7 +125,7 @@ fn finding(
     lines: &mut Lines,
 ) -> Finding {
     if claim.kind == Kind::Text {
-        for copyright in copyrights.iter().rev() {
+        for copyright in copyrights.iter().rev().filter(|copyright| copyright.joins_text) {
             if copyright.bytes.end <= claim.bytes.start
                 && claim.bytes.start - copyright.bytes.end <= RIGHT_ABOVE / 4
             {
@@ -161,7 +158,7 @@ fn finding(
     (finding.subject, finding.rule, finding.vague) = (claim.subject, claim.rule, claim.vague);
     finding.alternatives = claim.alternatives;
     (finding.holders, finding.copyrights) =
-        copyrights.into_iter().map(|copyright| (copyright.holder, copyright.statement)).unzip();
+        copyrights.into_iter().filter_map(|it| Some((it.holder?, it.statement))).unzip();
     drop_repeats(&mut finding.holders);
     drop_repeats(&mut finding.copyrights);
     finding

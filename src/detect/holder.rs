@@ -1,18 +1,28 @@
 //! Copyright lines and the holders that they name.
 
+mod markup;
+mod placeholder;
+mod wrapping;
+
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use regex::bytes::Regex;
 
+pub use self::placeholder::{is_blank_line, is_placeholder};
+
+/// Of a longer line, only this much is read: it is most likely minified code.
 const LONGEST_LINE: usize = 200;
+/// The same for a line that ends within this many bytes, which is read whole.
+const LONGEST_LIST: usize = 1000;
 /// A shorter word before a full stop is always taken for an abbreviation.
 const ABBREVIATIONS: [&str; 4] = ["Corp", "Dept", "Prof", "Univ"];
 
-/// Two bytes each of "copyright", "(c)" and "©" that are rare in code.
+/// The parts of "copyright", "(c)", "©" and "&copy;" that are rare in code.
 static SIGNS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i-u)yr|\(c|\xc2\xa9").expect("the pattern is valid"));
+    LazyLock::new(|| Regex::new(r"(?i-u)yr|\(c|\xc2\xa9|&copy;").expect("the pattern is valid"));
 static STATEMENT_ENDS: Marks = Marks::new(&[
     "\\n",
     "*/",
@@ -42,7 +52,7 @@ impl Marks {
         Self { strings, searcher: OnceLock::new() }
     }
 
-    /// The text before the first of them.
+    /// The text before the first of them that is not the end of a longer word.
     fn cut<'a>(&self, text: &'a str) -> &'a str {
         let searcher = self.searcher.get_or_init(|| {
             AhoCorasick::builder()
@@ -51,17 +61,24 @@ impl Marks {
                 .build(self.strings)
                 .ok()
         });
-        searcher
-            .as_ref()
-            .and_then(|searcher| searcher.find(text))
-            .map_or(text, |found| &text[..found.start()])
+        let is_in_word = |at: usize| {
+            text[at..].starts_with(char::is_alphabetic) && text[..at].ends_with(char::is_alphabetic)
+        };
+        let mut starts =
+            searcher.iter().flat_map(|it| it.find_iter(text)).map(|found| found.start());
+        starts.find(|&at| !is_in_word(at)).map_or(text, |at| &text[..at])
     }
 }
 
 pub struct Copyright {
+    /// Its first line.
     pub bytes: Range<usize>,
+    /// That line reads as a statement by itself, and so joins a licence text right below it.
+    pub joins_text: bool,
+    /// As a reader sees it, on one line.
     pub statement: String,
-    pub holder: String,
+    /// `None` where a template was not filled in.
+    pub holder: Option<String>,
 }
 
 /// The copyright statements that start in `window`.
@@ -80,6 +97,7 @@ pub fn find(text: &[u8], window: Range<usize>) -> Vec<Copyright> {
 fn start_of_statement(text: &[u8], sign: usize) -> Option<usize> {
     let (back, word) = match text[sign] {
         b'(' => (0, "(c)"),
+        b'&' => (0, "&copy;"),
         0xc2 => (0, "©"),
         _ => (3, "copyright"),
     };
@@ -94,13 +112,38 @@ fn strip_ignoring_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
 }
 
 fn read(text: &[u8], start: usize) -> Option<Copyright> {
-    let line = &text[start..text.len().min(start + LONGEST_LINE)];
-    let line = &line[..memchr::memchr(b'\n', line).unwrap_or(line.len())];
-    let line = line.utf8_chunks().next()?.valid();
-    let line = STATEMENT_ENDS.cut(line).trim_end_matches(is_border);
+    let rest = &text[start..];
+    let reach = &rest[..rest.len().min(LONGEST_LIST)];
+    let end = memchr::memchr(b'\n', reach).or((rest.len() <= LONGEST_LIST).then_some(rest.len()));
+    let whole = rest[..end.unwrap_or(LONGEST_LINE)].utf8_chunks().next()?.valid();
+    let first = &whole[..whole.floor_char_boundary(LONGEST_LINE)];
+    let first = STATEMENT_ENDS.cut(first).trim_end_matches(is_border);
+    let on_first_line = holder_in(first);
 
+    let shown = markup::as_shown(whole);
+    let uncut = STATEMENT_ENDS.cut(&shown);
+    let below = end.filter(|_| uncut.len() == shown.len()).and_then(|end| rest.get(end + 1..));
+    let joined = below.and_then(|below| wrapping::joined(uncut, below));
+    let statement = joined.as_deref().unwrap_or(uncut).trim_end_matches(is_border);
+    let joins_text = on_first_line.is_some() && !first.starts_with('&');
+    let holder = if statement == first { on_first_line } else { holder_in(statement) };
+    (joins_text || holder.is_some()).then(|| Copyright {
+        bytes: start..start + first.len(),
+        joins_text,
+        statement: statement.into(),
+        holder: holder.filter(|name| !is_placeholder(name)),
+    })
+}
+
+/// What a statement has before its holder.
+struct Opening {
+    has_sign: bool,
+    has_year: bool,
+}
+
+/// The opening of a statement, and the rest.
+fn split_opening(line: &str) -> (Opening, &str) {
     let (mut rest, mut has_sign, mut has_year) = (line, false, false);
-    let says_copyright = strip_ignoring_case(line, "copyright").is_some();
     loop {
         has_sign |= rest.trim_start().starts_with(':');
         rest = rest.trim_start_matches(|letter: char| {
@@ -116,9 +159,15 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
             has_year |= digits == 4 && (rest.starts_with("19") || rest.starts_with("20"));
             rest = &rest[digits..];
         } else {
-            break;
+            return (Opening { has_sign, has_year }, rest);
         }
     }
+}
+
+/// The holder, if the line is a copyright statement.
+fn holder_in(line: &str) -> Option<String> {
+    let (Opening { has_sign, has_year }, rest) = split_opening(line);
+    let says_copyright = strip_ignoring_case(line, "copyright").is_some();
     let holder = holder(rest)?;
     let is_name = holder.starts_with(|first: char| !first.is_lowercase());
     let is_undated = says_copyright
@@ -127,20 +176,26 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
             || holder.starts_with("The ")
             || rest.contains(|letter: char| letter.is_ascii_digit())
             || ["Inc", "ontributors", "Authors"].iter().any(|word| holder.contains(word)));
-    (has_year && (says_copyright || is_name) || is_undated).then(|| Copyright {
-        bytes: start..start + line.len(),
-        statement: line.into(),
-        holder,
-    })
+    (has_year && (says_copyright || is_name) || is_undated).then_some(holder)
 }
 
 fn is_border(letter: char) -> bool {
     letter.is_whitespace() || "*#/|-\",;'\\".contains(letter)
 }
 
-/// The name alone, without an address or years after it. `None` for a placeholder.
+/// `Ada, Bo <bo@example.com>` for `Ada <ada@example.com>, Bo <bo@example.com>`.
+fn without_inner_addresses(names: &str) -> Cow<'_, str> {
+    static ADDRESS: LazyLock<regex::Regex> = LazyLock::new(|| {
+        regex::Regex::new(r" *[<(][^<>() ]*(?:@|://)[^<>() ]*[>)](,| and | & )")
+            .expect("the pattern is valid")
+    });
+    if names.contains(['<', '(']) { ADDRESS.replace_all(names, "$1") } else { names.into() }
+}
+
+/// The name alone, without an address or years after it. `None` for a blank that no name could be taken for.
 fn holder(written: &str) -> Option<String> {
     let written = written.strip_prefix('[').filter(|link| link.contains("](")).unwrap_or(written);
+    let written = &*without_inner_addresses(written);
     let end = NAME_ENDS.cut(written).len();
     let ends_sentence = |&(stop, _): &(usize, &str)| {
         let word = written[..stop].rsplit([' ', '.']).next().unwrap_or_default();
@@ -162,9 +217,12 @@ fn holder(written: &str) -> Option<String> {
         ["Inc.", "Ltd.", "Co.", "Corp.", "al."].iter().any(|end| name.ends_with(end))
             || name.rsplit(' ').next().is_some_and(|last| last.matches('.').count() > 1);
     let name = if is_abbreviated { name } else { name.trim_end_matches('.') };
-    let is_placeholder = name.starts_with(['[', '{', '$', '%', '('])
-        || ["year", "yyyy", "name of", "notice", "holder", "owner"]
-            .iter()
-            .any(|word| strip_ignoring_case(name, word).is_some());
-    (name.contains(char::is_alphabetic) && !is_placeholder).then(|| name.to_owned())
+    let starts_with = |word: &&str| {
+        strip_ignoring_case(name, word).is_some_and(|rest| {
+            !rest.trim_start_matches(['s', 'S']).starts_with(char::is_alphabetic)
+        })
+    };
+    let is_blank = name.starts_with(['[', '{', '$', '%', '('])
+        || ["year", "yyyy", "name of", "notice", "holder", "owner"].iter().any(starts_with);
+    (name.contains(char::is_alphabetic) && !is_blank).then(|| name.to_owned())
 }

@@ -4,10 +4,13 @@ mod bundle;
 mod card;
 mod debian;
 pub mod fields;
+mod upstream;
 
 use std::ops::Range;
 
+pub use self::upstream::{Upstream, people, repository_among};
 use super::finding::Annotated;
+use super::holder::is_placeholder;
 use super::{Finding, Kind, declared_license, notice};
 use crate::db::expr::Expr;
 use crate::db::ids;
@@ -24,6 +27,7 @@ pub struct Manifest {
     pub version: Option<String>,
     /// The author or publisher, without an address.
     pub supplier: Option<String>,
+    pub upstream: Upstream,
     pub license: Option<Expr>,
     /// A file that the manifest points to for its licence, exactly as written: it is not safe to open.
     pub license_file: Option<String>,
@@ -68,9 +72,7 @@ impl Manifest {
         let stated = |text: Option<&str>| {
             text.map(str::trim).filter(|text| !matches!(*text, "" | "UNKNOWN")).map(String::from)
         };
-        let without_address = supplier.and_then(|text| text.split(['<', '(']).next());
-        let without_address = without_address.map(|name| name.trim().trim_matches('"'));
-        let supplier = stated(without_address.filter(|name| !name.contains('@')));
+        let supplier = supplier.and_then(upstream::name_alone).map(String::from);
         Self { name: stated(name), version: stated(version), supplier, ..Self::default() }
     }
 
@@ -172,7 +174,8 @@ fn holder(copyright: &str) -> Option<String> {
             || !word.contains(char::is_alphabetic)
     };
     let words = copyright.split('<').next()?.split_whitespace().skip_while(is_preamble);
-    Some(words.collect::<Vec<_>>().join(" ")).filter(|name| !name.is_empty())
+    Some(words.collect::<Vec<_>>().join(" "))
+        .filter(|name| !name.is_empty() && !is_placeholder(name))
 }
 
 /// Reads a licence field, with the words that package managers reserve for closed or unstated terms.
@@ -234,8 +237,7 @@ pub fn extent(node: &Node) -> (u32, u32) {
 
 /// The first of a list of people, each a string or a map with a name.
 pub fn first_person(people: &Node) -> Option<&str> {
-    let person = people.one_or_many().first()?;
-    person.get("name").str().or(person.str())
+    upstream::people(people).next()
 }
 
 fn reuse(text: &str) -> Manifest {

@@ -11,11 +11,12 @@ use super::integrity::{self, Claim};
 use super::reach::Reach;
 use super::vendor::Inspection;
 use super::{
-    FoundIn, Integrity, Inventory, Lockfile, Package, bundled, coverage, graph, licensing, member,
-    source,
+    FoundIn, Integrity, Inventory, Lockfile, Package, bundled, common_texts, coverage, graph,
+    licensing, member, source,
 };
+use crate::detect::manifest::Upstream;
 use crate::ecosystem::model::address::without_credentials;
-use crate::ecosystem::model::{Lock, LockEntry, MAX_ENTRIES, PackageCopy, PackageSource};
+use crate::ecosystem::model::{Lock, LockEntry, MAX_ENTRIES, PackageCopy, PackageSource, Purpose};
 use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
 use crate::store::LocationBuf;
@@ -42,6 +43,7 @@ impl<'a> Assembly<'a> {
             self.add_entry(lock, entry, examined, contents);
         }
         graph::apply(lock, reach, &mut self.inventory.packages[first..], first);
+        common_texts::attach(self.tree, lock, &mut self.inventory.packages[first..]);
         let left_out = coverage::installation_left_out(self.tree, lock);
         let (absent, present): (Vec<_>, Vec<_>) = (first..self.inventory.packages.len())
             .partition(|&at| left_out.is_some() && !self.inventory.packages[at].at_hand);
@@ -121,6 +123,8 @@ impl<'a> Assembly<'a> {
         }
         package.purl = package.purl.map(|purl| purl + &qualifiers(lock, entry));
         package.source = entry.addresses.first().map(|address| address.url.clone());
+        let download = entry.addresses.iter().find(|address| address.purpose != Purpose::Index);
+        package.download = download.map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
         package.can_fetch = lock.can_fetch(entry);
         let (status, of_hashes) = integrity::status(lock, entry);
@@ -139,6 +143,9 @@ impl<'a> Assembly<'a> {
         } else {
             let locked = entry.license.as_ref().or(examined.check.described_license.as_ref());
             licensing::conclude(&mut package, at, locked, contents);
+        }
+        if let Some(homepage) = &entry.homepage {
+            package.upstream = Upstream::new([], None, Some(homepage));
         }
         self.inventory.packages.push(package);
 

@@ -24,6 +24,7 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
     package.declared_license =
         manifest.and_then(|manifest| manifest.license.clone()).or(locked.cloned());
     package.supplier = manifest.and_then(|manifest| manifest.supplier.clone());
+    package.upstream = manifest.map(|manifest| manifest.upstream.clone()).unwrap_or_default();
     package.at_hand = !copies.is_empty();
     let mut texts = HashSet::default();
     let legal_files = copies.iter().flat_map(|copy| &copy.legal_files);

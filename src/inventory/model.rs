@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
+use super::common_texts::CommonText;
 use super::layers::Leftover;
 use super::source::Fetch;
 use super::standing::Standing;
 use crate::db::expr::Expr;
 use crate::detect::Finding;
+use crate::detect::manifest::Upstream;
 use crate::digest::Hash;
 use crate::ecosystem::Ecosystem;
 use crate::ecosystem::model::address::without_credentials;
@@ -142,6 +144,9 @@ pub struct Package {
     pub scope: Scope,
     /// The address that it is fetched from, without credentials.
     pub source: Option<String>,
+    /// Its lockfile's address of the release itself. `source` may be that of a registry's index.
+    pub download: Option<String>,
+    pub upstream: Upstream,
     pub hashes: Vec<Hash>,
     pub integrity: Integrity,
     pub found_in: FoundIn,
@@ -168,6 +173,10 @@ pub struct Package {
     pub first_copy_findings: usize,
     /// Its licence and NOTICE files, whole.
     pub legal_files: Vec<LegalFile>,
+    /// The licence texts of its operating system that those files point to.
+    pub common_texts: Vec<Arc<CommonText>>,
+    /// The policy states its licence.
+    pub is_clarified: bool,
     /// The project asks for it by name.
     pub direct: bool,
     /// Indices of the packages that it needs. `None` where the lockfile records no edges.
@@ -193,6 +202,8 @@ impl Package {
             line,
             scope: Scope::Unknown,
             source: None,
+            download: None,
+            upstream: Upstream::default(),
             hashes: Vec::new(),
             integrity: Integrity::Exempt,
             found_in,
@@ -208,6 +219,8 @@ impl Package {
             license: None,
             evidence: Vec::new(),
             legal_files: Vec::new(),
+            common_texts: Vec::new(),
+            is_clarified: false,
             direct: false,
             dependencies: None,
             parent: None,
@@ -268,6 +281,10 @@ pub struct Project {
     pub supplier: Option<String>,
     /// The licence, and the file that states it.
     pub license: Option<(Expr, String)>,
+    /// What its manifest calls it, and so its own entry in a lockfile. `name` may be set to another.
+    pub package_name: Option<String>,
+    /// Where customers ask for the source of copyleft components.
+    pub source_contact: Option<String>,
 }
 
 impl Inventory {

@@ -1,7 +1,9 @@
 //! A supplier's SBOM as input.
 
+pub mod altered;
 mod cyclonedx;
 mod spdx;
+mod spdx3;
 mod terms;
 mod unread;
 
@@ -77,8 +79,9 @@ impl<'a> Document<'a> {
 pub fn read(file: &File, inventory: &mut Inventory) -> bool {
     let Some(text) = file.text.as_ref().filter(|_| file.named) else { return false };
     let is_json = text.trim_start().starts_with(['{', '[']);
-    let parsed = (is_json && ["bomFormat", "spdxVersion"].iter().any(|it| text.contains(it)))
-        .then(|| syntax::json(text));
+    let parsed = (is_json
+        && ["bomFormat", "spdxVersion", spdx3::CONTEXT].iter().any(|it| text.contains(it)))
+    .then(|| syntax::json(text));
     let mut documents = Vec::new();
     parsed.iter().for_each(|parsed| {
         find(parsed.as_ref().unwrap_or_else(|it| &it.partial), 0, &mut documents)
@@ -139,6 +142,8 @@ fn find<'a>(node: &'a Node, depth: usize, documents: &mut Vec<Document<'a>>) {
         documents.push(cyclonedx::read(node));
     } else if node.get("spdxVersion").str().is_some_and(|version| version.starts_with("SPDX-2")) {
         documents.push(spdx::read(node));
+    } else if spdx3::is_document(node) {
+        documents.push(spdx3::read(node));
     } else if depth < MAX_ENVELOPES {
         node.children().for_each(|inner| find(inner, depth + 1, documents));
     }
@@ -253,7 +258,7 @@ impl Component<'_> {
 
     /// The SBOM's word, as evidence.
     fn statement(&self, path: &Location, package: Option<usize>) -> Option<Located> {
-        let license = self.license()?.clone();
+        let license = altered::restored(self.license()?);
         let written = match license.names(ids::UNKNOWN) && !self.license_names.is_empty() {
             true => self.license_names.join(", "),
             false => license.to_string(),
@@ -265,10 +270,20 @@ impl Component<'_> {
         finding
             .alterations
             .extend(self.alterations.iter().map(|it| Alteration { line: self.line, ..it.clone() }));
-        if self.property("licit:modified") == Some("true") {
-            let added = "terms that the SBOM does not quote".into();
-            let (line, removed) = (self.line, String::new());
-            finding.alterations.push(Alteration { line, added, removed, rule: "the SBOM's word" });
+        let change = |added: String| Alteration {
+            line: self.line,
+            added,
+            removed: String::new(),
+            rule: "the SBOM's word",
+        };
+        let named = self.license()?.terms().into_iter().filter(|it| altered::plain(it).is_some());
+        let mut added: Vec<_> = named.map(|term| format!("the terms of {}", term.id)).collect();
+        if added.is_empty() && self.property("licit:modified") == Some("true") {
+            added.push("terms that the SBOM does not quote".into());
+        }
+        finding.alterations.extend(added.into_iter().map(change));
+        if self.property("licit:reworded") == Some("true") {
+            finding.rewordings.push(change("words that the SBOM does not quote".into()));
         }
         Some(Located {
             package,
@@ -310,7 +325,8 @@ impl Component<'_> {
             version: version.map(without_credentials),
             purl: self.purl.filter(|_| purl.is_some()).map(without_addresses),
             scope: self.stated_scope().unwrap_or(Scope::Unknown),
-            source: self.source.or(self.property("licit:source")).map(without_credentials),
+            source: self.property("licit:source").or(self.source).map(without_credentials),
+            download: self.source.map(without_credentials),
             integrity: match &hashes[..] {
                 [] => Integrity::Exempt,
                 _ if hashes.iter().any(|hash| hash.digest.is_err()) => Integrity::Malformed,
@@ -319,8 +335,8 @@ impl Component<'_> {
             hashes,
             first_party: origin == Some("workspace") && self.license().is_none(),
             supplier: self.supplier.map(Into::into),
-            declared_license: self.declared.clone(),
-            license: self.license().cloned(),
+            declared_license: self.declared.as_ref().map(altered::restored),
+            license: self.license().map(altered::restored),
             evidence: self.statement(path, Some(at)).into_iter().collect(),
             ..Package::at(ecosystem, path, self.line, found_in)
         }

@@ -292,7 +292,9 @@ fn doubt_stacked_headers(evidence: &mut [Located]) {
         // A copyright line between the two may have been given to either.
         let has_own_holder = gap > COMMENT_MARKS
             && above.finding.holders.len() + copyrights.len() > 1
-            || copyrights.first().is_some_and(|it| excerpt.contains(it));
+            || copyrights
+                .first()
+                .is_some_and(|it| it.split(' ').all(|word| excerpt.contains(word)));
         above.path == below.path && gap <= BETWEEN_HEADERS && !has_own_holder
     };
     let is_plain = |found: &Located| {

@@ -34,8 +34,10 @@ fn is_called(package: &Package, wanted: &str) -> bool {
     if wanted.starts_with("pkg:") {
         let (purl, wanted) =
             (decoded(package.purl.as_deref().unwrap_or_default()), decoded(wanted));
-        return purl
-            .strip_prefix(&*wanted)
+        let lowered =
+            package.ecosystem.conventions().purl_keeps_capitals.then(|| purl.to_lowercase());
+        return (purl.strip_prefix(&*wanted))
+            .or_else(|| lowered.as_deref()?.strip_prefix(&*wanted))
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['@', '?']));
     }
     let is_named =

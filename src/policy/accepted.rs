@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::capitals::Respelling;
 use super::target::without_version;
 use super::{Audit, Violation, grounds};
 use crate::scope::Scope;
@@ -56,6 +57,10 @@ impl Accepted {
             Self { content: content.flatten(), ..accepted }
         };
         audit.violations.par_iter().map(accept).collect()
+    }
+
+    pub(super) fn respelt(&self, respelling: &Respelling) -> Self {
+        Self { package: self.package.as_deref().map(|purl| respelling.apply(purl)), ..self.clone() }
     }
 
     pub fn is_of_format_1(&self) -> bool {

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Audit;
 use super::accepted::{self, Accepted};
+use super::capitals::Respelling;
 use crate::store;
 
 const FORMAT_KEY: &str = "licit_baseline";
@@ -83,7 +84,10 @@ impl Baseline {
     }
 
     pub fn set_aside(&self, file: &Path, audit: &mut Audit) {
-        accepted::set_aside(audit, &self.0);
+        let respelt = Respelling::of(&audit.inventory.packages).map(|respelling| {
+            self.0.iter().map(|entry| entry.respelt(&respelling)).collect::<Vec<_>>()
+        });
+        accepted::set_aside(audit, respelt.as_deref().unwrap_or(&self.0));
         if self.0.iter().any(Accepted::is_of_format_1) {
             let name = file.display();
             audit.notes.push(format!(

@@ -108,6 +108,7 @@ impl Clarification {
             match evidence_hash(&package.evidence, &package.legal_files) {
                 hash if hash == self.evidence && was_looked_at => {
                     package.license = Some(self.license.clone());
+                    package.is_clarified = true;
                     clarified.insert(index);
                     tally.applied += 1;
                 }

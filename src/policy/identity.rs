@@ -5,6 +5,7 @@
 use foldhash::{HashMap, HashMapExt};
 use sha2::{Digest, Sha256};
 
+use super::capitals::former_purl;
 use super::{Audit, Violation};
 use crate::detect::Alteration;
 use crate::inventory::Inventory;
@@ -14,7 +15,8 @@ use crate::rule::Rule;
 impl Violation {
     /// Stays the same when lines move, and however PATH was typed.
     pub fn fingerprint(&self, audit: &Audit) -> String {
-        let package = self.package.and_then(|at| audit.inventory.packages[at].purl.clone());
+        let package = self.package.and_then(|at| former_purl(&audit.inventory.packages[at]));
+        let package = package.map(String::from);
         let (path, rule) = (audit.repository_paths.of(&self.path), self.rule.name().into());
         let license = self.license.as_ref().map(ToString::to_string);
         let parts = [Some(path), package, Some(rule), license, self.detail.clone()]

@@ -1,5 +1,6 @@
 //! A finished audit: everything that a report shows. Reports decide nothing.
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::Policy;
@@ -23,6 +24,8 @@ pub struct Audit {
     pub author: Option<String>,
     /// Things that every report says, such as where the project's licence was taken from.
     pub notes: Vec<String>,
+    /// The project's files with findings that, by the policy's `paths`, only development needs.
+    pub development_files: HashSet<LocationBuf>,
     pub files_read: usize,
     pub narrowing: Narrowing,
     pub inventory: Inventory,

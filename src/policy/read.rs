@@ -129,14 +129,15 @@ impl PolicyParser {
     }
 
     fn project(&mut self, node: Option<&Node>, policy: &mut Policy) {
-        let fields =
-            self.fields(node, "`project`", &["license", "name", "version", "supplier", "author"]);
+        let known = ["license", "name", "version", "supplier", "author", "source-contact"];
+        let fields = self.fields(node, "`project`", &known);
         let keys = &mut policy.project;
         let texts = [
             ("name", &mut keys.name),
             ("version", &mut keys.version),
             ("supplier", &mut keys.supplier),
             ("author", &mut keys.author),
+            ("source-contact", &mut keys.source_contact),
         ];
         for (key, slot) in texts {
             *slot = self.text(fields.get(key)).map(str::to_owned).or(slot.take());

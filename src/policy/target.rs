@@ -22,6 +22,8 @@ pub struct Target {
 pub struct PackageName {
     name: String,
     version: Option<String>,
+    /// The other spellings that a policy may have for a name whose capitals count: see `capitals`.
+    lowered: Vec<String>,
     /// In a policy, the name may hold `*`.
     pattern: Option<Regex>,
 }
@@ -76,11 +78,18 @@ impl PackageName {
         let name = format!("{kind}/{}", ecosystem.canonical_name(name));
         let name =
             if ecosystem.conventions().purl_ignores_case { name.to_lowercase() } else { name };
-        Self { name, version, pattern: None }
+        let has_capitals =
+            ecosystem.conventions().purl_keeps_capitals && name.contains(char::is_uppercase);
+        let parts = name.rsplit_once('/').filter(|_| has_capitals);
+        let lowered = parts.map(|(start, last)| {
+            vec![format!("{start}/{}", last.to_lowercase()), name.to_lowercase()]
+        });
+        Self { name, version, lowered: lowered.unwrap_or_default(), pattern: None }
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        self.pattern.as_ref().map_or(self.name == other.name, |it| it.is_match(&other.name))
+        let mut names = [&other.name].into_iter().chain(&other.lowered);
+        names.any(|name| self.pattern.as_ref().map_or(self.name == *name, |it| it.is_match(name)))
             && (self.version.is_none() || self.version == other.version)
     }
 }

@@ -128,7 +128,7 @@ impl<'a> Component<'a> {
         self.ruling = ruling.into_iter().chain(self.ruling).max_by_key(|ruling| ruling.decision);
     }
 
-    pub fn packages(&self) -> impl Iterator<Item = &'a Package> {
+    pub fn packages(&self) -> impl Iterator<Item = &'a Package> + Clone {
         self.entries.iter().map(|&(_, package)| package)
     }
 
@@ -222,11 +222,4 @@ impl<'a> Component<'a> {
     pub fn legal_files(&self) -> impl Iterator<Item = &'a LegalFile> {
         self.packages().flat_map(|package| &package.legal_files)
     }
-}
-
-/// The copyright lines of these findings, each once and in the order found.
-pub fn copyrights<'a>(evidence: &[&'a Located]) -> Vec<&'a str> {
-    let mut seen = BTreeSet::new();
-    let lines = evidence.iter().flat_map(|located| &located.finding.copyrights);
-    lines.map(String::as_str).filter(|line| seen.insert(*line)).collect()
 }

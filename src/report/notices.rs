@@ -1,176 +1,201 @@
-//! The attribution file that ships with a product.
+//! The attribution file that ships with a product: what it says, apart from how each format lays it out.
 
+mod borrowed;
+mod cleaning;
+pub mod html;
+mod library;
+pub mod markdown;
+pub mod plain;
+mod source;
 mod texts;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::io::{self, Write};
+use std::borrow::Cow;
 
-use self::texts::Text;
-use super::component::{self, Component, ComponentKind};
-use super::text::{counted, printable};
-use crate::db::facts::{self, Category};
+pub use self::borrowed::code as borrowed_code;
+use self::library::Library;
+pub use self::source::{is_needed as needs_source, places as source_places};
+use super::component::{self, Component};
+use super::product;
+use super::text::counted;
+use crate::db::expr::{Expr, Term};
+use crate::db::ids;
+use crate::inventory::{Located, altered};
 use crate::policy::Audit;
 use crate::scope::Scope;
 
-const WIDTH: usize = 78;
-const READ_THE_TERMS: &[&str] = &["Read the terms: a notice may not be enough"];
+pub const TITLE: &str = "Third-party notices for ";
+const SOURCE_HEADING: &str = "Source code";
+const TEXTS_HEADING: &str = "Licence texts";
 
-/// A text as it is printed, with the components that share it.
-struct Shared<'a> {
-    body: &'a str,
+pub struct Notices<'a> {
+    title: String,
+    introduction: Vec<String>,
+    /// Paragraphs on how to get the source. Empty if no licence asks for that.
+    source_offer: Vec<String>,
+    sections: Vec<Section<'a>>,
+    texts: Vec<Text<'a>>,
+    closing: String,
+}
+
+struct Section<'a> {
+    heading: &'static str,
+    entries: Vec<Entry<'a>>,
+}
+
+struct Entry<'a> {
+    title: String,
+    /// Such as its licence and where its source is, each with its label.
+    facts: Vec<(&'static str, String)>,
+    copyrights: Vec<Cow<'a, str>>,
+    /// The number of each text that applies, and where that comes from.
+    texts: Vec<(usize, Cow<'a, str>)>,
+}
+
+/// A text as it is printed, once for all the components that share it.
+struct Text<'a> {
+    body: Cow<'a, str>,
     users: Vec<String>,
 }
 
-pub fn write(audit: &Audit, out: &mut impl Write) -> io::Result<()> {
-    let mut components = component::all(audit);
-    components.retain(|each| each.scope() != Scope::Dev && each.kind() != ComponentKind::Workspace);
-    components.sort_by_cached_key(|each| each.label().to_lowercase());
-    let with_texts = components.iter().map(|component| (component, texts::of(component)));
-    let (known, unknown): (Vec<_>, Vec<_>) =
-        with_texts.partition(|(component, texts)| component.license.is_some() || !texts.is_empty());
+impl<'a> Notices<'a> {
+    pub fn of(audit: &'a Audit) -> Self {
+        let mut components = component::all(audit);
+        components.retain(product::is_shipped_third_party);
+        let has_nameless = components.iter().any(|component| component.name.is_none());
+        components.retain(|component| component.name.is_some());
+        components.sort_by_cached_key(|component| {
+            (component.name.map(str::to_lowercase), component.label())
+        });
+        let (system, others): (Vec<_>, Vec<_>) =
+            components.iter().partition(|it| it.scope() == Scope::System);
 
-    introduction(audit, components.len(), out)?;
-    beyond_attribution(&components, out)?;
-    if !unknown.is_empty() {
-        heading("Components whose licence is not known", out)?;
-        writeln!(
-            out,
-            "No licence was found for these, so their notices are missing from this file.\n"
-        )?;
-        for (component, _) in unknown {
-            line(&format!("  {}", title(component)), out)?;
-        }
-    }
-    if known.is_empty() {
-        return Ok(());
-    }
+        let mut library = Library::default();
+        let others = others.into_iter().map(|it| entry(it, &mut library)).collect();
+        let borrowed = borrowed::code(audit).into_iter();
+        let borrowed = borrowed
+            .map(|(license, found)| borrowed_entry(&license, &found, &mut library))
+            .collect();
+        let system = system.into_iter().map(|it| entry(it, &mut library)).collect();
+        let mut sections = vec![
+            Section { heading: "Components", entries: others },
+            Section { heading: "Other third-party code", entries: borrowed },
+            Section { heading: "Packages of the operating system", entries: system },
+        ];
+        sections.retain(|section| !section.entries.is_empty());
 
-    heading("Components", out)?;
-    let mut shared: Vec<Shared> = Vec::new();
-    let mut positions = HashMap::new();
-    for (component, texts) in &known {
-        entry(component, out)?;
-        let mut cited = BTreeSet::new();
-        for Text { body, source } in texts {
-            let words: Vec<_> = body.split_whitespace().collect();
-            let at = *positions.entry(words.join(" ")).or_insert(shared.len());
-            if at == shared.len() {
-                shared.push(Shared { body, users: Vec::new() });
+        let project = [&audit.project.name, &audit.project.version].into_iter().flatten();
+        let project = project.map(String::as_str).collect::<Vec<_>>().join(" ");
+        let mut facts = sections.iter().flat_map(|it| &it.entries).flat_map(|it| &it.facts);
+        let has_copyleft = facts.any(|(label, _)| *label == source::LABEL);
+        let extent = match components.len() {
+            _ if sections.is_empty() => {
+                "No third-party component was found in this software.".into()
             }
-            if cited.insert(at) {
-                shared[at].users.push(component.label());
-                line(&format!("  Text {}: {source}", at + 1), out)?;
-            }
-        }
-        writeln!(out)?;
-    }
-    shared.iter().zip(1..).try_for_each(|(text, number)| shared_text(text, number, out))
-}
-
-fn line(text: &str, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{}", printable(text).trim_end())
-}
-
-fn heading(title: &str, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "\n{rule}\n{title}\n{rule}\n", rule = "=".repeat(WIDTH))
-}
-
-fn introduction(audit: &Audit, components: usize, out: &mut impl Write) -> io::Result<()> {
-    let project = [&audit.project.name, &audit.project.version].into_iter().flatten();
-    let project = project.map(String::as_str).collect::<Vec<_>>().join(" ");
-    let subject = if project.is_empty() { "this software" } else { &project };
-    line(&format!("Third-party notices for {subject}"), out)?;
-    writeln!(out, "\nIt includes {} from others.", counted(components, "component"))?;
-    writeln!(out, "Those that only its development needs are left out.")?;
-    audit.narrowing.note().iter().try_for_each(|note| line(note, out))?;
-    line(&format!("Choices between licences follow the policy: {}.", audit.policy), out)?;
-    let unread = audit.failures.iter().map(|failure| &failure.path);
-    let gaps: BTreeSet<_> = unread.chain(component::gaps(audit).map(|gap| &gap.path)).collect();
-    if !gaps.is_empty() {
-        writeln!(
-            out,
-            "\nINCOMPLETE: these could not be fully audited, so components may be missing."
-        )?;
-    }
-    gaps.iter().try_for_each(|path| line(&format!("  {path}"), out))
-}
-
-fn beyond_attribution(components: &[Component], out: &mut impl Write) -> io::Result<()> {
-    let mut licenses: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for component in components {
-        for term in component.chosen_license().iter().flat_map(|license| license.terms()) {
-            let duties = duties(&term.id);
-            if !duties.is_empty() {
-                licenses.entry((term.to_string(), duties)).or_default().push(component);
-            }
-        }
-        if component.is_modified() {
-            licenses
-                .entry(("Altered licence terms".into(), READ_THE_TERMS))
-                .or_default()
-                .push(component);
+            0 => "This software includes code from others, under the licences below.".into(),
+            count => format!(
+                "This software includes {} from others, under the licences below.",
+                counted(count, "component")
+            ),
+        };
+        let unnamed =
+            has_nameless.then_some("It may include components that could not be identified.");
+        let caveats = product::shortfall(audit).or(unnamed).map(String::from).into_iter();
+        Self {
+            title: TITLE.to_owned() + if project.is_empty() { "this software" } else { &project },
+            introduction: [extent]
+                .into_iter()
+                .chain(audit.narrowing.note())
+                .chain(caveats)
+                .collect(),
+            source_offer: if has_copyleft { source::offer(&audit.project) } else { Vec::new() },
+            sections,
+            texts: library.into_texts(),
+            closing: format!(
+                "Choices between licences follow the policy: {}.",
+                product::policy_name(audit)
+            ),
         }
     }
-    if !licenses.is_empty() {
-        heading("Licences that ask for more than attribution", out)?;
-    }
-    for ((license, duties), users) in licenses {
-        writeln!(out, "{license}")?;
-        duties.iter().try_for_each(|duty| writeln!(out, "  - {duty}"))?;
-        writeln!(out, "  Applies to:")?;
-        users.iter().try_for_each(|user| line(&format!("    {}", title(user)), out))?;
-        writeln!(out)?;
-    }
-    Ok(())
 }
 
-/// What a licence asks beyond a notice. Where that is not on record, its category tells whether to look.
-fn duties(id: &str) -> &'static [&'static str] {
-    match (facts::obligations(id), facts::category(id)) {
-        (Some(obligations), _) => obligations.beyond_attribution,
-        (None, Some(Category::PublicDomain | Category::Permissive)) => &[],
-        (
-            None,
-            Some(Category::WeakCopyleft | Category::StrongCopyleft | Category::NetworkCopyleft),
-        ) => &["Offer the source code, as the licence describes"],
-        (None, _) => READ_THE_TERMS,
+fn entry<'a>(component: &Component<'a>, library: &mut Library<'a>) -> Entry<'a> {
+    let evidence = product::shipped_evidence(component);
+    let chosen = component.chosen_license().map(|it| product::with_alterations(it, component));
+    let mut facts =
+        vec![("Licence", chosen.as_ref().map_or("not known".into(), expression_in_words))];
+    let offered = component.license.as_ref().filter(|&it| Some(it) != component.chosen_license());
+    // A system's package may have dozens of licences, and its own file tells the choices among them.
+    if let Some(offered) = offered.filter(|_| component.scope() != Scope::System) {
+        facts[0].1 += &format!(
+            " (chosen from {})",
+            expression_in_words(&product::with_alterations(offered, component))
+        );
     }
+    let parts = texts::licenses_of_parts(component, &evidence);
+    facts.extend(parts.iter().map(|it| ("Parts are under", expression_in_words(it))));
+    if chosen.iter().chain(&parts).any(source::is_needed) {
+        facts.extend(source::places(component).into_iter().map(|place| (source::LABEL, place)));
+    }
+    let upstream = component.packages().map(|package| &package.upstream);
+    let homepage = upstream.clone().find_map(|it| it.homepage.as_ref().or(it.repository.as_ref()));
+    let homepage = homepage.filter(|&page| facts.iter().all(|(_, fact)| fact != page));
+    facts.extend(homepage.map(|page| ("Home page", page.clone())));
+
+    let needed = texts::of(component, &evidence, parts.as_ref());
+    // A file of notices says which of its many holders goes with what.
+    let listed = evidence.iter().copied().filter(|found| !needed.is_in_printed_notices(found));
+    let copyrights = product::copyright_lines(&listed.collect::<Vec<_>>());
+    let names_own_holder = evidence.iter().any(|it| it.is_own && !it.finding.holders.is_empty());
+    let mut authors = upstream
+        .map(|it| it.authors.join(", "))
+        .chain(component.packages().filter_map(|it| it.supplier.clone()));
+    let is_credited = |names: &String| copyrights.iter().any(|line| line.contains(names.as_str()));
+    let authors =
+        authors.find(|names| !names.is_empty()).filter(|it| !names_own_holder && !is_credited(it));
+    facts.extend(
+        authors.filter(|it| !crate::detect::holder::is_placeholder(it)).map(|names| ("By", names)),
+    );
+
+    let kind = component.packages().next().map(|package| package.ecosystem.purl_type());
+    let title = match kind.filter(|&kind| kind != "generic") {
+        Some(kind) => format!("{} ({kind})", component.label()),
+        None => component.label(),
+    };
+    Entry { title, facts, copyrights, texts: library.cite(&component.label(), needed.texts) }
 }
 
-fn title(component: &Component) -> String {
-    match (component.name, component.packages().next()) {
-        (None, Some(entry)) => format!("an unnamed lock entry at {}:{}", entry.path, entry.line),
-        (_, Some(entry)) => format!("{} ({})", component.label(), entry.ecosystem.purl_type()),
-        (_, None) => component.label(),
-    }
+/// The paths of the project's files mean nothing to a customer, so such code goes by its licence.
+fn borrowed_entry<'a>(
+    license: &Expr,
+    found: &[&'a Located],
+    library: &mut Library<'a>,
+) -> Entry<'a> {
+    let name = expression_in_words(license);
+    let title = format!("Code under {name}");
+    let mut facts = vec![("Licence", name)];
+    facts.extend(source::is_needed(license).then(|| (source::LABEL, source::FROM_SUPPLIER.into())));
+    let texts = library.cite(&title, texts::of_code(found));
+    Entry { title, facts, copyrights: product::copyright_lines(found), texts }
 }
 
-fn entry(component: &Component, out: &mut impl Write) -> io::Result<()> {
-    line(&title(component), out)?;
-    match (component.chosen_license(), &component.license) {
-        (Some(chosen), Some(offered)) if chosen != offered => {
-            writeln!(out, "  Licence: {chosen} (chosen from {offered})")?
-        }
-        (Some(license), _) => writeln!(out, "  Licence: {license}")?,
-        (None, _) => writeln!(out, "  Licence: not known")?,
-    }
-    let copyrights = component::copyrights(&component.evidence());
-    copyrights.iter().try_for_each(|copyright| line(&format!("  {copyright}"), out))
+fn expression_in_words(license: &Expr) -> String {
+    license.map_terms(&|term| Expr::of(in_words(term))).to_string()
 }
 
-fn shared_text(text: &Shared, number: usize, out: &mut impl Write) -> io::Result<()> {
-    heading(&format!("Text {number}"), out)?;
-    let mut users = String::from("For");
-    for user in &text.users {
-        if users.len() + user.len() + ", ".len() > WIDTH {
-            line(&std::mem::replace(&mut users, "   ".into()), out)?;
-        }
-        users += &format!(" {user},");
-    }
-    line(users.trim_end_matches(','), out)?;
-    writeln!(out, "{}", "-".repeat(WIDTH))?;
-    text.body
-        .trim_matches(['\r', '\n'])
-        .lines()
-        .try_for_each(|text| line(&text.replace('\t', "    "), out))
+/// A licence's identifier, or plain words where that is of licit's own making.
+pub fn in_words(term: &Term) -> String {
+    let name = match (&*term.id, altered::plain(term)) {
+        (_, Some(plain)) => return format!("an altered {}", in_words(&plain)),
+        (ids::UNKNOWN, _) => "terms of its own",
+        (ids::RESTRICTED, _) => "restricted terms",
+        (ids::PROPRIETARY, _) => "proprietary terms",
+        (ids::PUBLIC_DOMAIN, _) => "public domain",
+        (id, _) => ids::unlisted_name(id).unwrap_or(id),
+    };
+    let exception = term.exception.as_deref().map(|exception| match exception {
+        ids::LINKING_EXCEPTION => " WITH a linking exception".into(),
+        ids::OUTPUT_EXCEPTION => " WITH an exception for its output".into(),
+        listed => format!(" WITH {listed}"),
+    });
+    format!("{name}{}{}", if term.or_later { "+" } else { "" }, exception.unwrap_or_default())
 }

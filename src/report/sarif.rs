@@ -73,9 +73,10 @@ fn rule(id: &str, meaning: &str, remedy: &str) -> Value {
     })
 }
 
-/// Brackets would make a link in a message.
+/// In a message, brackets would make a link and braces a placeholder.
 fn message(text: &str) -> Value {
-    json!({"text": text.replace('[', "\\[").replace(']', "\\]")})
+    let text = text.replace('[', "\\[").replace(']', "\\]");
+    json!({"text": text.replace('{', "{{").replace('}', "}}")})
 }
 
 fn result(annotation: Annotation) -> Value {

@@ -8,31 +8,19 @@ pub mod spdx3;
 use std::collections::{BTreeSet, HashSet};
 use std::io::{self, Write};
 
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde_json::Value;
 use sha1::{Digest as _, Sha1};
 
 use self::licenses::CustomTexts;
 use super::component::{self, Component, ComponentKind};
-use super::outline;
+use super::notices;
+use super::product::{self, download_url};
 use super::text::{caveats, place, printable};
 use crate::db::expr::Expr;
 use crate::digest::Digest;
-use crate::inventory::Located;
+use crate::inventory::{Located, Package};
 use crate::policy::Audit;
 use crate::scope::Scope;
-
-const NOT_IN_URLS: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'\\')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
 
 pub struct Sbom<'a> {
     audit: &'a Audit,
@@ -44,7 +32,9 @@ pub struct Sbom<'a> {
     components: Vec<Component<'a>>,
     /// The components that hang from the project: those it asks for, and those that nothing else needs.
     top_level: Vec<usize>,
-    /// The licence statements in the project's own files.
+    /// What the project's own files come to.
+    concluded_license: Option<Expr>,
+    /// The licence statements that govern those files.
     evidence: Vec<&'a Located>,
 }
 
@@ -64,16 +54,17 @@ pub fn write(
 
 impl<'a> Sbom<'a> {
     fn new(audit: &'a Audit) -> io::Result<Self> {
-        let components = component::all(audit);
-        let own = component::own_findings(audit).map(|(located, _)| located);
-        let evidence: Vec<_> =
-            own.filter(|located| component::vendored_name(located).is_none()).collect();
+        let mut components = component::all(audit);
+        let asked_for = remove_project(&mut components, audit);
+        let evidence = product::own_statements(audit);
+        let stated: BTreeSet<_> = evidence.iter().map(|found| product::as_judged(found)).collect();
         Ok(Self {
             audit,
             name: audit.project.name.as_deref().unwrap_or("unnamed-project"),
             uuid: String::new(),
             created: creation_time()?,
-            top_level: top_level(&components),
+            top_level: top_level(&components, &asked_for),
+            concluded_license: Expr::all(stated),
             components,
             evidence,
         })
@@ -87,23 +78,12 @@ impl<'a> Sbom<'a> {
         CustomTexts::new(self.declared_license(), &self.evidence, &self.components)
     }
 
-    /// The verdict, the policy and what the document leaves out.
+    /// The policy's name, and what the document leaves out.
     fn comment(&self) -> String {
-        let unread = self
-            .audit
-            .failures
-            .iter()
-            .map(|each| format!("Not audited: {}: {}", each.path, each.message));
-        let gaps = component::gaps(self.audit)
-            .map(|gap| format!("Not covered: {}: {}", gap.path, gap.message));
-        let lines =
-            [outline::verdict(self.audit)].into_iter().chain(self.audit.notes.iter().cloned());
-        lines.chain(unread).chain(gaps).collect::<Vec<_>>().join("\n")
-    }
-
-    /// Whether components are known to be missing.
-    fn is_incomplete(&self) -> bool {
-        !self.audit.failures.is_empty() || component::gaps(self.audit).next().is_some()
+        let policy = format!("Made under the policy {}.", product::policy_name(self.audit));
+        let shortfall = product::shortfall(self.audit).map(String::from);
+        let lines = [policy].into_iter().chain(self.audit.narrowing.note()).chain(shortfall);
+        lines.collect::<Vec<_>>().join("\n")
     }
 
     /// The URI that SPDX identifiers are relative to. It names the document, and is never fetched.
@@ -139,10 +119,33 @@ fn uuid(content: &[u8]) -> String {
     uuid::Builder::from_sha1_bytes(bytes).into_uuid().to_string()
 }
 
-fn top_level(components: &[Component]) -> Vec<usize> {
+/// The project is the root, so its own entry in a lockfile is no component. Returns what that entry needs.
+fn remove_project(components: &mut Vec<Component>, audit: &Audit) -> HashSet<usize> {
+    let is_project = |component: &Component| {
+        let is_named = |package: &Package| {
+            let names = [&package.name, &audit.project.package_name];
+            let [its, projects] =
+                names.map(|name| Some(package.ecosystem.canonical_name(name.as_ref()?)));
+            its.is_some() && its == projects
+        };
+        component.kind() == ComponentKind::Workspace && component.packages().all(is_named)
+    };
+    let mut kept = 0..;
+    let moved_to: Vec<_> =
+        components.iter().map(|it| if is_project(it) { None } else { kept.next() }).collect();
+    for needs in components.iter_mut().filter_map(|component| component.dependencies.as_mut()) {
+        *needs = needs.iter().filter_map(|&need| moved_to[need]).collect();
+    }
+    let removed = components.extract_if(.., |component| is_project(component));
+    removed.flat_map(|project| project.dependencies.unwrap_or_default()).collect()
+}
+
+fn top_level(components: &[Component], asked_for: &HashSet<usize>) -> Vec<usize> {
     let needs = |at: usize| components[at].dependencies.iter().flatten().copied();
     let needed: HashSet<_> = (0..components.len()).flat_map(needs).collect();
-    let is_direct = |at: usize| components[at].packages().any(|package| package.direct);
+    let is_direct = |at: usize| {
+        asked_for.contains(&at) || components[at].packages().any(|package| package.direct)
+    };
     let mut top: Vec<_> =
         (0..components.len()).filter(|&at| is_direct(at) || !needed.contains(&at)).collect();
     // A cycle that nothing leads into would be left hanging in the air.
@@ -175,6 +178,21 @@ fn name(component: &Component) -> String {
     }
 }
 
+fn concluded_license(component: &Component) -> Option<Expr> {
+    Some(product::with_alterations(component.license.as_ref()?, component))
+}
+
+/// Its page, or else its repository.
+fn homepage<'a>(component: &Component<'a>) -> Option<&'a str> {
+    component.first(|it| it.upstream.homepage.as_deref().or(it.upstream.repository.as_deref()))
+}
+
+/// Where to get the source, if its licence gives a right to that.
+fn source_information(component: &Component) -> Option<String> {
+    let is_needed = component.license.as_ref().is_some_and(notices::needs_source);
+    is_needed.then(|| format!("Source code: {}", notices::source_places(component).join("; ")))
+}
+
 fn supplier<'a>(component: &Component<'a>) -> Option<&'a str> {
     component.first(|package| package.supplier.as_deref())
 }
@@ -186,25 +204,6 @@ fn archive_digests<'a>(component: &Component<'a>) -> BTreeSet<&'a Digest> {
         .filter(|hash| hash.covers_archive())
         .filter_map(|hash| hash.digest.as_ref().ok())
         .collect()
-}
-
-/// The source, if it is an address on a named host that the package itself is fetched from.
-fn download_url(component: &Component) -> Option<String> {
-    let source = component.source()?;
-    let url = url::Url::parse(source).ok()?;
-    let is_named = url
-        .host_str()?
-        .rsplit_once('.')
-        .is_some_and(|(_, top)| top.len() > 1 && top.chars().all(char::is_alphabetic));
-    let is_fetchable =
-        matches!(url.scheme().trim_start_matches("git+"), "https" | "http" | "git" | "ssh");
-    // Validators are stricter about a host's letters than browsers are.
-    let host = url.host_str()?;
-    (is_fetchable
-        && is_named
-        && source.contains(host)
-        && !host.contains(|c: char| c == '_' || c.is_uppercase()))
-    .then(|| utf8_percent_encode(source, NOT_IN_URLS).to_string())
 }
 
 /// What the standards have no field for. Reading an SBOM back relies on these keys.
@@ -221,9 +220,19 @@ fn properties(component: &Component) -> Vec<(&'static str, String)> {
         component.packages().next().map(|package| package.ecosystem.purl_type()),
     );
     add("licit:nameless", component.name.is_none().then_some("true"));
-    add("licit:modified", component.is_modified().then_some("true"));
+    let is_settled = product::is_clarified(component);
+    let is_reworded =
+        |found: &&Located| found.is_own && found.governs() && !found.finding.rewordings.is_empty();
+    add("licit:modified", (component.is_modified() && !is_settled).then_some("true"));
+    add(
+        "licit:reworded",
+        (component.evidence().iter().any(is_reworded) && !is_settled).then_some("true"),
+    );
     add("licit:integrity", component.integrity().map(|status| status.name()));
-    add("licit:source", component.source().filter(|_| download_url(component).is_none()));
+    add(
+        "licit:source",
+        component.source().filter(|&it| download_url(component).as_deref() != Some(it)),
+    );
     let hashes = component.packages().flat_map(|package| &package.hashes);
     let others: BTreeSet<_> =
         hashes.filter(|hash| !hash.covers_archive()).map(|hash| &hash.written).collect();
@@ -253,14 +262,14 @@ fn is_contained(component: &Component) -> bool {
 }
 
 fn copyright_text(evidence: &[&Located]) -> Option<String> {
-    Some(component::copyrights(evidence).join("\n")).filter(|text| !text.is_empty())
+    Some(product::copyright_lines(evidence).join("\n")).filter(|text| !text.is_empty())
 }
 
 /// A finding's licence, kind and caveats.
 fn statement(located: &Located) -> String {
     let finding = &located.finding;
     let about = [finding.kind.name().to_owned()].into_iter().chain(caveats(finding));
-    format!("{} ({})", finding.license, about.collect::<Vec<_>>().join("; "))
+    format!("{} ({})", product::as_found(located), about.collect::<Vec<_>>().join("; "))
 }
 
 /// Drops the nulls and the empty lists and objects in a value, as the schemas refuse most of them.

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use sha2::{Digest, Sha256};
 
 use super::csv::HEADER;
+use super::notices;
 
 /// What stands before and after the seal on a report's last line.
 type Frame = (&'static str, &'static str);
@@ -16,8 +17,10 @@ pub const MARKDOWN: Frame = ("<!-- ", " -->");
 pub const HTML: Frame = ("<p hidden>", "</p></body></html>");
 
 /// How each report starts, and what then stands in its first lines.
-const OPENINGS: [(&str, &str); 10] = [
-    ("Third-party notices for ", ""),
+const OPENINGS: [(&str, &str); 12] = [
+    (notices::TITLE, ""),
+    ("# Third-party notices for ", ""),
+    ("<!doctype html>", notices::TITLE),
     ("## licit ", ""),
     ("<!doctype html>", "<title>Licence audit: "),
     (HEADER, ""),

@@ -5,11 +5,12 @@ use crate::ecosystem::model::system::{self, System};
 use crate::ecosystem::prelude::*;
 
 const STARTS: [&str; 2] = ["lib/apk/", "usr/lib/apk/"];
-const LONG_KEYS: [(&str, &str); 7] = [
+const LONG_KEYS: [(&str, &str); 8] = [
     ("pkgname", "P"),
     ("pkgver", "V"),
     ("arch", "A"),
     ("license", "L"),
+    ("url", "U"),
     ("origin", "o"),
     ("depend", "D"),
     ("provides", "p"),
@@ -71,6 +72,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             [("arch", package.get("A")), ("upstream", origin)]
                 .map(|(key, it)| (key, it.unwrap_or_default().into())),
         );
+        entry.homepage = package.get("U").map(String::from);
         entry.aliases = package.names("p").map(String::from).collect();
         entry.license = package.get("L").and_then(system::license);
         let Some(_) = lock.add(entry) else { return };

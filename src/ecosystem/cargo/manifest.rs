@@ -1,6 +1,6 @@
 //! Cargo.toml.
 
-use crate::detect::manifest::{Manifest, extent, field_license, first_person};
+use crate::detect::manifest::{Manifest, Upstream, extent, field_license, first_person, people};
 use crate::ecosystem::prelude::*;
 
 const DEPENDENCY_TABLES: [(&str, Scope); 5] = [
@@ -20,6 +20,8 @@ pub fn read(text: &str) -> Manifest {
     };
     let author = first_person(field("authors"));
     let mut manifest = Manifest::of(package.get("name").str(), field("version").str(), author);
+    manifest.upstream =
+        Upstream::new(people(field("authors")), field("repository").str(), field("homepage").str());
     let (own, of_members) = (field("license"), shared.get("license"));
     manifest.state(own.str().and_then(field_license), extent(own));
     if of_members.str() != own.str() {

@@ -2,7 +2,7 @@
 
 use super::vendor_folder;
 use crate::detect;
-use crate::detect::manifest::{Manifest, extent, field_license, first_person};
+use crate::detect::manifest::{Manifest, Upstream, extent, field_license, first_person, people};
 use crate::ecosystem::prelude::*;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
@@ -62,6 +62,9 @@ pub fn manifest(text: &str) -> Manifest {
     let root = syntax::readable(syntax::json(text));
     let author = first_person(root.get("authors"));
     let mut manifest = Manifest::of(root.get("name").str(), root.get("version").str(), author);
+    let repository = root.get("support").get("source").str();
+    manifest.upstream =
+        Upstream::new(people(root.get("authors")), repository, root.get("homepage").str());
     let field = root.get("license");
     manifest.state(Expr::any(field.strings().filter_map(field_license)), extent(field));
     manifest

@@ -1,6 +1,6 @@
 //! pubspec.yaml. It has no licence field, so a package's licence is that of its files.
 
-use crate::detect::manifest::Manifest;
+use crate::detect::manifest::{Manifest, Upstream};
 use crate::ecosystem::prelude::*;
 
 pub fn parse(text: &str) -> Node {
@@ -10,7 +10,9 @@ pub fn parse(text: &str) -> Node {
 
 pub fn manifest(text: &str) -> Manifest {
     let root = parse(text);
-    Manifest::of(root.get("name").str(), root.get("version").str(), None)
+    let mut manifest = Manifest::of(root.get("name").str(), root.get("version").str(), None);
+    manifest.upstream = Upstream::new([], root.get("repository").str(), root.get("homepage").str());
+    manifest
 }
 
 pub fn requests(text: &str) -> Requests {

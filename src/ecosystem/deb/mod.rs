@@ -16,6 +16,7 @@ static CONVENTIONS: Conventions = Conventions {
         "var/cache/debconf/",
         "usr/share/common-licenses/",
     ],
+    common_texts: Some("usr/share/common-licenses/"),
     ..Conventions::strict("deb")
 };
 
@@ -23,7 +24,10 @@ static STATUS: LockFormat =
     LockFormat::new(status::read, "apt-get install --reinstall", "dpkg --configure -a");
 
 static FILES: &[KnownFile] = &[
-    KnownFile(&["dpkg/info/*.list", "dpkg/status.d/*.md5sums"], Companion),
+    KnownFile(
+        &["dpkg/info/*.list", "dpkg/status.d/*.md5sums", "share/common-licenses/*"],
+        Companion,
+    ),
     KnownFile(
         &["var/lib/dpkg/status", "var/lib/dpkg/status.d/*", "control.tar*/control"],
         Lockfile(&STATUS),

@@ -47,6 +47,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
             ("arch", package.text("Architecture").unwrap_or_default().into()),
             ("upstream", source_package.unwrap_or_default()),
         ]);
+        entry.homepage = package.text("Homepage").map(String::from);
         entry.aliases =
             relations(&package, &["Provides"]).concat().into_iter().map(String::from).collect();
         let Some(_) = lock.add(entry) else { return };

@@ -1,6 +1,6 @@
 //! A gem's specification: Ruby that is read and never run, or the YAML inside a `.gem`.
 
-use crate::detect::manifest::{Manifest, extent, field_license, first_person};
+use crate::detect::manifest::{Manifest, Upstream, extent, field_license, first_person, people};
 use crate::ecosystem::prelude::*;
 
 /// No list of licences or authors runs over more lines.
@@ -30,6 +30,9 @@ fn packed(text: &str) -> Manifest {
     let Some(root) = documents.first() else { return Manifest::default() };
     let (version, author) = (root.get("version").get("version"), first_person(root.get("authors")));
     let mut manifest = Manifest::of(root.get("name").str(), version.str(), author);
+    let repository = root.get("metadata").get("source_code_uri").str();
+    manifest.upstream =
+        Upstream::new(people(root.get("authors")), repository, root.get("homepage").str());
     let licenses = root.get("licenses");
     manifest.list(licenses.strings().filter_map(field_license), extent(licenses));
     manifest
@@ -48,6 +51,8 @@ fn ruby(text: &str) -> Manifest {
     let first = |attributes| assigned(attributes).and_then(|(values, _)| values.first().copied());
     let mut manifest =
         Manifest::of(first(&["name"]), first(&["version"]), first(&["authors", "author"]));
+    let authors = assigned(&["authors", "author"]).unwrap_or_default().0;
+    manifest.upstream = Upstream::new(authors, None, first(&["homepage"]));
     if let Some((names, lines)) = assigned(&["license", "licenses"]) {
         manifest.list(names.into_iter().filter_map(field_license), lines);
     }

@@ -16,6 +16,7 @@ pub struct Golang;
 
 static CONVENTIONS: Conventions = Conventions {
     purl_ignores_case: true,
+    purl_keeps_capitals: true,
     hash: sum::hash_module,
     nested_folder: Some(""),
     fetching: Some(&fetch::FETCHING),

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-use crate::detect::manifest::{Manifest, extent, named_license};
+use crate::detect::manifest::{Manifest, Upstream, extent, named_license};
 use crate::ecosystem::prelude::*;
 
 pub fn read(text: &str) -> Manifest {
@@ -17,6 +17,8 @@ pub fn read(text: &str) -> Manifest {
     let supplier = value(root.get("organization").get("name"))
         .or(developer.and_then(|developer| value(developer.get("name"))));
     let mut manifest = Manifest::of(name.as_deref(), inherited("version"), supplier);
+    let repository = value(root.get("scm").get("url")).or(value(root.get("scm").get("connection")));
+    manifest.upstream = Upstream::new(supplier, repository, value(root.get("url")));
     let licenses = root.get("licenses");
     manifest.state(
         license(licenses, |node| property(&root, node).unwrap_or_default().into()),

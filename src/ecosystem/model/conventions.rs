@@ -14,6 +14,8 @@ pub struct Conventions {
     pub namespace_separator: char,
     /// A purl names the same package in any case.
     pub purl_ignores_case: bool,
+    /// A purl keeps the capitals of the name, which the `packageurl` crate would drop.
+    pub purl_keeps_capitals: bool,
     /// A purl has an entry's `platform` as a qualifier of that name.
     pub purl_names_platform: bool,
     /// One spelling for all the names that the package manager takes to be the same.
@@ -60,6 +62,8 @@ pub struct Conventions {
     pub sbom_folder: Option<&'static str>,
     /// The folders of a root file system in which the package manager keeps its records and shared licence texts.
     pub bookkeeping: &'static [&'static str],
+    /// The folder of a root file system with the licence texts that its packages only point to.
+    pub common_texts: Option<&'static str>,
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
@@ -74,6 +78,7 @@ impl Conventions {
             purl_type,
             namespace_separator: '/',
             purl_ignores_case: false,
+            purl_keeps_capitals: false,
             purl_names_platform: false,
             canonical_name: str::to_owned,
             canonical_version: str::to_owned,
@@ -97,6 +102,7 @@ impl Conventions {
             bundled_libraries: None,
             sbom_folder: None,
             bookkeeping: &[],
+            common_texts: None,
             fragment_stems: &[],
         }
     }

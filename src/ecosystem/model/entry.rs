@@ -35,6 +35,8 @@ pub struct LockEntry {
     pub addresses: Vec<Address>,
     /// The registries that the project's settings have it fetched from, where the lockfile does not say.
     pub registries: Vec<Address>,
+    /// The page of those who make it.
+    pub homepage: Option<String>,
     pub hashes: Vec<Hash>,
     /// The file and line of the hashes, where another file holds them.
     pub hash_place: Option<(LocationBuf, u32)>,
@@ -109,6 +111,7 @@ impl LockEntry {
             source: PackageSource::Registry,
             addresses: Vec::new(),
             registries: Vec::new(),
+            homepage: None,
             hashes: Vec::new(),
             hash_place: None,
             recorded_hashes: Vec::new(),

@@ -1,6 +1,8 @@
 //! package.json.
 
-use crate::detect::manifest::{Manifest, extent, first_person, named_license, pointed_file};
+use crate::detect::manifest::{
+    Manifest, Upstream, extent, first_person, named_license, people, pointed_file,
+};
 use crate::ecosystem::prelude::*;
 
 pub const DEPENDENCY_TABLES: [(&str, Scope); 3] = [
@@ -13,6 +15,20 @@ pub fn read(text: &str) -> Manifest {
     let root = syntax::readable(syntax::json(text));
     let author = first_person(root.get("author"));
     let mut manifest = Manifest::of(root.get("name").str(), root.get("version").str(), author);
+    let repository = root.get("repository");
+    let repository = repository.get("url").str().or(repository.str());
+    // `owner/name` alone is a repository on GitHub.
+    let repository =
+        repository.map(|it| if it.contains(':') { it.into() } else { format!("github:{it}") });
+    let authors = ["author", "authors", "contributors"]
+        .map(|key| root.get(key))
+        .into_iter()
+        .find(|it| !it.is_null());
+    manifest.upstream = Upstream::new(
+        authors.into_iter().flat_map(people),
+        repository.as_deref(),
+        root.get("homepage").str(),
+    );
     for field in [root.get("license"), root.get("licenses")] {
         manifest.point_to(field.str().and_then(pointed_file), field.line);
         // The old list was how a package offered a choice.

@@ -26,6 +26,7 @@ use crate::ecosystem::prelude::*;
 pub struct Npm;
 
 static CONVENTIONS: Conventions = Conventions {
+    purl_keeps_capitals: true,
     canonical_version: |version| version.split('+').next().unwrap_or_default().into(),
     certainty_in_tree: |lock, entry, name| match lock.is(&BERRY) {
         true => cache::berry_certainty(entry, name),

@@ -1,6 +1,6 @@
 //! A package's .nuspec, the project files of MSBuild, and NuGet's settings.
 
-use crate::detect::manifest::{Manifest, extent, field_license};
+use crate::detect::manifest::{Manifest, Upstream, extent, field_license};
 use crate::ecosystem::prelude::*;
 
 pub fn read(text: &str) -> Manifest {
@@ -8,6 +8,9 @@ pub fn read(text: &str) -> Manifest {
     let field = |key| root.get("metadata").get(key);
     let mut manifest =
         Manifest::of(field("id").str(), field("version").str(), field("authors").str());
+    let repository = field("repository").get("@url").str();
+    manifest.upstream =
+        Upstream::new(field("authors").str(), repository, field("projectUrl").str());
     let (license, url) = (field("license"), field("licenseUrl"));
     manifest.echoes.extend((!url.is_null()).then(|| extent(url)));
     if license.get("@type").str() == Some("file") {

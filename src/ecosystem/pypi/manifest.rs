@@ -2,7 +2,9 @@
 
 use super::requirement::request;
 use crate::detect::manifest::fields::{Field, Style, groups};
-use crate::detect::manifest::{Manifest, extent, families, field_license, first_person, is_known};
+use crate::detect::manifest::{
+    Manifest, Upstream, extent, families, field_license, first_person, is_known, repository_among,
+};
 use crate::ecosystem::prelude::*;
 
 /// A value with its first and last line.
@@ -48,6 +50,11 @@ pub fn metadata(text: &str) -> Manifest {
     };
     let author = head.text("Author").or(head.text("Author-email")).or(head.text("Maintainer"));
     let mut manifest = Manifest::of(head.text("Name"), head.text("Version"), author);
+    let links = || head.all("Project-URL").filter_map(|field| field.first_line().split_once(','));
+    let homepage = links().find(|(label, _)| label.to_lowercase().starts_with("home"));
+    let homepage = head.text("Home-page").or(homepage.map(|(_, address)| address));
+    let authors = author.into_iter().flat_map(|list| list.split(">,"));
+    manifest.upstream = Upstream::new(authors, repository_among(links()), homepage);
     let license = head.get("License-Expression").or(head.get("License")).map(whole);
     manifest.echoes.extend(head.all("License-File").map(|field| field.lines));
     let classifiers = head.all("Classifier").map(|field| (field.first_line(), field.lines));

@@ -39,7 +39,7 @@ pub fn project(store: &Store, folder: &Location) -> Project {
         declared().or_else(pointed_to).or_else(|| of_license_files(store, folder, &names));
     let named = manifests.into_iter().map(|(_, manifest)| manifest).find(|it| it.name.is_some());
     let Manifest { name, version, supplier, .. } = named.unwrap_or_default();
-    Project { name, version, supplier, license }
+    Project { package_name: name.clone(), name, version, supplier, license, source_contact: None }
 }
 
 fn is_license_file(name: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use base64::prelude::*;
 
-use super::terms::{Terms, is_own_name};
+use super::terms::{Terms, expression, is_own_name};
 use super::{Component, Document};
 use crate::db::expr::Expr;
 use crate::detect::Alteration;
@@ -100,7 +100,10 @@ fn licenses(
         let name = ["expression", "id", "name"].into_iter().find_map(|key| entry.get(key).str());
         is_wanted(entry.get("acknowledgement").str()).then_some(())?;
         let is_listed = !entry.get("id").is_null();
-        let named = named_license(name, entry.get("url").str().filter(|_| !is_listed));
+        let named = match entry.get("expression").str() {
+            Some(written) => expression(written),
+            None => named_license(name, entry.get("url").str().filter(|_| !is_listed)),
+        };
         let text = attached_text(entry.get("text")).filter(|_| !name.is_some_and(is_own_name));
         let Some(terms) = text.and_then(|text| Terms::of(&text)) else { return named };
         alterations.extend_from_slice(&terms.alterations);

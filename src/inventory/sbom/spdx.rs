@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::terms::{Terms, is_own_name};
+use super::terms::{Terms, expression, is_own_name};
 use super::{Component, Document};
 use crate::db::expr::Expr;
-use crate::detect::manifest::{field_license, is_known};
+use crate::detect::manifest::is_known;
 use crate::scope::Scope;
 use crate::syntax::Node;
 
@@ -69,14 +69,21 @@ pub fn read(root: &Node) -> Document<'_> {
 }
 
 /// The terms behind each `LicenseRef-`.
-struct Texts<'a>(HashMap<&'a str, Terms>);
+pub struct Texts<'a>(HashMap<&'a str, Terms>);
 
 impl<'a> Texts<'a> {
     fn of(root: &'a Node) -> Self {
-        let texts = root.get("hasExtractedLicensingInfos").items().iter().filter_map(|info| {
-            let id = info.get("licenseId").str().filter(|id| !is_own_name(id))?;
-            let named = license(info.get("name")).filter(is_known);
-            Some(match info.get("extractedText").str().and_then(Terms::of) {
+        let infos = root.get("hasExtractedLicensingInfos").items().iter();
+        Self::new(infos.filter_map(|info| {
+            Some((info.get("licenseId").str()?, info.get("name"), info.get("extractedText")))
+        }))
+    }
+
+    /// Each licence comes as its identifier, its name and its text.
+    pub fn new(licenses: impl Iterator<Item = (&'a str, &'a Node, &'a Node)>) -> Self {
+        let texts = licenses.filter(|(id, ..)| !is_own_name(id)).filter_map(|(id, name, text)| {
+            let named = license(name).filter(is_known);
+            Some(match text.str().and_then(Terms::of) {
                 Some(terms) => (id, Terms { license: terms.with_name(named), ..terms }),
                 None => (id, Terms { license: named?, alterations: Vec::new() }),
             })
@@ -84,7 +91,7 @@ impl<'a> Texts<'a> {
         Self(texts.collect())
     }
 
-    fn apply<'b>(&self, mut component: Component<'b>) -> Component<'b> {
+    pub fn apply<'b>(&self, mut component: Component<'b>) -> Component<'b> {
         let terms = component.license().map(Expr::terms).unwrap_or_default();
         let texts = terms.iter().filter_map(|term| self.0.get(&*term.id));
         component.alterations = texts.flat_map(|terms| terms.alterations.clone()).collect();
@@ -109,12 +116,12 @@ fn is_stated(text: &&str) -> bool {
     !matches!(*text, "" | "NOASSERTION" | "NONE" | "UNKNOWN")
 }
 
-fn stated(node: &Node) -> Option<&str> {
+pub fn stated(node: &Node) -> Option<&str> {
     node.str().filter(is_stated)
 }
 
-fn license(node: &Node) -> Option<Expr> {
-    Expr::all(node.strings().filter(is_stated).filter_map(field_license))
+pub fn license(node: &Node) -> Option<Expr> {
+    Expr::all(node.strings().filter(is_stated).filter_map(expression))
 }
 
 fn package(node: &Node) -> Component<'_> {

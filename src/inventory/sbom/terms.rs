@@ -1,8 +1,12 @@
 //! The licence texts that an SBOM brings along. They are read as they would be in a licence file.
 
 use crate::db::expr::Expr;
-use crate::detect::manifest::{families, is_known};
+use crate::detect::manifest::{families, field_license, is_known};
 use crate::detect::{Alteration, Detector};
+
+/// In bytes. A longer expression is read part by part.
+const LONG_EXPRESSION: usize = 1000;
+const MOST_PARTS: usize = 5000;
 
 pub struct Terms {
     pub license: Expr,
@@ -35,4 +39,22 @@ impl Terms {
 /// Our own names say all that their texts would.
 pub fn is_own_name(name: &str) -> bool {
     name.contains("LicenseRef-licit-")
+}
+
+/// Reads an expression. All that a large tree states may come to more words than one may have.
+pub fn expression(written: &str) -> Option<Expr> {
+    let (mut depth, mut start, mut parts) = (0, 0, Vec::new());
+    for (at, letter) in written.char_indices().filter(|_| written.len() > LONG_EXPRESSION) {
+        depth += i32::from(letter == '(') - i32::from(letter == ')');
+        if depth == 0 && at >= start && written[at..].starts_with(" OR ") {
+            return field_license(written);
+        } else if depth == 0 && at >= start && written[at..].starts_with(" AND ") {
+            parts.push(&written[start..at]);
+            start = at + " AND ".len();
+        }
+    }
+    if parts.len() > MOST_PARTS {
+        return field_license(written);
+    }
+    Expr::all(parts.into_iter().chain([&written[start..]]).filter_map(field_license))
 }

@@ -1,90 +1,198 @@
 //! Which texts a component's attribution needs, and where each comes from.
 
-use crate::db::expr::Expr;
-use crate::db::ids;
-use crate::detect::{Finding, Kind};
-use crate::inventory::{LegalFile, Located};
-use crate::report::component::Component;
+use std::borrow::Cow;
 
-pub struct Text<'a> {
-    pub body: &'a str,
-    /// Where it is from, in words.
-    pub source: String,
+use foldhash::{HashMap, HashSet};
+
+use super::cleaning;
+use crate::db::expr::{Expr, Term};
+use crate::db::{facts, ids};
+use crate::detect::{Finding, Kind};
+use crate::inventory::{LegalFile, Located, asks_only_for_credit};
+use crate::report::component::Component;
+use crate::report::product;
+use crate::role::FileRole;
+use crate::scope::Scope;
+use crate::store::Location;
+
+pub enum Needed<'a> {
+    Found {
+        body: Cow<'a, str>,
+        origin: Cow<'a, str>,
+    },
+    /// SPDX's text, by its identifier.
+    Reference(String),
 }
 
-/// Its own licence files, then what they lack of the chosen licences, then its NOTICE files.
-pub fn of<'a>(component: &Component<'a>) -> Vec<Text<'a>> {
-    let evidence = component.evidence();
-    let chosen = component.chosen_license();
-    let (notices, mut files): (Vec<_>, Vec<_>) =
-        component.legal_files().partition(|file| file.is_notice);
-    files.retain(|file| is_needed(file, &evidence, component));
-    let is_printed =
-        |located: &Located| files.iter().chain(&notices).any(|file| file.path == located.path);
+#[derive(Default)]
+pub struct Selection<'a> {
+    pub texts: Vec<Needed<'a>>,
+    /// The files that are printed whole.
+    files: HashMap<&'a Location, &'a LegalFile>,
+    /// The terms that are printed, by `cleaning::terms_key`.
+    terms: HashSet<String>,
+}
 
-    let mut texts: Vec<_> = files.iter().map(|file| whole(file)).collect();
-    for term in chosen.iter().flat_map(|license| license.terms()) {
-        for id in [Some(&term.id), term.exception.as_ref()].into_iter().flatten() {
-            let naming = evidence.iter().filter(|located| names(&located.finding.license, id));
+/// Its own licence files, then what they lack of its licences, then its NOTICE files.
+pub fn of<'a>(
+    component: &Component<'a>,
+    evidence: &[&'a Located],
+    parts: Option<&Expr>,
+) -> Selection<'a> {
+    let mut in_files: HashMap<&Location, Vec<&Located>> = HashMap::default();
+    component
+        .evidence()
+        .into_iter()
+        .for_each(|found| in_files.entry(&found.path).or_default().push(found));
+    let declined = declined(component, parts);
+    let files = component
+        .legal_files()
+        .filter(|file| in_files.get(&*file.path).is_none_or(|it| is_needed(it, &declined)));
+    let (notices, files): (Vec<_>, Vec<_>) = files.partition(|file| file.is_notice);
+
+    let mut selection = Selection::default();
+    selection.files.extend(files.iter().chain(&notices).map(|&file| (&*file.path, file)));
+    selection.texts.extend(files.iter().map(|file| whole(file)));
+    let common = || component.packages().flat_map(|package| &package.common_texts);
+    selection.texts.extend(common().map(|it| Needed::Found {
+        body: it.text.as_str().into(),
+        origin: it.path.as_str().into(),
+    }));
+
+    let is_common = |term: &Term| common().flat_map(|it| &it.license).any(|it| names(it, term));
+    // A distribution's own statement quotes every licence but the long ones, which it points to.
+    let is_quoted = |term: &Term| {
+        component.scope() == Scope::System
+            && files.iter().any(|file| file.path.name() == "copyright")
+            && (term.exception.is_some() && is_common(term)
+                || !facts::category(&term.id).is_some_and(facts::Category::is_copyleft))
+    };
+    let terms = component.chosen_license().into_iter().chain(parts).flat_map(Expr::terms);
+    selection.add_missing(
+        terms.filter(|term| !is_quoted(term) && !(is_common(term) && term.exception.is_none())),
+        evidence,
+    );
+    selection.texts.extend(notices.iter().map(|file| whole(file)));
+    selection
+}
+
+/// The texts for statements in the project's own files.
+pub fn of_code<'a>(found: &[&'a Located]) -> Vec<Needed<'a>> {
+    let mut selection = Selection::default();
+    let license = found.first().map(|first| {
+        if first.finding.is_modified() { &first.finding.license } else { first.judged() }
+    });
+    selection.add_missing(license.into_iter().flat_map(Expr::terms), found);
+    selection.texts
+}
+
+/// A clarification settles a package's licence. The code that it bundles still asks for credit.
+pub fn licenses_of_parts(component: &Component, evidence: &[&Located]) -> Option<Expr> {
+    let stated = component.license.as_ref().filter(|_| product::is_clarified(component))?;
+    let of_parts = evidence.iter().filter(|found| {
+        found.governs()
+            && found.finding.kind != Kind::Manifest
+            && (!found.is_own && asks_only_for_credit(&found.finding.license)
+                || is_quoted_in_full(&found.finding) && !found.is_own)
+    });
+    let further = of_parts.map(|found| &found.finding.license);
+    Expr::all(
+        further.filter(|license| !license.terms().iter().any(|term| names(stated, term))).cloned(),
+    )
+}
+
+impl<'a> Selection<'a> {
+    pub fn is_in_printed_notices(&self, found: &Located) -> bool {
+        found.role == FileRole::Notices && self.files.contains_key(&*found.path)
+    }
+
+    /// Adds each wording of these licences that no printed file has, or else the standard text.
+    fn add_missing<'b>(&mut self, terms: impl Iterator<Item = &'b Term>, evidence: &[&'a Located]) {
+        let mut by_text: HashMap<&str, Vec<&'a Located>> = HashMap::default();
+        for &found in evidence {
+            let stated = found.finding.license.terms().into_iter().flat_map(text_ids);
+            stated.for_each(|(text_id, _)| by_text.entry(text_id).or_default().push(found));
+        }
+        let has_excerpts = evidence
+            .iter()
+            .any(|it| it.finding.kind != Kind::Manifest && !self.files.contains_key(&*it.path));
+        let printed =
+            evidence.iter().filter(|found| has_excerpts && self.files.contains_key(&*found.path));
+        self.terms = printed.map(|found| cleaning::terms_key(&found.finding.excerpt)).collect();
+        let mut seen = HashSet::default();
+        for (text_id, id) in terms.flat_map(text_ids).filter(|(text_id, _)| seen.insert(*text_id)) {
             let reference = ids::reference_text(id);
+            let naming = by_text.get(text_id).into_iter().flatten();
             let full: Vec<_> =
-                naming.clone().filter(|located| is_full(&located.finding, reference)).collect();
-            let has_own_file = reference.is_none() && !files.is_empty();
-            let excerpts = full.iter().filter(|located| !is_printed(located));
-            let excerpts = excerpts
-                .filter(|located| !(has_own_file && located.finding.kind == Kind::Manifest));
-            texts.extend(excerpts.map(|located| Text {
-                body: &located.finding.excerpt,
-                source: as_found(&located.path),
-            }));
-            if let Some(body) = reference.filter(|_| full.is_empty()) {
-                let is_cut = naming.clone().any(|located| located.finding.truncated);
-                let why =
-                    if is_cut { "its own copy is cut short" } else { "no copy was found in it" };
-                texts.push(Text { body, source: format!("the reference text of {id}, as {why}") });
+                naming.filter(|found| gives_terms(&found.finding, reference)).collect();
+            if reference.is_some() && full.iter().all(|found| is_short(&found.finding, reference)) {
+                self.texts.push(Needed::Reference(id.into()));
+            }
+            for found in full.into_iter().filter(|found| !self.files.contains_key(&*found.path)) {
+                // A manifest's field only names the terms of the files beside it.
+                let is_name = found.finding.kind == Kind::Manifest
+                    && (!self.files.is_empty() || id != ids::UNKNOWN);
+                if !is_name && self.terms.insert(cleaning::terms_key(&found.finding.excerpt)) {
+                    let origin = if found.package.is_some() {
+                        found.path.name()
+                    } else {
+                        "as the code has it"
+                    };
+                    let body = cleaning::excerpt(&found.finding.excerpt).into();
+                    self.texts.push(Needed::Found { body, origin: origin.into() });
+                }
             }
         }
     }
-    texts.extend(notices.iter().map(|file| whole(file)));
-    texts.retain(|text| !text.body.trim().is_empty());
-    texts
 }
 
-fn whole(file: &LegalFile) -> Text<'_> {
-    Text { body: &file.text, source: as_found(&file.path) }
+/// For the licence and for its exception: what its text goes by, and its identifier.
+fn text_ids(term: &Term) -> impl Iterator<Item = (&str, &str)> {
+    [(term.text_id(), &*term.id)].into_iter().chain(term.exception.as_deref().map(|id| (id, id)))
 }
 
-fn as_found(path: &str) -> String {
-    format!("as found in {}", path.rsplit('/').next().unwrap_or(path))
+fn whole(file: &LegalFile) -> Needed<'_> {
+    Needed::Found { body: cleaning::file(&file.text), origin: file.path.name().into() }
 }
 
-/// Whether the expression names this licence's text, or this exception.
-fn names(license: &Expr, id: &str) -> bool {
-    let text = Expr::of(id.to_owned());
-    let text_id = text.terms()[0].text_id();
-    license
-        .terms()
-        .iter()
-        .any(|term| term.text_id() == text_id || term.exception.as_deref() == Some(id))
+fn names(license: &Expr, term: &Term) -> bool {
+    license.terms().iter().any(|own| own.text_id() == term.text_id())
 }
 
-/// A file is left out if all that it holds is cut short, or is a side of a choice that was not taken.
-fn is_needed(file: &LegalFile, evidence: &[&Located], component: &Component) -> bool {
-    let has = |license: Option<&Expr>, id: &str| license.is_some_and(|license| names(license, id));
-    let is_declined =
-        |id: &str| has(component.license.as_ref(), id) && !has(component.chosen_license(), id);
-    let is_useful = |finding: &Finding| {
-        let is_declined = finding.license.terms().iter().all(|term| is_declined(&term.id));
-        !is_declined && (!finding.truncated || finding.is_modified())
-    };
-    let mut inside = evidence.iter().filter(|located| located.path == file.path).peekable();
-    inside.peek().is_none() || inside.any(|located| is_useful(&located.finding))
+/// The texts of the sides of a choice that were not taken.
+fn declined<'a>(component: &'a Component, parts: Option<&Expr>) -> HashSet<&'a str> {
+    let taken = component.chosen_license().into_iter().chain(parts).flat_map(Expr::terms);
+    let taken: HashSet<_> = taken.map(Term::text_id).collect();
+    let offered = component.license.iter().flat_map(Expr::terms).map(Term::text_id);
+    offered.filter(|id| !taken.contains(id)).collect()
 }
 
-/// Whether the finding gives the terms themselves, and not just a header or a name.
-fn is_full(finding: &Finding, reference: Option<&str>) -> bool {
-    let Some(reference) = reference else { return true };
-    let is_text =
-        matches!(finding.kind, Kind::Text | Kind::VendorBlock) || finding.coverage.is_some();
-    is_text && !finding.truncated && finding.excerpt.len() * 2 >= reference.len()
+/// A file is left out if all that it holds is test data, is cut short, or is a side of a choice that was not taken.
+fn is_needed(findings: &[&Located], declined: &HashSet<&str>) -> bool {
+    findings.iter().any(|found| {
+        let finding = &found.finding;
+        let is_declined =
+            finding.license.terms().iter().all(|term| declined.contains(term.text_id()));
+        found.role == FileRole::Notices
+            || found.role != FileRole::TestData
+                && !is_declined
+                && (!finding.truncated
+                    || finding.is_modified()
+                    || !finding.holders.is_empty() && findings.len() > 1)
+    })
+}
+
+fn is_quoted_in_full(finding: &Finding) -> bool {
+    (matches!(finding.kind, Kind::Text | Kind::VendorBlock) || finding.coverage.is_some())
+        && !finding.truncated
+}
+
+/// Whether the finding is less than the licence's text, as its header is.
+fn is_short(finding: &Finding, reference: Option<&str>) -> bool {
+    !is_quoted_in_full(finding) || reference.is_some_and(|it| finding.excerpt.len() * 2 < it.len())
+}
+
+/// Whether the finding has terms that the standard text would not give as well.
+fn gives_terms(finding: &Finding, reference: Option<&str>) -> bool {
+    reference.is_none() || finding.is_modified() || !is_short(finding, reference)
 }

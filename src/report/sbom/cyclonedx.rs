@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use super::licenses::{CustomTexts, is_custom, portable};
 use super::{
-    Sbom, archive_digests, copyright_text, download_url, name, properties, pruned, statement,
-    supplier,
+    Sbom, archive_digests, concluded_license, copyright_text, download_url, homepage, name,
+    properties, pruned, source_information, statement, supplier,
 };
 use crate::db::expr::{Expr, Term};
 use crate::inventory::Located;
-use crate::report::component::copyrights;
 use crate::report::stream::Object;
 use crate::report::{TOOL, TOOL_VERSION};
+use crate::report::{component, product};
 use crate::scope::Scope;
 
 const ROOT: &str = "project";
@@ -28,8 +28,11 @@ pub fn write(sbom: &Sbom, out: &mut impl Write) -> io::Result<()> {
     });
     let edgeless = all().filter(|(_, component)| component.dependencies.is_none());
     let edgeless: Vec<_> = edgeless.map(|(at, _)| reference(sbom, at)).collect();
+    // A waiver says that a gap does no harm, but not what lies in it.
+    let aggregate = product::shortfall(sbom.audit).map(|_| "incomplete");
+    let aggregate = aggregate.or(component::gaps(sbom.audit).next().map(|_| "unknown"));
     let gaps = [
-        sbom.is_incomplete().then(|| json!({"aggregate": "incomplete", "assemblies": [ROOT]})),
+        aggregate.map(|aggregate| json!({"aggregate": aggregate, "assemblies": [ROOT]})),
         (!edgeless.is_empty()).then(|| json!({"aggregate": "unknown", "dependencies": edgeless})),
     ];
 
@@ -70,17 +73,17 @@ fn metadata(sbom: &Sbom) -> Value {
         "tools": {"components": [{"type": "application", "name": TOOL, "version": TOOL_VERSION}]},
         "authors": Vec::from_iter(named(sbom.audit.author.as_deref())),
         "supplier": named(project.supplier.as_deref()),
-        "properties": [property(("licit:policy", sbom.audit.policy.clone())), property(("licit:audit", sbom.comment()))],
+        "properties": [property(("licit:policy", product::policy_name(sbom.audit).into())), property(("licit:audit", sbom.comment()))],
         "component": {
             "type": "application",
             "bom-ref": ROOT,
             "name": sbom.name,
             "version": project.version,
             "supplier": named(project.supplier.as_deref()),
-            "licenses": licenses(&texts, declared, None),
+            "licenses": licenses(&texts, declared, sbom.concluded_license.as_ref()),
             "evidence": {
                 "licenses": found_licenses(&texts, &sbom.evidence, None),
-                "copyright": copyrights(&sbom.evidence).iter().map(|text| json!({"text": text})).collect::<Value>(),
+                "copyright": product::copyright_lines(&sbom.evidence).iter().map(|text| json!({"text": text})).collect::<Value>(),
                 "occurrences": occurrences.collect::<Value>(),
             },
         },
@@ -90,13 +93,24 @@ fn metadata(sbom: &Sbom) -> Value {
 fn component(sbom: &Sbom, at: usize) -> Value {
     let component = &sbom.components[at];
     let texts = CustomTexts::new(None, &[], std::slice::from_ref(component));
-    let evidence = component.evidence();
+    let (evidence, concluded) =
+        (product::shipped_evidence(component), concluded_license(component));
     let hashes = archive_digests(component).into_iter().map(|digest| {
         json!({"alg": digest.algorithm.name().replace("sha", "SHA-"), "content": hex::encode(&digest.bytes)})
     });
-    let source = download_url(component).map(|url| {
-        [json!({"type": if url.starts_with("git") { "vcs" } else { "distribution" }, "url": url})]
-    });
+    let download = download_url(component);
+    let repository = component.first(|package| package.upstream.repository.as_deref());
+    let addresses = [
+        download
+            .as_deref()
+            .map(|url| (if url.starts_with("git") { "vcs" } else { "distribution" }, url)),
+        repository.map(|url| ("vcs", url)),
+        homepage(component).filter(|&url| Some(url) != repository).map(|url| ("website", url)),
+    ];
+    let addresses =
+        addresses.into_iter().flatten().map(|(kind, url)| json!({"type": kind, "url": url}));
+    let source =
+        source_information(component).map(|information| ("licit:source-code", information));
     let declared = component
         .declared_license()
         .map(|license| ("licit:declared-license", portable(license).to_string()));
@@ -114,14 +128,14 @@ fn component(sbom: &Sbom, at: usize) -> Value {
             Scope::Unknown => None,
         },
         "hashes": hashes.collect::<Value>(),
-        "licenses": licenses(&texts, component.declared_license(), component.license.as_ref()),
+        "licenses": licenses(&texts, component.declared_license(), concluded.as_ref()),
         "copyright": copyright_text(&evidence),
-        "externalReferences": source,
+        "externalReferences": addresses.collect::<Value>(),
         "evidence": {
-            "licenses": found_licenses(&texts, &evidence, component.license.as_ref()),
+            "licenses": found_licenses(&texts, &evidence, concluded.as_ref()),
             "occurrences": component.places().map(|(path, line)| json!({"location": path, "line": line})).collect::<Value>(),
         },
-        "properties": properties(component).into_iter().chain(declared).map(property).collect::<Value>(),
+        "properties": properties(component).into_iter().chain(declared).chain(source).map(property).collect::<Value>(),
     })
 }
 
@@ -151,8 +165,8 @@ fn found_licenses(
     evidence: &[&Located],
     concluded: Option<&Expr>,
 ) -> Vec<Value> {
-    let found: BTreeSet<_> = evidence.iter().map(|located| &located.finding.license).collect();
-    let found: Vec<_> = found.into_iter().map(portable).collect();
+    let found: BTreeSet<_> = evidence.iter().map(|located| product::as_found(located)).collect();
+    let found: Vec<_> = found.iter().map(portable).collect();
     let concluded = concluded.map(portable);
     let custom = concluded.iter().flat_map(Expr::terms).filter(|term| is_custom(term));
     let mut terms: Vec<_> = found.iter().flat_map(Expr::terms).chain(custom).collect();

@@ -5,9 +5,11 @@ use std::collections::{BTreeMap, HashSet};
 
 use crate::db::expr::{Expr, Term};
 use crate::detect::Kind;
-use crate::inventory::Located;
+use crate::inventory::{Located, altered};
 use crate::report::component::Component;
+use crate::report::product;
 use crate::report::text::without_secrets;
+use crate::role::FileRole;
 
 const CUSTOM: &str = "LicenseRef-";
 const NO_TEXT: &str = "The audited files name this licence, but do not give its text.";
@@ -22,23 +24,36 @@ impl<'a> CustomTexts<'a> {
     pub fn new(project: Option<&Expr>, own: &[&'a Located], components: &[Component<'a>]) -> Self {
         let mut texts = Self { wordings: BTreeMap::new(), seen: HashSet::new() };
         project.iter().for_each(|license| texts.add(license, None));
-        own.iter().for_each(|located| {
-            texts.add(&located.finding.license, Some(&located.finding.excerpt))
-        });
+        for found in own {
+            texts.add(found.judged(), None);
+            texts.add(&product::as_found(found), Some(&found.finding.excerpt));
+        }
         for component in components {
-            for license in component.license.iter().chain(component.declared_license()) {
-                texts.add(license, None);
-            }
-            for Located { path, finding, .. } in component.evidence() {
+            let concluded = super::concluded_license(component);
+            concluded.iter().chain(component.declared_license()).for_each(|it| texts.add(it, None));
+            for found @ Located { path, finding, .. } in product::shipped_evidence(component) {
+                let mut license = product::as_found(found);
+                // The component's licence may say `-or-later` where the text says nothing.
+                let altered = concluded.iter().flat_map(Expr::terms).filter(|term| {
+                    altered::plain(term)
+                        .is_some_and(|plain| altered::term(&plain, &finding.alterations) == **term)
+                });
+                license = Expr::all(altered.cloned().map(Expr::Term).chain([license.clone()]))
+                    .unwrap_or(license);
+                if custom_ids(&license).is_empty() {
+                    continue;
+                }
                 // A manifest only names a licence; the terms are in the files that come with it.
-                let files = component.legal_files().filter(|file| {
-                    file.path == *path || (finding.kind == Kind::Manifest && !file.is_notice)
+                let is_name = finding.kind == Kind::Manifest;
+                let files = component.legal_files().filter(|file| match found.role {
+                    FileRole::Notices if !is_name => false,
+                    _ => file.path == *path || is_name && !file.is_notice,
                 });
                 let mut wordings: Vec<_> = files.map(|file| file.text.trim()).collect();
                 if wordings.is_empty() {
                     wordings.push(&finding.excerpt);
                 }
-                wordings.into_iter().for_each(|wording| texts.add(&finding.license, Some(wording)));
+                wordings.into_iter().for_each(|wording| texts.add(&license, Some(wording)));
             }
         }
         texts

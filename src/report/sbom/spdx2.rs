@@ -6,11 +6,12 @@ use serde_json::{Value, json};
 
 use super::licenses::portable;
 use super::{
-    Sbom, archive_digests, comment, copyright_text, download_url, edge_scope, is_contained, name,
-    pruned, statement, supplier,
+    Sbom, archive_digests, comment, concluded_license, copyright_text, download_url, edge_scope,
+    homepage, is_contained, name, pruned, source_information, statement, supplier,
 };
 use crate::db::expr::Expr;
 use crate::inventory::Located;
+use crate::report::product;
 use crate::report::stream::Object;
 use crate::report::text::{printable, span};
 use crate::report::{TOOL, TOOL_VERSION};
@@ -80,7 +81,7 @@ fn root(sbom: &Sbom) -> Value {
         "downloadLocation": UNKNOWN,
         "filesAnalyzed": false,
         "licenseDeclared": license(sbom.declared_license()),
-        "licenseConcluded": UNKNOWN,
+        "licenseConcluded": license(sbom.concluded_license.as_ref()),
         "copyrightText": copyright_text(&sbom.evidence).unwrap_or(UNKNOWN.into()),
         "annotations": annotations.collect::<Value>(),
     })
@@ -88,7 +89,7 @@ fn root(sbom: &Sbom) -> Value {
 
 fn package(sbom: &Sbom, at: usize) -> Value {
     let component = &sbom.components[at];
-    let evidence = component.evidence();
+    let evidence = product::shipped_evidence(component);
     let checksums = archive_digests(component).into_iter().map(|digest| {
         json!({"algorithm": digest.algorithm.name().to_uppercase(), "checksumValue": hex::encode(&digest.bytes)})
     });
@@ -104,10 +105,12 @@ fn package(sbom: &Sbom, at: usize) -> Value {
         "primaryPackagePurpose": "LIBRARY",
         "supplier": supplier(component).map_or(UNKNOWN.into(), actor),
         "downloadLocation": download_url(component).unwrap_or(UNKNOWN.into()),
+        "homepage": homepage(component),
+        "sourceInfo": source_information(component),
         "filesAnalyzed": false,
         "checksums": checksums.collect::<Value>(),
         "licenseDeclared": license(component.declared_license()),
-        "licenseConcluded": license(component.license.as_ref()),
+        "licenseConcluded": license(concluded_license(component).as_ref()),
         "licenseComments": grounds.map(|located| evidence_line(located)).reduce(|all, line| all + "\n" + &line),
         "copyrightText": copyright_text(&evidence).unwrap_or(UNKNOWN.into()),
         "externalRefs": purl,

@@ -7,11 +7,12 @@ use serde_json::{Value, json};
 
 use super::licenses::{custom_ids, portable};
 use super::{
-    Sbom, archive_digests, comment, copyright_text, download_url, edge_scope, is_contained, name,
-    pruned, statement, supplier,
+    Sbom, archive_digests, comment, concluded_license, copyright_text, download_url, edge_scope,
+    homepage, is_contained, name, pruned, source_information, statement, supplier,
 };
 use crate::db::expr::Expr;
 use crate::inventory::Located;
+use crate::report::product;
 use crate::report::stream::Object;
 use crate::report::{TOOL, TOOL_VERSION};
 use crate::scope::Scope;
@@ -141,7 +142,7 @@ impl Graph<'_> {
         });
         let root = self.add("software_Package", ROOT, fields);
         self.relate_license(&root, "hasDeclaredLicense", sbom.declared_license());
-        self.relate_license(&root, "hasConcludedLicense", None);
+        self.relate_license(&root, "hasConcludedLicense", sbom.concluded_license.as_ref());
         self.add_edges(&root, None, sbom.top_level.iter().copied());
         let files: Vec<_> = sbom
             .evidence
@@ -168,7 +169,14 @@ impl Graph<'_> {
                 "comment": statement(located),
             });
             let snippet = self.add_numbered("software_Snippet", fields);
-            self.relate_license(&snippet, "hasDeclaredLicense", Some(&finding.license));
+            self.relate_license(&snippet, "hasDeclaredLicense", Some(&product::as_found(located)));
+            if located.choice.is_some() {
+                self.relate_license(
+                    &snippet,
+                    "hasConcludedLicense",
+                    Some(&product::as_judged(located)),
+                );
+            }
         }
         file
     }
@@ -184,14 +192,16 @@ impl Graph<'_> {
             "software_packageUrl": component.purl(),
             "software_primaryPurpose": "library",
             "software_downloadLocation": download_url(component),
-            "software_copyrightText": copyright_text(&component.evidence()),
+            "software_homePage": homepage(component),
+            "software_sourceInfo": source_information(component),
+            "software_copyrightText": copyright_text(&product::shipped_evidence(component)),
             "suppliedBy": supplier(component).map(|name| self.agent("Organization", name)),
             "verifiedUsing": hashes.collect::<Value>(),
             "comment": comment(component),
         });
         let package = self.add("software_Package", &self.sbom.id(at), fields);
         self.relate_license(&package, "hasDeclaredLicense", component.declared_license());
-        self.relate_license(&package, "hasConcludedLicense", component.license.as_ref());
+        self.relate_license(&package, "hasConcludedLicense", concluded_license(component).as_ref());
         self.add_edges(&package, Some(at), component.dependencies.iter().flatten().copied());
     }
 
