@@ -74,9 +74,13 @@ def check(binary: str, name: str, folder: Path, out: Path, sarif_schema: Path) -
     jsonschema.Draft7Validator(load(sarif_schema), format_checker=jsonschema.FormatChecker()).validate(load(files["sarif"]))
 
     report = load(files["json"])
+    # The project's own entry in a lockfile is the SBOM's root, and no component.
+    root = load(files["cyclonedx"])["metadata"]["component"]["name"]
+    report["packages"] = [each for each in report["packages"] if each["name"] != root]
     for ours in files["spdx"], files["cyclonedx"]:
         read_by_syft = json.loads(syft("convert", str(ours), "--output", "syft-json"))["artifacts"]
         expect_same(f"syft's reading of {ours.name}", purls(read_by_syft), purls(report["packages"]))
+    for ours in files["spdx"], files["spdx3"], files["cyclonedx"]:
         again = json.loads(projects.audit(binary, folder, "--format=json", str(ours)))
         expect_same(f"our reading of {ours.name}", purls(again["packages"]), purls(report["packages"]))
         expect_same(f"the decisions on {ours.name}", decisions(report) - decisions(again), set())

@@ -124,9 +124,11 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
     let uncut = STATEMENT_ENDS.cut(&shown);
     let below = end.filter(|_| uncut.len() == shown.len()).and_then(|end| rest.get(end + 1..));
     let joined = below.and_then(|below| wrapping::joined(uncut, below));
-    let statement = joined.as_deref().unwrap_or(uncut).trim_end_matches(is_border);
+    let statement = joined.as_deref().unwrap_or(uncut);
+    let statement = statement.trim_end_matches(|letter| is_border(letter) || letter == '(');
     let joins_text = on_first_line.is_some() && !first.starts_with('&');
     let holder = if statement == first { on_first_line } else { holder_in(statement) };
+    let holder = holder.or_else(|| holder_by_address(statement));
     (joins_text || holder.is_some()).then(|| Copyright {
         bytes: start..start + first.len(),
         joins_text,
@@ -177,6 +179,12 @@ fn holder_in(line: &str) -> Option<String> {
             || rest.contains(|letter: char| letter.is_ascii_digit())
             || ["Inc", "ontributors", "Authors"].iter().any(|word| holder.contains(word)));
     (has_year && (says_copyright || is_name) || is_undated).then_some(holder)
+}
+
+/// With neither a year nor a sign, an address after the name tells a statement from prose.
+fn holder_by_address(line: &str) -> Option<String> {
+    let names = line.strip_prefix("Copyright ").filter(|names| names.ends_with('>'))?;
+    holder(names).filter(|_| wrapping::are_names(names))
 }
 
 fn is_border(letter: char) -> bool {

@@ -92,7 +92,12 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
     if documents.is_empty() {
         if let Some(kind) = unread::kind(&file.path, text) {
             let message = format!("the packages of {kind} are not read");
-            report(Rule::NotCovered, 1, message, "Ask for CycloneDX or SPDX 2.3, in JSON.");
+            report(
+                Rule::NotCovered,
+                1,
+                message,
+                "Ask for CycloneDX, SPDX 2.3 or SPDX 3.0, in JSON.",
+            );
         }
         return false;
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::component::{self, Component};
-use super::text::{message, number, place};
+use super::text::{message, number, place, some_of};
 use super::{Format, notices, outline, product};
 use crate::db::expr::Term;
 use crate::db::facts::{self, Category};
@@ -13,6 +13,7 @@ use crate::rule::Severity;
 
 /// Of each list, unless `--all` is given.
 const MOST_SHOWN: usize = 10;
+const MOST_ON_A_LINE: usize = 3;
 const READ_THE_TERMS: &[&str] = &["Read the terms: a notice may not be enough"];
 
 /// One message for each matter, given the formats that the run writes.
@@ -25,6 +26,11 @@ pub fn of(audit: &Audit, formats: &[Format], all: bool) -> Vec<String> {
     let gaps =
         product::open_gaps(audit).into_iter().map(|gap| format!("{}: {}", gap.path, gap.message));
     messages.list("the documents say that they may lack components, because of:", gaps);
+    if audit.project.name.is_none() {
+        messages
+            .written
+            .push("the documents name no product; give it a name with --project-name".into());
+    }
     if formats.iter().any(|format| format.is_notices()) {
         messages.about_notices(audit);
     }
@@ -66,22 +72,22 @@ impl Messages {
         let in_own_files = notices::borrowed_code(audit)
             .into_iter()
             .map(|(license, found)| (license, place(&found[0].path, found[0].finding.start_line)));
-        let mut by_duties: BTreeMap<_, (BTreeSet<String>, Vec<String>)> = BTreeMap::new();
+        let mut by_duty: BTreeMap<_, Vec<String>> = BTreeMap::new();
         let mut needs_offer = false;
         for (license, user) in of_components.chain(in_own_files) {
             needs_offer |= notices::needs_source(&license);
-            for term in license.terms().into_iter().filter(|term| !duties(term).is_empty()) {
-                let (names, users) = by_duties.entry(duties(term)).or_default();
-                names.insert(notices::in_words(term));
-                users.extend((users.last() != Some(&user)).then(|| user.clone()));
-            }
+            let asked: BTreeSet<_> = license.terms().into_iter().flat_map(duties).collect();
+            asked.into_iter().for_each(|duty| by_duty.entry(duty).or_default().push(user.clone()));
         }
-        for (duties, (names, users)) in by_duties {
-            let names = Vec::from_iter(names).join(", ");
-            let heading =
-                format!("{names} asks for more than a notice:\n- {}", duties.join("\n- "));
-            self.list(&heading, users.into_iter());
-        }
+        let limit = if self.limit == MOST_SHOWN { MOST_ON_A_LINE } else { self.limit };
+        let lines = by_duty
+            .iter()
+            .map(|(duty, users)| format!("\n{duty}: {}", some_of(users.iter(), limit)));
+        let lines: String = lines.collect();
+        self.written.extend(
+            (!lines.is_empty())
+                .then(|| format!("some licences ask for more than a notice:{lines}")),
+        );
         if needs_offer && audit.project.source_contact.is_none() {
             self.written.push("the notices make no written offer of source; set `project.source-contact` in the policy".into());
         }

@@ -19,6 +19,7 @@ use super::product;
 use super::text::counted;
 use crate::db::expr::{Expr, Term};
 use crate::db::ids;
+use crate::detect::holder::is_placeholder;
 use crate::inventory::{Located, altered};
 use crate::policy::Audit;
 use crate::scope::Scope;
@@ -48,7 +49,7 @@ struct Entry<'a> {
     facts: Vec<(&'static str, String)>,
     copyrights: Vec<Cow<'a, str>>,
     /// The number of each text that applies, and where that comes from.
-    texts: Vec<(usize, Cow<'a, str>)>,
+    texts: Vec<(usize, String)>,
 }
 
 /// A text as it is printed, once for all the components that share it.
@@ -142,8 +143,10 @@ fn entry<'a>(component: &Component<'a>, library: &mut Library<'a>) -> Entry<'a> 
     facts.extend(homepage.map(|page| ("Home page", page.clone())));
 
     let needed = texts::of(component, &evidence, parts.as_ref());
-    // A file of notices says which of its many holders goes with what.
-    let listed = evidence.iter().copied().filter(|found| !needed.is_in_printed_notices(found));
+    if chosen.is_none() && !needed.texts.is_empty() {
+        facts[0].1 = "not identified; see its text".into();
+    }
+    let listed = evidence.iter().copied().filter(|found| !needed.credits(found));
     let copyrights = product::copyright_lines(&listed.collect::<Vec<_>>());
     let names_own_holder = evidence.iter().any(|it| it.is_own && !it.finding.holders.is_empty());
     let mut authors = upstream
@@ -152,9 +155,7 @@ fn entry<'a>(component: &Component<'a>, library: &mut Library<'a>) -> Entry<'a> 
     let is_credited = |names: &String| copyrights.iter().any(|line| line.contains(names.as_str()));
     let authors =
         authors.find(|names| !names.is_empty()).filter(|it| !names_own_holder && !is_credited(it));
-    facts.extend(
-        authors.filter(|it| !crate::detect::holder::is_placeholder(it)).map(|names| ("By", names)),
-    );
+    facts.extend(authors.filter(|it| !is_placeholder(it)).map(|names| ("By", names)));
 
     let kind = component.packages().next().map(|package| package.ecosystem.purl_type());
     let title = match kind.filter(|&kind| kind != "generic") {
@@ -172,9 +173,10 @@ fn borrowed_entry<'a>(
 ) -> Entry<'a> {
     let name = expression_in_words(license);
     let title = format!("Code under {name}");
-    let mut facts = vec![("Licence", name)];
-    facts.extend(source::is_needed(license).then(|| (source::LABEL, source::FROM_SUPPLIER.into())));
-    let texts = library.cite(&title, texts::of_code(found));
+    let facts = Vec::from_iter(
+        source::is_needed(license).then(|| (source::LABEL, source::FROM_SUPPLIER.into())),
+    );
+    let texts = library.cite(&title, texts::of_code(license, found));
     Entry { title, facts, copyrights: product::copyright_lines(found), texts }
 }
 

@@ -9,7 +9,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use super::component::{self, Component};
 use crate::db::expr::{Expr, Term};
 use crate::db::ids;
-use crate::detect::Kind;
+use crate::detect::{Kind, holder};
 use crate::inventory::{Located, Package, Standing, altered};
 use crate::policy::{Audit, Decision};
 use crate::problem::Problem;
@@ -165,23 +165,42 @@ fn download(package: &Package) -> Option<&str> {
 
 /// The copyright lines of these findings, each once and in the order found.
 pub fn copyright_lines<'a>(evidence: &[&'a Located]) -> Vec<Cow<'a, str>> {
-    let lines = evidence.iter().flat_map(|found| {
-        let is_field = found.finding.kind == Kind::Manifest;
-        // A manifest's field gives the years and the name alone.
-        let lines = found.finding.copyrights.iter().filter(move |it| !is_field || names_holder(it));
-        lines.map(move |line| match is_field && !line.to_lowercase().contains("copyright") {
-            true => format!("Copyright {line}").into(),
-            false => Cow::Borrowed(line.as_str()),
-        })
-    });
+    let is_field = |found: &Located| found.finding.kind == Kind::Manifest;
+    // Where a file has fields for them, its other findings only repeat those.
+    let with_fields = evidence.iter().filter(|it| is_field(it) && !it.finding.holders.is_empty());
+    let with_fields: HashSet<_> = with_fields.map(|found| &found.path).collect();
+    let telling = evidence.iter().filter(|it| is_field(it) || !with_fields.contains(&it.path));
+    let lines = telling.flat_map(|found| &found.finding.copyrights);
+    let lines = lines.filter(|line| line.contains(char::is_alphabetic));
+    let lines = lines.map(|line| as_sentence(line)).filter(|line| !holder::is_blank_line(line));
     let mut seen = HashSet::default();
-    let key = |line: &str| {
-        line.to_lowercase().replace("(c)", "").replace(|it: char| !it.is_alphanumeric(), "")
-    };
-    lines.filter(|line| seen.insert(key(line))).collect()
+    lines.filter(|line| seen.insert(years_and_names(line))).collect()
 }
 
-fn names_holder(line: &str) -> bool {
-    let name = line.trim_start_matches(|letter: char| !letter.is_alphabetic());
-    !crate::detect::holder::is_placeholder(name)
+/// A field gives the years and the name alone, and a tag has a label before them.
+fn as_sentence(line: &str) -> Cow<'_, str> {
+    let is_label = |it: &str| {
+        ["copyright", "copyrighttext"].iter().any(|known| known.eq_ignore_ascii_case(it))
+    };
+    let line =
+        line.split_once(':').filter(|(label, _)| is_label(label)).map_or(line, |it| it.1).trim();
+    if line.to_lowercase().contains("copyright") {
+        line.into()
+    } else {
+        format!("Copyright {line}").into()
+    }
+}
+
+fn years_and_names(line: &str) -> String {
+    let words = line.split_whitespace().filter(|word| !word.contains('@') && !word.contains("://"));
+    let words = words.collect::<String>().to_lowercase().replace("(c)", "");
+    words.replace(|letter: char| !letter.is_alphanumeric(), "")
+}
+
+/// The name of the operating system that a package is a part of, such as `Debian`.
+pub fn distribution(package: &Package) -> Option<String> {
+    let purl = package.purl.as_deref().filter(|_| package.scope == Scope::System)?;
+    let (namespace, _) = purl.split_once('/')?.1.split_once('/')?;
+    let (first, rest) = namespace.split_at_checked(1)?;
+    Some(first.to_uppercase() + rest)
 }

@@ -74,6 +74,11 @@ impl<'a> Sbom<'a> {
         self.audit.project.license.as_ref().map(|(license, _)| license)
     }
 
+    /// Whether it is made from an image, and not from a project's source.
+    fn is_of_image(&self) -> bool {
+        self.audit.inventory.packages.iter().any(|package| package.layer.is_some())
+    }
+
     fn custom_texts(&self) -> CustomTexts<'a> {
         CustomTexts::new(self.declared_license(), &self.evidence, &self.components)
     }
@@ -193,8 +198,8 @@ fn source_information(component: &Component) -> Option<String> {
     is_needed.then(|| format!("Source code: {}", notices::source_places(component).join("; ")))
 }
 
-fn supplier<'a>(component: &Component<'a>) -> Option<&'a str> {
-    component.first(|package| package.supplier.as_deref())
+fn supplier(component: &Component) -> Option<String> {
+    component.packages().find_map(|it| it.supplier.clone().or_else(|| product::distribution(it)))
 }
 
 /// The well-formed hashes of its published archives.

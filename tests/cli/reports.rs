@@ -1,16 +1,19 @@
 //! The output formats.
 
 mod ci;
+mod holders;
 mod notices;
+mod outsiders;
+mod purls;
 mod sbom;
 mod table;
 mod untrusted;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, license_text};
 
-const FORMATS: [&str; 12] = [
+const FORMATS: [&str; 14] = [
     "table",
     "json",
     "csv",
@@ -23,7 +26,57 @@ const FORMATS: [&str; 12] = [
     "spdx-3.0",
     "cyclonedx-1.6",
     "notices",
+    "notices-markdown",
+    "notices-html",
 ];
+
+const SBOMS: [&str; 3] = ["spdx-2.3", "spdx-3.0", "cyclonedx-1.6"];
+const NOTICES: [&str; 3] = ["notices", "notices-markdown", "notices-html"];
+
+fn documents() -> impl Iterator<Item = &'static str> {
+    SBOMS.into_iter().chain(NOTICES)
+}
+
+/// A project with one installed package, `kit`. Its manifest gets these further fields.
+fn with_kit(fields: &str, files: &[(&str, &str)]) -> Sandbox {
+    let entry = json!({
+        "version": "1.0.0",
+        "resolved": "https://registry.example.com/kit/-/kit-1.0.0.tgz",
+        "integrity": format!("sha512-{}==", "A".repeat(86)),
+    });
+    let lock = json!({"lockfileVersion": 3, "packages": {"": {"dependencies": {"kit": "1"}}, "node_modules/kit": entry}});
+    let sandbox = Sandbox::with(&[
+        ("package.json", r#"{"name": "shop", "version": "1.0.0", "dependencies": {"kit": "1"}}"#),
+        ("package-lock.json", &lock.to_string()),
+        (
+            "node_modules/kit/package.json",
+            &format!(r#"{{"name": "kit", "version": "1.0.0", {fields}}}"#),
+        ),
+    ]);
+    for (path, text) in files {
+        sandbox.write(format!("node_modules/kit/{path}"), text);
+    }
+    sandbox
+}
+
+/// Has the policy state the licence of `kit`.
+fn clarify_kit(sandbox: &Sandbox, license: &str) {
+    let why = sandbox.run(&["why", "kit", "--evidence"]).stdout;
+    let hash = &why[why.find("sha256:").unwrap()..][..71];
+    let entry = format!(
+        "{{package: 'pkg:npm/kit', license: {license}, evidence: '{hash}', reason: See LEGAL-7.}}"
+    );
+    sandbox
+        .write("policy.yaml", format!("licit: 1\nextends: default\nclarifications: [{entry}]\n"));
+}
+
+fn mit(holder: &str) -> String {
+    license_text("MIT").replace("<year> <copyright holders>", &format!("2020 {holder}"))
+}
+
+fn mit_with_rider(rider: &str) -> String {
+    mit("Ada Example").replace("THE SOFTWARE IS", &format!("{rider}\n\nTHE SOFTWARE IS"))
+}
 
 /// A small project with one of everything. `.ci/documents` validates its documents.
 fn shop() -> Sandbox {
@@ -66,11 +119,11 @@ fn every_format_names_the_policy() {
 }
 
 #[test]
-fn every_format_shows_what_could_not_be_read() {
+fn every_format_shows_that_something_could_not_be_read() {
     let sandbox = Sandbox::with(&[("a.c", &tag("MIT"))]);
     for format in FORMATS {
         let report = report(&sandbox, format, &["a.c", "gone.c"]);
-        assert!(report.contains("gone.c"), "{format}");
+        assert_eq!(report.contains("gone.c"), !documents().any(|it| it == format), "{format}");
         assert!(report.to_lowercase().contains("incomplete"), "{format}");
     }
 }

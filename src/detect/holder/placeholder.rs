@@ -6,7 +6,7 @@ use super::{holder_in, split_opening, strip_ignoring_case};
 const PROMPTS: &str = "your my name names here goes full first last fullname firstname lastname \
     surname yourname username user author authors authorname company companyname mycompany \
     mycompanyname yourcompany organization organisation organizationname org entity legal project \
-    developer insert enter put add of or s copyright holder holders owner owners year yyyy date \
+    developer insert enter put add by of or s copyright holder holders owner owners year yyyy date \
     email todo tbd fixme changeme placeholder xxx xxxx undefined null unknown inc ltd llc";
 
 pub fn is_placeholder(name: &str) -> bool {

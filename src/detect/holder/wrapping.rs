@@ -91,7 +91,7 @@ fn link(above: &str, line: &str, reserves_rights: bool) -> Option<&'static str> 
 }
 
 /// Whether the words could all be parts of names and their addresses.
-fn are_names(words: &str) -> bool {
+pub fn are_names(words: &str) -> bool {
     let is_address = |word: &&str| word.contains('@') || word.contains("://");
     let mut words = words.split_whitespace().filter(|word| !is_address(word));
     let is_name = |word: &str| {

@@ -27,6 +27,6 @@ pub fn plain(term: &Term) -> Option<Term> {
 }
 
 /// The expression as an audit has it, where a finding says that its terms are altered.
-pub(super) fn restored(license: &Expr) -> Expr {
+pub fn restored(license: &Expr) -> Expr {
     license.map_terms(&|term| Expr::Term(plain(term).unwrap_or_else(|| term.clone())))
 }

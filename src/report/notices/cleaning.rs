@@ -7,12 +7,14 @@ use regex::Regex;
 
 use crate::db::facts::{self, Category};
 use crate::detect::holder::is_blank_line;
+use crate::inventory::Located;
 use crate::report::text::without_secrets;
 
 /// A copyright line further down is an example in the licence's own instructions.
 const HEAD_LINES: usize = 6;
 const END_OF_TERMS: &str = "END OF TERMS AND CONDITIONS";
-const COMMENT_MARKS: [&str; 10] = ["//!", "///", "//", "*", "#", ";;", "--", "%", "dnl", "!"];
+const COMMENT_MARKS: [&str; 15] =
+    ["//!", "///", "//", "*", "#", ";;", ";", "--", "%", "dnl", "@REM", "REM", "::", "!", ">"];
 
 /// A whole file, without a template's blank copyright line at its top.
 pub fn file(text: &str) -> Cow<'_, str> {
@@ -39,7 +41,13 @@ pub fn reference(id: &str, text: &str) -> String {
 }
 
 /// A passage of a source file, without its comment marks. Its first line starts after them.
-pub fn excerpt(text: &str) -> String {
+pub fn excerpt(found: &Located) -> String {
+    let text = &*found.finding.excerpt;
+    let has_markup = matches!(&*found.path.extension().to_lowercase(), "md" | "markdown" | "html");
+    let text = if has_markup { html_escape::decode_html_entities(text) } else { text.into() };
+    // The passage starts at its first word, also in "(The MIT License)".
+    let is_cut_title = text.lines().next().is_some_and(|it| it.ends_with(')') && !it.contains('('));
+    let text = if is_cut_title { text.replacen(')', "", 1).into() } else { text };
     let further = || text.lines().skip(1).map(str::trim_start).filter(|line| !line.is_empty());
     let is_used = |mark: &&str| further().all(|line| line.starts_with(mark));
     let mark = COMMENT_MARKS.into_iter().find(is_used);

@@ -19,14 +19,14 @@ pub struct Library<'a> {
 
 impl<'a> Library<'a> {
     /// Gives each text's number, and where it comes from.
-    pub fn cite(&mut self, user: &str, needed: Vec<Needed<'a>>) -> Vec<(usize, Cow<'a, str>)> {
+    pub fn cite(&mut self, user: &str, needed: Vec<Needed<'a>>) -> Vec<(usize, String)> {
         let mut citations = Vec::new();
         for text in needed {
             let (at, origin) = match text {
                 Needed::Found { body, .. } if body.trim().is_empty() => continue,
-                Needed::Found { body, origin } => (self.add(body), origin),
+                Needed::Found { body, origin } => (self.add(body), format!("from {origin}")),
                 Needed::Reference(id) => {
-                    (self.reference(&id), format!("the standard text of {id}").into())
+                    (self.reference(&id), format!("the standard text of {id}"))
                 }
             };
             let users = &mut self.texts[at].users;

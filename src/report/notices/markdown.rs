@@ -65,9 +65,10 @@ fn escaped(text: &str) -> String {
                 '<' => escaped.push_str("&lt;"),
                 '>' => escaped.push_str("&gt;"),
                 '&' => escaped.push_str("&amp;"),
-                ':' | '.' | '@' | '(' if would_link || word.contains("](") => {
+                ':' | '@' | '(' if would_link || word.contains("](") => {
                     escaped.extend(['\\', letter])
                 }
+                '.' if word.contains("www.") => escaped.push_str("\\."),
                 '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '#' => {
                     escaped.extend(['\\', letter])
                 }

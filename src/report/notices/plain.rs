@@ -54,7 +54,7 @@ fn entry(entry: &Entry, out: &mut impl Write) -> io::Result<()> {
     line(&entry.title, out)?;
     for (label, fact) in &entry.facts {
         match printable(&format!("  {label}: {fact}")) {
-            long if long.len() > LONGEST_LINE => {
+            long if long.len() > LONGEST_LINE && fact.contains(' ') => {
                 wrapped(&long, "    ").iter().try_for_each(|each| line(each, out))?
             }
             short => line(&short, out)?,

@@ -47,8 +47,10 @@ fn by_name(package: &Package) -> Option<String> {
             None if source.ends_with(".rpm") => source.into(),
             None => format!("{source} {version}"),
         };
-        let system =
-            qualifier("distro=").map_or("its distribution".into(), |it| it.replace('-', " "));
+        let system = product::distribution(package).unwrap_or("its distribution".into());
+        let number =
+            qualifier("distro=").and_then(|it| Some(format!(" {}", it.rsplit_once('-')?.1)));
+        let system = system + &number.unwrap_or_default();
         return Some(format!("the source package {source} of {system}"));
     }
     let index =

@@ -8,7 +8,7 @@ use super::cleaning;
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
 use crate::detect::{Finding, Kind};
-use crate::inventory::{LegalFile, Located, asks_only_for_credit};
+use crate::inventory::{LegalFile, Located, altered, asks_only_for_credit};
 use crate::report::component::Component;
 use crate::report::product;
 use crate::role::FileRole;
@@ -18,7 +18,7 @@ use crate::store::Location;
 pub enum Needed<'a> {
     Found {
         body: Cow<'a, str>,
-        origin: Cow<'a, str>,
+        origin: &'a str,
     },
     /// SPDX's text, by its identifier.
     Reference(String),
@@ -29,6 +29,8 @@ pub struct Selection<'a> {
     pub texts: Vec<Needed<'a>>,
     /// The files that are printed whole.
     files: HashMap<&'a Location, &'a LegalFile>,
+    /// One of them is a distribution's statement of the package's terms.
+    has_statement: bool,
     /// The terms that are printed, by `cleaning::terms_key`.
     terms: HashSet<String>,
 }
@@ -50,51 +52,46 @@ pub fn of<'a>(
         .filter(|file| in_files.get(&*file.path).is_none_or(|it| is_needed(it, &declined)));
     let (notices, files): (Vec<_>, Vec<_>) = files.partition(|file| file.is_notice);
 
-    let mut selection = Selection::default();
+    let has_statement =
+        component.scope() == Scope::System && files.iter().any(|it| it.path.name() == "copyright");
+    let mut selection = Selection { has_statement, ..Selection::default() };
     selection.files.extend(files.iter().chain(&notices).map(|&file| (&*file.path, file)));
     selection.texts.extend(files.iter().map(|file| whole(file)));
     let common = || component.packages().flat_map(|package| &package.common_texts);
-    selection.texts.extend(common().map(|it| Needed::Found {
-        body: it.text.as_str().into(),
-        origin: it.path.as_str().into(),
-    }));
+    selection.texts.extend(
+        common().map(|it| Needed::Found { body: it.text.as_str().into(), origin: &it.path }),
+    );
 
     let is_common = |term: &Term| common().flat_map(|it| &it.license).any(|it| names(it, term));
     // A distribution's own statement quotes every licence but the long ones, which it points to.
     let is_quoted = |term: &Term| {
-        component.scope() == Scope::System
-            && files.iter().any(|file| file.path.name() == "copyright")
-            && (term.exception.is_some() && is_common(term)
+        has_statement
+            && (is_common(term)
                 || !facts::category(&term.id).is_some_and(facts::Category::is_copyleft))
     };
     let terms = component.chosen_license().into_iter().chain(parts).flat_map(Expr::terms);
-    selection.add_missing(
-        terms.filter(|term| !is_quoted(term) && !(is_common(term) && term.exception.is_none())),
-        evidence,
-    );
+    selection.add_missing(terms.filter(|term| !is_quoted(term)), evidence);
     selection.texts.extend(notices.iter().map(|file| whole(file)));
     selection
 }
 
-/// The texts for statements in the project's own files.
-pub fn of_code<'a>(found: &[&'a Located]) -> Vec<Needed<'a>> {
+/// The texts for statements of one licence in the project's own files.
+pub fn of_code<'a>(license: &Expr, found: &[&'a Located]) -> Vec<Needed<'a>> {
     let mut selection = Selection::default();
-    let license = found.first().map(|first| {
-        if first.finding.is_modified() { &first.finding.license } else { first.judged() }
-    });
-    selection.add_missing(license.into_iter().flat_map(Expr::terms), found);
+    selection.add_missing(altered::restored(license).terms().into_iter(), found);
     selection.texts
 }
 
 /// A clarification settles a package's licence. The code that it bundles still asks for credit.
 pub fn licenses_of_parts(component: &Component, evidence: &[&Located]) -> Option<Expr> {
     let stated = component.license.as_ref().filter(|_| product::is_clarified(component))?;
-    let of_parts = evidence.iter().filter(|found| {
-        found.governs()
-            && found.finding.kind != Kind::Manifest
-            && (!found.is_own && asks_only_for_credit(&found.finding.license)
-                || is_quoted_in_full(&found.finding) && !found.is_own)
-    });
+    // A remark that names a stricter licence is what clarifications most often correct.
+    let is_notice = |finding: &Finding| match finding.kind {
+        Kind::Manifest | Kind::Notice => asks_only_for_credit(&finding.license),
+        _ => true,
+    };
+    let of_parts =
+        evidence.iter().filter(|it| it.governs() && !it.is_own && is_notice(&it.finding));
     let further = of_parts.map(|found| &found.finding.license);
     Expr::all(
         further.filter(|license| !license.terms().iter().any(|term| names(stated, term))).cloned(),
@@ -102,8 +99,10 @@ pub fn licenses_of_parts(component: &Component, evidence: &[&Located]) -> Option
 }
 
 impl<'a> Selection<'a> {
-    pub fn is_in_printed_notices(&self, found: &Located) -> bool {
-        found.role == FileRole::Notices && self.files.contains_key(&*found.path)
+    /// A file of notices says itself which of its many holders goes with what. A distribution's speaks for all files.
+    pub fn credits(&self, found: &Located) -> bool {
+        self.has_statement
+            || found.role == FileRole::Notices && self.files.contains_key(&*found.path)
     }
 
     /// Adds each wording of these licences that no printed file has, or else the standard text.
@@ -132,14 +131,10 @@ impl<'a> Selection<'a> {
                 // A manifest's field only names the terms of the files beside it.
                 let is_name = found.finding.kind == Kind::Manifest
                     && (!self.files.is_empty() || id != ids::UNKNOWN);
-                if !is_name && self.terms.insert(cleaning::terms_key(&found.finding.excerpt)) {
-                    let origin = if found.package.is_some() {
-                        found.path.name()
-                    } else {
-                        "as the code has it"
-                    };
-                    let body = cleaning::excerpt(&found.finding.excerpt).into();
-                    self.texts.push(Needed::Found { body, origin: origin.into() });
+                let body = (!is_name).then(|| cleaning::excerpt(found));
+                if let Some(body) = body.filter(|it| self.terms.insert(cleaning::terms_key(it))) {
+                    let name = if found.package.is_some() { found.path.name() } else { "the code" };
+                    self.texts.push(Needed::Found { body: body.into(), origin: name });
                 }
             }
         }
@@ -152,7 +147,7 @@ fn text_ids(term: &Term) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn whole(file: &LegalFile) -> Needed<'_> {
-    Needed::Found { body: cleaning::file(&file.text), origin: file.path.name().into() }
+    Needed::Found { body: cleaning::file(&file.text), origin: file.path.name() }
 }
 
 fn names(license: &Expr, term: &Term) -> bool {
@@ -167,18 +162,12 @@ fn declined<'a>(component: &'a Component, parts: Option<&Expr>) -> HashSet<&'a s
     offered.filter(|id| !taken.contains(id)).collect()
 }
 
-/// A file is left out if all that it holds is test data, is cut short, or is a side of a choice that was not taken.
+/// A file is left out if all that it holds is test data, or a side of a choice that was not taken.
 fn is_needed(findings: &[&Located], declined: &HashSet<&str>) -> bool {
     findings.iter().any(|found| {
-        let finding = &found.finding;
         let is_declined =
-            finding.license.terms().iter().all(|term| declined.contains(term.text_id()));
-        found.role == FileRole::Notices
-            || found.role != FileRole::TestData
-                && !is_declined
-                && (!finding.truncated
-                    || finding.is_modified()
-                    || !finding.holders.is_empty() && findings.len() > 1)
+            found.finding.license.terms().iter().all(|term| declined.contains(term.text_id()));
+        found.role == FileRole::Notices || found.role != FileRole::TestData && !is_declined
     })
 }
 

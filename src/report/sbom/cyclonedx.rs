@@ -69,13 +69,13 @@ fn metadata(sbom: &Sbom) -> Value {
     let texts = CustomTexts::new(declared, &sbom.evidence, &[]);
     json!({
         "timestamp": sbom.created,
-        "lifecycles": [{"phase": "pre-build"}],
+        "lifecycles": [{"phase": if sbom.is_of_image() { "post-build" } else { "pre-build" }}],
         "tools": {"components": [{"type": "application", "name": TOOL, "version": TOOL_VERSION}]},
         "authors": Vec::from_iter(named(sbom.audit.author.as_deref())),
         "supplier": named(project.supplier.as_deref()),
         "properties": [property(("licit:policy", product::policy_name(sbom.audit).into())), property(("licit:audit", sbom.comment()))],
         "component": {
-            "type": "application",
+            "type": if sbom.is_of_image() { "container" } else { "application" },
             "bom-ref": ROOT,
             "name": sbom.name,
             "version": project.version,
@@ -120,7 +120,7 @@ fn component(sbom: &Sbom, at: usize) -> Value {
         "name": name(component),
         "version": component.version(),
         "purl": component.purl(),
-        "supplier": named(supplier(component)),
+        "supplier": named(supplier(component).as_deref()),
         "scope": match component.scope() {
             Scope::Runtime | Scope::System => Some("required"),
             Scope::Optional => Some("optional"),

@@ -46,7 +46,7 @@ impl<'a> CustomTexts<'a> {
                 // A manifest only names a licence; the terms are in the files that come with it.
                 let is_name = finding.kind == Kind::Manifest;
                 let files = component.legal_files().filter(|file| match found.role {
-                    FileRole::Notices if !is_name => false,
+                    FileRole::Notices => false,
                     _ => file.path == *path || is_name && !file.is_notice,
                 });
                 let mut wordings: Vec<_> = files.map(|file| file.text.trim()).collect();

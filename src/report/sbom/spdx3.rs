@@ -136,7 +136,7 @@ impl Graph<'_> {
         let fields = json!({
             "name": sbom.name,
             "software_packageVersion": project.version,
-            "software_primaryPurpose": "application",
+            "software_primaryPurpose": if sbom.is_of_image() { "container" } else { "application" },
             "software_copyrightText": copyright_text(&sbom.evidence),
             "suppliedBy": project.supplier.as_ref().map(|name| self.agent("Organization", name)),
         });
@@ -195,7 +195,7 @@ impl Graph<'_> {
             "software_homePage": homepage(component),
             "software_sourceInfo": source_information(component),
             "software_copyrightText": copyright_text(&product::shipped_evidence(component)),
-            "suppliedBy": supplier(component).map(|name| self.agent("Organization", name)),
+            "suppliedBy": supplier(component).map(|name| self.agent("Organization", &name)),
             "verifiedUsing": hashes.collect::<Value>(),
             "comment": comment(component),
         });
@@ -231,7 +231,7 @@ impl Graph<'_> {
 
     fn add_document(&mut self) {
         let data_license = self.license(Some(&Expr::of("CC0-1.0")));
-        let fields = json!({"software_sbomType": ["source"], "rootElement": [self.iri(ROOT)], "element": self.ids});
+        let fields = json!({"software_sbomType": [if self.sbom.is_of_image() { "analyzed" } else { "source" }], "rootElement": [self.iri(ROOT)], "element": self.ids});
         let bill = self.add("software_Sbom", "SPDXRef-SBOM", fields);
         let fields = json!({
             "name": self.sbom.name,

@@ -3,11 +3,13 @@
 use super::{dependency, install, project, tag};
 use crate::sandbox::{Sandbox, license_text};
 
-const FORMATS: [(&str, &str); 10] = [
+const FORMATS: [(&str, &str); 12] = [
     ("cyclonedx", "sbom.json"),
     ("spdx", "spdx.json"),
     ("spdx3", "spdx3.json"),
     ("notices", "NOTICES.txt"),
+    ("notices-markdown", "NOTICES.md"),
+    ("notices-html", "NOTICES.html"),
     ("html", "review.html"),
     ("markdown", "summary.md"),
     ("json", "report.json"),

@@ -94,7 +94,7 @@ fn an_export_reads_back_with_the_same_packages_and_decisions() {
     };
     let original = rows(&sandbox.audit(&["app"]));
     assert_eq!(original.len(), 5);
-    for format in ["cyclonedx", "spdx"] {
+    for format in ["cyclonedx", "spdx", "spdx3"] {
         sandbox.run(&["audit", "app", "--format", format, "--output", "export.json"]);
         assert_eq!(rows(&sandbox.audit(&["export.json"])), original, "{format}");
     }

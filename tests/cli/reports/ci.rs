@@ -78,3 +78,11 @@ fn a_clean_audit_gives_empty_lists() {
     assert_eq!(document(&sandbox, "gitlab", &[]), json!([]));
     assert_eq!(document(&sandbox, "sarif", &[])["runs"][0]["results"], json!([]));
 }
+
+#[test]
+fn a_brace_in_a_sarif_message_is_no_placeholder() {
+    let manifest = r#"{"dependencies": {"slugger": "1"}}"#;
+    let log = document(&Sandbox::with(&[("{0}/package.json", manifest)]), "sarif", &[]);
+    let message = log["runs"][0]["results"][0]["message"]["text"].as_str().unwrap();
+    assert!(message.contains("{{0}}/"), "{message}");
+}

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use super::{document, items, report, shop};
+use super::{
+    SBOMS, clarify_kit, document, items, mit, mit_with_rider, report, shop, tag, with_kit,
+};
 use crate::sandbox::Sandbox;
 
 fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
@@ -156,7 +158,7 @@ fn an_export_audits_like_its_project() {
     };
     let direct = packages(".");
     let export = sandbox.home().join("export.json");
-    for format in ["spdx", "cyclonedx"] {
+    for format in SBOMS {
         sandbox.write(&export, report(&sandbox, format, &[]));
         assert_eq!(packages(export.to_str().unwrap()), direct, "{format}");
     }
@@ -180,4 +182,117 @@ fn the_audited_folder_names_the_root_and_does_not_choose_its_own_licence() {
     let run = sandbox.run(&["audit", "part", "--format", "cyclonedx"]);
     let root = &serde_json::from_str::<Value>(&run.stdout).unwrap()["metadata"]["component"];
     assert_eq!((run.code, &root["name"], &root["version"]), (1, &json!("part"), &json!("2.0.0")));
+}
+
+const RIDER: &str = "The Software may not be used in a commercial product.";
+
+/// The exit codes of an audit, and of the audit of each SBOM that it writes.
+fn exits(sandbox: &Sandbox) -> (i32, [i32; 3]) {
+    let export = sandbox.home().join("export.json");
+    let again = SBOMS.map(|format| {
+        sandbox.write(&export, report(sandbox, format, &[]));
+        sandbox.run(&["audit", export.to_str().unwrap()]).code
+    });
+    (sandbox.run(&["audit"]).code, again)
+}
+
+#[test]
+fn an_sbom_fails_where_its_audit_failed_on_a_licence() {
+    let altered = mit_with_rider(RIDER);
+    let of_many: Vec<_> = (0..400).map(|at| tag(&format!("LicenseRef-terms{at}"))).collect();
+    for (path, text) in [
+        ("src/a.c", tag("GPL-2.0-only")),
+        ("src/a.c", of_many.concat() + &tag("SSPL-1.0")),
+        ("lib/LICENSE", altered.clone()),
+        ("node_modules/kit/LICENSE", altered),
+        ("node_modules/kit/lib/a.js", tag("AGPL-3.0-only")),
+    ] {
+        let sandbox = with_kit(r#""license": "MIT""#, &[]);
+        assert_eq!(exits(sandbox.write(path, text)), (1, [1; 3]), "{path}");
+    }
+}
+
+#[test]
+fn an_sbom_passes_where_nothing_denied_ships() {
+    let sandbox = with_kit(r#""license": "MIT""#, &[("LICENSE", &mit_with_rider(RIDER))]);
+    clarify_kit(&sandbox, "MIT");
+    let policy = sandbox.read("policy.yaml") + "paths: [{glob: 'tools/**', scope: dev}]\n";
+    sandbox.write("policy.yaml", policy).write("tools/a.c", tag("GPL-2.0-only"));
+    sandbox.write("src/b.c", tag("MIT OR GPL-2.0-only"));
+    sandbox.write("CHANGELOG.md", "It is no longer licensed under the GPL version 3.\n");
+    assert_eq!(exits(&sandbox), (0, [0; 3]));
+}
+
+#[test]
+fn an_altered_licence_has_a_name_of_its_own_and_its_text() {
+    let concluded = |files: &[(&str, &str)]| {
+        let sandbox = with_kit(r#""license": "MIT""#, files);
+        SBOMS.iter().for_each(|format| {
+            assert!(report(&sandbox, format, &[]).contains("THE SOFTWARE IS"), "{format}")
+        });
+        let bom = document(&sandbox, "spdx", &[]);
+        let (kit, text) = (named(&bom["packages"], "kit"), &bom["hasExtractedLicensingInfos"][0]);
+        assert!(text["extractedText"].as_str().unwrap().contains(RIDER));
+        assert_eq!(kit["licenseDeclared"], "MIT");
+        kit["licenseConcluded"]
+            .as_str()
+            .unwrap()
+            .replace(text["licenseId"].as_str().unwrap(), "ALTERED")
+    };
+    let altered = mit_with_rider(RIDER);
+    assert_eq!(concluded(&[("LICENSE", &altered), ("a.js", &tag("MIT"))]), "ALTERED");
+    assert_eq!(
+        concluded(&[("LICENSE", &mit("Bo Example")), ("lib/x/LICENSE", &altered)]),
+        "MIT AND ALTERED"
+    );
+}
+
+#[test]
+fn the_project_is_the_root_and_an_index_is_no_download() {
+    let lock = r#"version = 1
+        [[package]]
+        name = "my-shop"
+        version = "0.1.0"
+        source = { editable = "." }
+        dependencies = [{ name = "slugger" }, { name = "bare" }]
+        [[package]]
+        name = "slugger"
+        version = "1.4.0"
+        source = { registry = "https://index.example.com/simple" }
+        sdist = { url = "https://files.example.com/slugger-1.4.0.tar.gz" }
+        [[package]]
+        name = "bare"
+        version = "1.0"
+        source = { registry = "https://index.example.com/simple" }"#;
+    let sandbox =
+        Sandbox::with(&[("uv.lock", lock), ("pyproject.toml", "[project]\nname = \"My_Shop\"\n")]);
+    let bom = document(&sandbox, "spdx", &["--project-name", "Shop"]);
+    let rows: Vec<_> = items(&bom["packages"])
+        .iter()
+        .map(|it| json!([it["name"], it["downloadLocation"]]))
+        .collect();
+    let slugger = ["slugger", "https://files.example.com/slugger-1.4.0.tar.gz"];
+    assert_eq!(json!(rows), json!([["Shop", "NOASSERTION"], slugger, ["bare", "NOASSERTION"]]));
+    let from_root =
+        items(&bom["relationships"]).iter().filter(|it| it["spdxElementId"] == "SPDXRef-Project");
+    assert_eq!(from_root.count(), 2);
+}
+
+#[test]
+fn a_suppliers_spdx_3_may_give_licences_by_address_and_in_sets() {
+    let listed = |id: &str| format!("https://spdx.org/licenses/{id}");
+    let package = |id: &str| json!({"type": "software_Package", "spdxId": id, "name": id, "software_packageVersion": "1"});
+    let under = |from: &str, to: &str| json!({"type": "Relationship", "from": from, "relationshipType": "hasConcludedLicense", "to": [to]});
+    let graph = json!([
+        package("a"), package("b"), package("c"),
+        {"type": "expandedlicensing_DisjunctiveLicenseSet", "spdxId": "set", "expandedlicensing_member": [listed("MIT"), listed("ISC")]},
+        under("a", &listed("GPL-3.0-only")), under("b", "set"), under("c", "elsewhere"),
+    ]);
+    let bom =
+        json!({"@context": "https://spdx.org/rdf/3.0.1/spdx-context.jsonld", "@graph": graph});
+    let report = Sandbox::with(&[("bom.json", &bom.to_string())]).audit(&["bom.json"]);
+    assert_eq!(
+        report.column("packages", "license"),
+        ["GPL-3.0-only", "MIT OR ISC", "LicenseRef-licit-unknown"]
+    );
 }

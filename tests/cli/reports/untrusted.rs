@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{FORMATS, document, report};
+use super::{FORMATS, document, report, with_kit};
 use crate::sandbox::{Sandbox, license_text};
 
 /// A project whose one package has this name, a denied licence and a password in its address.
@@ -20,7 +20,16 @@ fn with_package(name: &str) -> Sandbox {
 #[test]
 fn escapes_and_direction_marks_reach_no_text_format() {
     let sandbox = with_package("red\u{1b}[31m\u{9b}2J\u{202e}back\rover");
-    for format in ["table", "markdown", "csv", "github", "notices", "html"] {
+    for format in [
+        "table",
+        "markdown",
+        "csv",
+        "github",
+        "notices",
+        "notices-markdown",
+        "notices-html",
+        "html",
+    ] {
         let report = report(&sandbox, format, &[]);
         assert!(report.contains("back"), "{format}");
         assert!(!report.contains(['\u{1b}', '\u{9b}', '\u{202e}', '\r']), "{format}");
@@ -116,4 +125,23 @@ fn html_cannot_be_closed_from_inside() {
     let page = report(&with_package("</script><!--<img src=x>"), "html", &[]);
     assert_eq!(page.matches("</script>").count(), 2);
     assert!(!page.contains("<img") && !page.contains("<!--"));
+}
+
+#[test]
+fn notices_hold_no_markup_from_a_name_or_a_text() {
+    let text = format!("{}\n```\n</pre><script>x</script>", license_text("MIT"));
+    let fields = r#""license": "MIT", "author": "[a]*b* &amp;", "homepage": "javascript:alert(1)""#;
+    let sandbox = with_kit(fields, &[("LICENSE", &text)]);
+    let page = report(&sandbox, "notices-html", &["--project-name", "</title><img>"]);
+    assert!(
+        page.contains("&lt;/pre&gt;&lt;script&gt;") && page.contains("*b* &amp;amp;"),
+        "{page}"
+    );
+    assert!(["<script", "<img", "javascript:"].iter().all(|it| !page.contains(it)), "{page}");
+    let markdown = report(&sandbox, "notices-markdown", &[]);
+    assert!(markdown.contains(r"- By: \[a\]\*b\* &amp;amp;"), "{markdown}");
+    assert!(
+        markdown.contains("````text\n") && markdown.contains("</script>\n````\n"),
+        "{markdown}"
+    );
 }
