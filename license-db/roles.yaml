@@ -22,6 +22,11 @@ words:
      depcomp, compile, missing, ylwrap, test-driver, ar-lib, config.rpath]
   # The start of a name. Only a program reads a command line, so a bundled library has no use for these.
   side_programs: [getopt]
+  # A whole name. The file says where the code in its folder comes from.
+  provenance:
+    [README.chromium, README.fuchsia, README.android, README.google, README.v8, README.skia, README.webrtc, README.libvpx,
+     README.pdfium, README.crashpad, README.openssl, README.vendor, README.third_party, README.version, README.upstream,
+     METADATA, moz.yaml]
 
 extensions:
   # A name with no extension, or one that is not in lower case, may be a document too.
@@ -34,6 +39,10 @@ extensions:
   code:
     [c, cc, cjs, cpp, cs, css, cts, dart, ejs, erb, ex, go, h, hbs, hpp, java, jinja, js, jsx, kt, license, lua, mjs, mts, php, pl, pm, proto, ps1,
      py, pyi, rb, rs, scala, scss, sh, sql, svg, swift, toml, ts, tsx, vue, xml, yaml, yml]
+  # A library may come as one file of these kinds.
+  library: [c, cc, cpp, cxx, h, hh, hpp, hxx, inl, m, mm, js, mjs, cjs, css, scss, ts, py, lua, rb, php, pm, go, rs, java, kt, swift, cs, zig]
+  header: [h, hh, hpp, hxx]
+  font: [ttf, otf, ttc, woff, woff2, eot]
   tooling: [m4, am, ac, cmake, mk, guess, sub, bazel, bzl, gradle]
 
 folders:
@@ -52,3 +61,13 @@ folders:
   tooling: [build-aux, build_aux, build_tools, build-tools, m4, cmake, meson, packaging, .github, .circleci, ci]
   # These count below the licence file of a library that a dependency bundles, or below its `src`.
   side_programs: [contrib, extra, extras, programs, scripts, tools]
+  # What lies right below one of these is a vendored component, unless the project holds it.
+  third_party: [third_party, third-party, thirdparty, 3rdparty, 3rd_party, 3rd-party, _third_party, vendored, _vendor, _vendored]
+  # These may also be about a product's vendors or interfaces, so a licence statement must bear it out.
+  vendoring: [vendor, vendors, external, externals, extern, _extern, deps, dependencies, bundled, subprojects, submodules]
+  # These hold the project's own libraries as often as other people's.
+  libraries: [lib, libs, libraries, ext, contrib]
+  # These are parts of a library, and never its name.
+  layout: [src, source, sources, include, inc, lib, dist, js, css, javascript, javascripts, stylesheets, assets, fonts, c, cpp]
+  # Beside vendored components, these hold what the project adds to them.
+  glue: [patches, cmake, licenses, licences, scripts, tools, build, bin, config, tests, test, docs, doc]

@@ -6,7 +6,7 @@ mod own_files;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::inventory::{self, Project};
+use crate::inventory::{self, Declarations, Project};
 use crate::narrowing::Narrowing;
 use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
 use crate::store::{
@@ -55,6 +55,7 @@ pub fn run(
             baseline.set_aside(file, &mut audit);
         }
         if request.is_gate {
+            policy::fold_by_component(&mut audit);
             let path = request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
             policy::warn_if_nothing_was_read(&request.policy, &mut audit, &path);
         }
@@ -177,7 +178,9 @@ impl Run<'_> {
         };
         let excludes =
             |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
-        let mut inventory = inventory::build(tree, &self.request.narrowing, &excludes);
+        let about = |path: &Location| policy.declaration_about(self.places, path);
+        let declarations = Declarations { all: &policy.declarations(), about: &about };
+        let mut inventory = inventory::build(tree, &self.request.narrowing, &excludes, declarations);
         inventory::apply_layers(&mut inventory, tree, &scan.layers, &excludes);
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));

@@ -19,6 +19,7 @@ pub mod manifest;
 mod matched;
 mod notice;
 mod passage;
+pub mod release;
 mod resolve;
 mod reuse;
 mod section;

@@ -7,6 +7,7 @@
 mod annotations;
 mod assemble;
 mod bundled;
+mod components;
 mod contents;
 mod coverage;
 mod declared;
@@ -40,6 +41,7 @@ use foldhash::{HashMap, HashSet};
 use regex::Regex;
 
 use self::assemble::Assembly;
+pub use self::components::{Declaration, Declarations, refresh as refresh_components};
 use self::contents::Contents;
 pub use self::declared::{project, subjects};
 use self::examine::Examination;
@@ -72,6 +74,7 @@ pub fn needs_text(path: &Location, named: bool, start: &[u8]) -> bool {
         || contents::is_legal_file(path)
         || contents::is_bundled_sbom(path)
         || manifest::is_manifest(path)
+        || components::is_provenance_record(path)
         || path.name() == coverage::SUBMODULES
         || named && sbom::may_be(path, start)
 }
@@ -91,7 +94,7 @@ pub fn projects(tree: Tree) -> Vec<LocationBuf> {
     tree.roots.all().filter(is_project).cloned().collect()
 }
 
-pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory {
+pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes, declarations: Declarations) -> Inventory {
     let roots = tree.roots;
     let projects = projects(tree);
     let tree = Tree { projects: &projects, ..tree };
@@ -189,6 +192,9 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
     adopt_evidence(&mut inventory);
     annotations::apply(&mut inventory.findings, roots);
     declared::apply(tree, &installed.in_dependency, &mut inventory.findings);
+    let own = tree.files.iter().zip(&installed.in_dependency).zip(&holds_packages);
+    let own = own.filter(|((file, in_dependency), holds)| !**in_dependency && !**holds && !is_bookkeeping(&file.path));
+    components::add(&mut inventory, tree, own.map(|((file, _), _)| file).collect(), declarations);
     let reaches = reaches.into_iter().map(|(lock, first, reach)| (&locks[lock], first, reach));
     narrow::apply(&mut inventory, &reaches.collect::<Vec<_>>(), narrowing);
     inventory

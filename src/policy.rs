@@ -5,6 +5,7 @@ mod ban;
 mod baseline;
 mod clarify;
 mod complaint;
+mod components;
 mod decide;
 mod dismiss;
 mod fold;
@@ -30,6 +31,7 @@ use std::sync::Arc;
 pub use accepted::{Accepted, set_aside};
 pub use baseline::Baseline;
 pub use clarify::evidence_hash;
+pub use components::fold_by_component;
 pub use judge::{judge, rule_on, warn_if_nothing_was_read};
 pub use lists::sorted;
 pub use load::{DEFAULT_FILE, PRESETS};
@@ -71,6 +73,7 @@ pub struct Policy {
     clarifications: Vec<clarify::Clarification>,
     dismissals: Vec<dismiss::Dismissal>,
     bans: Vec<ban::Ban>,
+    components: Vec<components::Declared>,
     /// Things to say in every report about how it was chosen.
     pub notes: Vec<String>,
 }

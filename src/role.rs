@@ -133,12 +133,28 @@ pub fn is_side_program(path: &str) -> bool {
         || words::SIDE_PROGRAMS.iter().any(|start| name.starts_with(start))
 }
 
-/// Whether the file holds rows of separated values.
-pub fn is_table(path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| is_in(extensions::TABLE, extension))
+pub fn is_code(name: &str) -> bool {
+    has_extension(extensions::LIBRARY, name)
 }
 
-fn is_in(list: &[&str], word: &str) -> bool {
+pub fn is_header(name: &str) -> bool {
+    has_extension(extensions::HEADER, name)
+}
+
+pub fn is_font(name: &str) -> bool {
+    has_extension(extensions::FONT, name)
+}
+
+/// Whether the file holds rows of separated values.
+pub fn is_table(path: &str) -> bool {
+    has_extension(extensions::TABLE, path)
+}
+
+fn has_extension(list: &[&str], path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, extension)| is_in(list, extension))
+}
+
+pub fn is_in(list: &[&str], word: &str) -> bool {
     list.iter().any(|known| known.eq_ignore_ascii_case(word))
 }
 

@@ -16,6 +16,7 @@ pub use self::revision::scan_revision;
 pub use self::roots::Roots;
 use self::scanner::FileScanner;
 pub use self::tree::Tree;
+use crate::detect::release::StatedRelease;
 use crate::detect::{Detector, Finding};
 use crate::ecosystem::model::LockFormat;
 use crate::ecosystem::{Ecosystem, LockFragment};
@@ -76,6 +77,8 @@ pub struct File {
     pub named: bool,
     pub findings: Vec<Arc<Finding>>,
     pub lock_fragments: Vec<LockFragment>,
+    /// The name and version that its code gives itself.
+    pub release: Option<Box<StatedRelease>>,
     /// The decoded text, where `keep_text` asked for it.
     pub text: Option<String>,
     /// For a binary file: what reads the list of packages in it, which is then its text.

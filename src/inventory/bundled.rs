@@ -1,7 +1,7 @@
-//! What a package bundles in binary form: the components in its own SBOMs, and the libraries that nothing accounts for.
+//! What a package bundles: vendored components, those in its own SBOMs, and the libraries that nothing accounts for.
 
 use super::contents::Contents;
-use super::{Inventory, sbom};
+use super::{Inventory, components, sbom};
 use crate::problem::Ground;
 use crate::rule::Rule;
 use crate::scope::Scope;
@@ -11,6 +11,7 @@ const MOST_NAMES_SHOWN: usize = 5;
 
 /// Adds the components as packages that `owner` brings in.
 pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
+    components::add_bundled(inventory, owner, contents);
     let first = inventory.packages.len();
     let unread: Vec<_> = contents
         .sboms

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::components::{self, Bundled};
 use super::{LegalFile, Located, declared, weigh};
 use crate::db::expr::Expr;
 use crate::db::ids;
@@ -33,6 +34,7 @@ pub struct Contents {
     pub sboms: Vec<(LocationBuf, String)>,
     /// The names of the libraries that it bundles in binary form.
     pub libraries: Vec<String>,
+    pub components: Vec<Bundled>,
 }
 
 /// An archive or a folder in a cache.
@@ -76,6 +78,15 @@ fn lies_at_top(path: &Location, top: &Location) -> bool {
 impl Contents {
     /// `files` are all the files of one copy.
     pub fn of(ecosystem: &'static dyn Ecosystem, files: &[&File]) -> Self {
+        let mut contents = Self::weighed(ecosystem, files);
+        let top = contents.manifest_path.as_deref().map(ecosystem.conventions().top_folder);
+        let name = contents.manifest.name.as_deref();
+        contents.components = components::in_dependency(ecosystem, name, top.as_deref(), files);
+        contents
+    }
+
+    /// The same, without a search for the components inside it.
+    pub fn weighed(ecosystem: &'static dyn Ecosystem, files: &[&File]) -> Self {
         let mut contents = Self::default();
         let manifests = files
             .iter()

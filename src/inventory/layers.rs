@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Excludes, Inventory, Located};
+use super::{Declarations, Excludes, Inventory, Located};
 use crate::db::expr::Expr;
 use crate::narrowing::Narrowing;
 use crate::scope::Scope;
@@ -27,7 +27,7 @@ pub fn apply(inventory: &mut Inventory, tree: Tree, layers: &[Layer], excludes: 
     let mut first_listed: HashMap<(LocationBuf, String), Arc<str>> = HashMap::default();
     for layer in layers.iter().filter(|layer| !layer.removed.is_empty()) {
         let before = Tree { files: &layer.removed, skipped: &[], ..tree };
-        let removed = super::build(before, &Narrowing::default(), excludes);
+        let removed = super::build(before, &Narrowing::default(), excludes, Declarations::NONE);
         for package in removed.packages.iter().filter(|it| it.scope == Scope::System) {
             first_listed
                 .entry((package.path.clone(), package.label()))

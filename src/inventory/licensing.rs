@@ -103,7 +103,7 @@ pub fn problems(inventory: &Inventory, at: usize) -> Vec<Problem> {
     }
 }
 
-fn settle(package: &mut Package) {
+pub fn settle(package: &mut Package) {
     let stated = stated(package, package.first_copy_findings);
     let further = beyond(stated.as_ref(), &mut package.evidence);
     let is_new = |locked: &&Expr| {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use serde::Serialize;
 
 use super::layers::Leftover;
@@ -56,6 +57,10 @@ pub struct Inventory {
     pub excluded: Vec<LocationBuf>,
     /// What later layers of an image have deleted or replaced.
     pub leftovers: Vec<Leftover>,
+    /// The files of the project's vendored components.
+    pub component_files: HashSet<LocationBuf>,
+    /// The positions of the policy's `components` that match no file.
+    pub unmatched_declarations: Vec<usize>,
     /// The error, if `--member` names none.
     pub unknown_member: Option<String>,
 }
@@ -129,12 +134,18 @@ pub enum FoundIn {
     /// An installed or vendored copy that no lockfile lists.
     Copy,
     Sbom,
+    /// Third-party code among the project's own files.
+    Component,
+    /// The same among a dependency's files.
+    Bundled,
 }
 
 #[derive(Clone, Debug)]
 pub struct Package {
     pub ecosystem: &'static dyn Ecosystem,
     pub name: Option<String>,
+    /// Only the name of its folder or file says what it is called.
+    pub is_name_guessed: bool,
     pub version: Option<String>,
     pub purl: Option<String>,
     pub path: LocationBuf,
@@ -187,6 +198,7 @@ impl Package {
         Self {
             ecosystem,
             name: None,
+            is_name_guessed: false,
             version: None,
             purl: None,
             path: path.to_owned(),
@@ -225,6 +237,16 @@ impl Package {
 
     pub fn is_locked(&self) -> bool {
         self.found_in == FoundIn::Lockfile
+    }
+
+    /// Whether it is a vendored component, of the project or of a dependency.
+    pub fn is_vendored(&self) -> bool {
+        matches!(self.found_in, FoundIn::Component | FoundIn::Bundled)
+    }
+
+    /// Whether its findings raise violations at their own files, as the project's do.
+    pub fn is_judged_by_file(&self) -> bool {
+        self.first_party || self.found_in == FoundIn::Component
     }
 
     pub fn is_fragment(&self) -> bool {

@@ -57,7 +57,7 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
         dropped.extend((!is_kept).then_some(&lock.path));
     }
     for (at, package) in
-        inventory.packages.iter().enumerate().filter(|(_, it)| it.found_in == FoundIn::Sbom)
+        inventory.packages.iter().enumerate().filter(|(_, it)| matches!(it.found_in, FoundIn::Sbom | FoundIn::Bundled))
     {
         keeps[at] &= package.parent.is_none_or(|parent| keeps[parent]);
     }

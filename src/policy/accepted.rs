@@ -38,7 +38,7 @@ impl Accepted {
     fn of(violation: &Violation, audit: &Audit) -> Self {
         Self {
             path: audit.repository_paths.of(&violation.path),
-            package: violation.package.and_then(|at| audit.inventory.packages[at].purl.clone()),
+            package: violation.identifying_purl(audit).cloned(),
             rule: violation.rule.name().into(),
             license: violation.license.as_ref().map(ToString::to_string),
             detail: None,

@@ -8,7 +8,7 @@ use super::identity::words_digest;
 use super::target::{PackageName, Target};
 use super::{Audit, Policy, PolicyLine, Violation};
 use crate::db::expr::Expr;
-use crate::inventory::{LegalFile, Located};
+use crate::inventory::{self, Inventory, LegalFile, Located};
 use crate::problem::Problem;
 use crate::rule::Rule;
 
@@ -85,6 +85,9 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Clarified {
         let message = format!("the clarification of {subject} {predicate}");
         clarified.lapsed.extend(origin.raise(policy, Rule::WaiverUnused, message));
     }
+    if policy.clarifications.iter().any(|it| it.target.package.is_none()) {
+        inventory::refresh_components(&mut audit.inventory);
+    }
     clarified
 }
 
@@ -127,9 +130,11 @@ impl Clarification {
 
     fn apply_to_files(&self, audit: &mut Audit) -> Tally {
         let mut tally = Tally::default();
-        for file in audit.inventory.findings.chunk_by_mut(|a, b| a.path == b.path) {
+        let Inventory { findings, packages, .. } = &mut audit.inventory;
+        for file in findings.chunk_by_mut(|a, b| a.path == b.path) {
             let place = audit.places.absolute(&file[0].path);
-            if file[0].package.is_some() || !self.target.covers(None, |glob| glob.matches(&place)) {
+            let is_packaged = file[0].package.is_some_and(|at| !packages[at].is_judged_by_file());
+            if is_packaged || !self.target.covers(None, |glob| glob.matches(&place)) {
                 continue;
             }
             let hash = evidence_hash(file, &[]);

@@ -14,7 +14,7 @@ use crate::rule::Rule;
 impl Violation {
     /// Stays the same when lines move, and however PATH was typed.
     pub fn fingerprint(&self, audit: &Audit) -> String {
-        let package = self.package.and_then(|at| audit.inventory.packages[at].purl.clone());
+        let package = self.identifying_purl(audit).cloned();
         let (path, rule) = (audit.repository_paths.of(&self.path), self.rule.name().into());
         let license = self.license.as_ref().map(ToString::to_string);
         let parts = [Some(path), package, Some(rule), license, self.detail.clone()]
@@ -86,9 +86,9 @@ pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
         // For each key, how many violations have it.
         let mut counts: HashMap<_, u32> = HashMap::with_capacity(file.len());
         for &at in file {
-            let Violation { path, line, package, rule, license, message, detail, .. } =
+            let Violation { path, line, rule, license, message, detail, .. } =
                 &violations[at];
-            let purl = package.and_then(|at| audit.inventory.packages[at].purl.as_ref());
+            let purl = violations[at].identifying_purl(audit);
             // With a licence, the key names the cause. Without, the words do, and the line if no package does.
             let rest = license.is_none().then_some((purl.is_none().then_some(line), message));
             let key = (purl, rule, license, detail);

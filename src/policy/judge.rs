@@ -11,12 +11,12 @@ use super::decide::{self, Assessment, Decider, Owner, Setting};
 use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
 use super::outcome::Alias;
-use super::{Audit, Decision, Policy, Ruling, Violation, ban, dismiss, grounds, waiver};
+use super::{Audit, Decision, Policy, Ruling, Violation, ban, components, dismiss, grounds, waiver};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
 use crate::digest::Algorithm;
-use crate::inventory::{self, Located, Package, Standing};
+use crate::inventory::{self, FoundIn, Located, Package, Standing};
 use crate::parallel;
 use crate::problem::{Ground, Problem};
 use crate::role::{self, FileRole};
@@ -34,7 +34,7 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     let parts = parallel::stretches(findings.len(), |stretch| {
         let mut judge = Judge::new(policy, audit);
         let files = next_file(findings, stretch.start)..next_file(findings, stretch.end);
-        (judge.findings(files, &package_settings), judge.violations)
+        (judge.findings(files, &package_settings, &clarified), judge.violations)
     });
     let (finding_rulings, mut violations): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
     let package_rulings = judge.packages(&package_settings, &clarified);
@@ -42,7 +42,7 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
     judge.leftovers();
     judge.violations.extend(ban::violations(policy, audit, &package_settings));
 
-    violations.extend([judge.violations, clarified.lapsed, of_dismissals]);
+    violations.extend([judge.violations, clarified.lapsed, of_dismissals, components::unused(policy, audit)]);
     let mut violations = parallel::joined(violations);
     identity::drop_repeats(&mut violations, audit);
     (audit.finding_rulings, audit.package_rulings) =
@@ -133,7 +133,11 @@ impl<'a> Judge<'a> {
         let place = self.audit.places.absolute(&package.path);
         let path_entry =
             self.decider.policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
-        let owner = if package.first_party { Owner::Project } else { Owner::Others };
+        let owner = match package.found_in {
+            _ if package.first_party => Owner::Project,
+            FoundIn::Component => self.file_setting(&package.path.as_folder().child("-")).owner,
+            _ => Owner::Others,
+        };
         self.setting_in(package, &package.evidence, self.setting(path_entry, package.scope, owner))
     }
 
@@ -213,14 +217,14 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges a range of the findings that cuts no file.
-    fn findings(&mut self, range: Range<usize>, package_settings: &[Setting]) -> Vec<Ruling> {
+    fn findings(&mut self, range: Range<usize>, package_settings: &[Setting], clarified: &Clarified) -> Vec<Ruling> {
         let inventory = &self.audit.inventory;
         let mut rulings = Vec::with_capacity(range.len());
         for file in inventory.findings[range.clone()].chunk_by(|a, b| a.path == b.path) {
             let has_doubt = file.iter().any(|found| !found.finding.alternatives.is_empty());
             let certain = stated_with_certainty(if has_doubt { file } else { &[] });
             for found in file {
-                let package = found.package.filter(|&at| !inventory.packages[at].first_party);
+                let package = found.package.filter(|at| !inventory.packages[*at].is_judged_by_file() || clarified.packages.contains(at));
                 let setting = match package {
                     Some(at) => {
                         self.setting_in(&inventory.packages[at], [found], package_settings[at])
@@ -264,7 +268,8 @@ impl<'a> Judge<'a> {
     }
 
     fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>, scope: Scope) {
-        let Located { path, finding, role, .. } = &self.audit.inventory.findings[index];
+        let Located { path, finding, role, package, .. } = &self.audit.inventory.findings[index];
+        let package = package.filter(|&at| !self.audit.inventory.packages[at].first_party);
         // A heading in a licence file is no part of a violation's identity, which baselines hold.
         let is_identified = *role != FileRole::License || finding.kind == Kind::VendorBlock;
         let first = self.violations.len();
@@ -280,10 +285,13 @@ impl<'a> Judge<'a> {
                     alias.detail = of_component(&alias.detail);
                 }
             }
+            if let Some(at) = package {
+                complaint.message = format!("{}: {}", self.audit.inventory.packages[at].label(), complaint.message);
+            }
             let raised = self.place(complaint, path, finding.start_line);
             self.add(
                 first,
-                raised.map(|raised| Violation { finding: Some(index), scope, ..raised }),
+                raised.map(|raised| Violation { finding: Some(index), package, scope, ..raised }),
             );
         }
     }
@@ -307,9 +315,12 @@ impl<'a> Judge<'a> {
             let evidence = if is_clarified { &[] } else { package.evidence.as_slice() };
             if !package.first_party {
                 let first = self.violations.len();
-                for (complaint, found) in
-                    self.package_complaints(license, &assessment, evidence, setting)
-                {
+                let mut complaints = self.package_complaints(license, &assessment, evidence, setting);
+                // What a component's files state was raised at those files, or for the dependency around it.
+                if package.is_vendored() {
+                    complaints.retain(|(_, found)| found.is_none() && package.found_in == FoundIn::Component);
+                }
+                for (complaint, found) in complaints {
                     let raised = self.place_at_package(index, complaint, found);
                     self.add(
                         first,

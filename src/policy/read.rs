@@ -4,6 +4,7 @@ use jiff::civil::Date;
 
 use super::ban::Ban;
 use super::clarify::Clarification;
+use super::components::Declared;
 use super::dismiss::Dismissal;
 use super::lists::{self, Listing, Lists};
 use super::place::{PathGlob, Place};
@@ -13,6 +14,7 @@ use super::waiver::Waiver;
 use super::yaml::{self, PolicyError};
 use super::{Decision, PathEntry, Policy, PolicyLine};
 use crate::digest::{Algorithm, Hash};
+use crate::inventory::Declaration;
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
 use crate::syntax::{Field, Node};
@@ -33,6 +35,7 @@ pub const TOP_KEYS: &[&str] = &[
     "clarifications",
     "dismissals",
     "bans",
+    "components",
 ];
 const DECISIONS: [Decision; 3] = [Decision::Allow, Decision::Review, Decision::Deny];
 
@@ -124,6 +127,7 @@ impl PolicyParser {
             .dismissals
             .extend(top.items("dismissals").iter().filter_map(|item| self.dismissal(item)));
         policy.bans.extend(top.items("bans").iter().filter_map(|item| self.ban(item)));
+        policy.components.extend(top.items("components").iter().filter_map(|item| self.component(item)));
         self.errors.sort_by_key(|error| error.line);
         self.errors
     }
@@ -282,6 +286,22 @@ impl PolicyParser {
         let package = self.parse(fields.get("package"), PackageName::parse);
         let reason = self.text(fields.get("reason"))?.to_owned();
         Some(Ban { package: package?, reason, origin: self.at(node) })
+    }
+
+    fn component(&mut self, node: &Node) -> Option<Declared> {
+        let keys = ["path", "name", "version", "license", "purl", "source", "own"];
+        let fields = self.fields(Some(node), "a component", &keys);
+        let is_own = self.flag(fields.get("own")).unwrap_or(false);
+        self.require(&fields, "a component", &keys[..if is_own { 1 } else { 2 }]);
+        let [name, version, source] = ["name", "version", "source"].map(|key| self.text(fields.get(key)).map(str::to_owned));
+        let declaration = Declaration {
+            name: name.filter(|_| !is_own),
+            version,
+            license: self.parse(fields.get("license"), lists::license),
+            purl: self.parse(fields.get("purl"), |written| PackageName::parse(written).map(|_| written.into())),
+            source,
+        };
+        Some(Declared { glob: self.glob(fields.get("path"))?, declaration, origin: self.at(node) })
     }
 
     fn evidence(&mut self, fields: &Fields) -> Option<String> {

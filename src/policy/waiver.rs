@@ -143,7 +143,7 @@ pub fn apply(
         let name = package.and_then(|package| package.purl.as_deref()).map(PackageName::of);
         let place = audit.places.absolute(&violation.path);
         let evidence =
-            package.map(|package| evidence_places(package, &violation, audit)).unwrap_or_default();
+            package.filter(|_| !violation.is_about_component_file()).map(|package| evidence_places(package, &violation, audit)).unwrap_or_default();
         let at_path = |glob: &PathGlob| {
             glob.matches(&place)
                 || !evidence.is_empty()

@@ -152,6 +152,10 @@ struct PackageRow<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     chosen: Option<&'a Expr>,
     direct: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    vendored: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    name_guessed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     layer: Option<&'a str>,
     evidence: Vec<EvidenceRow<'a>>,
@@ -209,6 +213,8 @@ impl<'a> PackageRow<'a> {
             decision: ruling.map(|ruling| ruling.decision),
             chosen: ruling.and_then(|ruling| ruling.chosen.as_ref()),
             direct: package.direct,
+            vendored: package.is_vendored(),
+            name_guessed: package.is_name_guessed,
             layer: package.layer.as_deref(),
             evidence: evidence.collect(),
         }

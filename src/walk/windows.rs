@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::scanner::StreamContext;
 use super::{File, Options};
-use crate::detect::Detector;
+use crate::detect::{Detector, release};
 use crate::store::archive::MAX_FINDINGS;
 use crate::store::{check_size_to_parse, decode};
 
@@ -45,6 +45,9 @@ impl<'a> Windows<'a> {
         let is_first = self.bytes_before == 0;
         if is_first && (self.options.keep_text)(&self.file.path, self.file.named, text) {
             self.kept.get_or_insert_default();
+        }
+        if is_first {
+            self.file.release = release::read(&self.file.path, text).map(Box::new);
         }
         let own = self.own_start..if last { text.len() } else { text.len() - MARGIN };
         if let Some(kept) = &mut self.kept {

@@ -8,3 +8,4 @@ mod pack;
 mod packages;
 mod reports;
 mod sandbox;
+mod shipped;

@@ -19,6 +19,7 @@ static CONVENTIONS: Conventions = Conventions {
     fetching: Some(&fetch::FETCHING),
     published_folder: Some(|entry| entry.label("-")),
     in_programs: Some((&PROGRAM, program::extract)),
+    wrapper_endings: &["-sys", "_sys", "-src"],
     fragment_stems: &["checksum =", "\"checksum "],
     ..Conventions::strict("cargo")
 };

@@ -8,6 +8,7 @@ use super::reactor::Reactor;
 use super::repository::{Coordinates, Repository};
 use super::{BUILD_SCRIPTS, Maven};
 use crate::ecosystem::prelude::*;
+use crate::role::FileRole;
 
 pub const PROPERTIES: &str = "META-INF/maven/*/*/pom.properties";
 pub const MANIFEST: &str = "META-INF/MANIFEST.MF";
@@ -85,18 +86,23 @@ pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
     let is_application = is_output(tree, jar)
         || tree.roots.all().any(|root| **root == *jar) && (is_program || !inside.is_empty())
         || OWN_CLASSES.iter().any(|it| !tree.under(&top.child(it)).is_empty());
-    let copy = |root: &Location, name: &str, version: &str| PackageCopy {
+    let copy = |root: &Location, name: &str, version: Option<&str>| PackageCopy {
         is_named_by_place: true,
         stands_alone: true,
         scope: if jar.is_member() || root != &*top { Scope::Runtime } else { Scope::Unknown },
-        ..PackageCopy::at(&Maven, root).called(name, Some(version))
+        ..PackageCopy::at(&Maven, root).called(name, version)
     };
+    // A build tool's wrapper and a test's sample are no libraries of the project.
+    let is_library = !jar.ends_with("-wrapper.jar")
+        && FileRole::in_dependency(tree.roots.within(jar)) != FileRole::TestData;
+    let unversioned = || Some((jar.name().rsplit_once('.').filter(|_| is_library)?.0.into(), None));
+    let own = own.map(|(name, version)| (name, Some(version))).or_else(unversioned);
     let own = own.filter(|_| !is_application).map(|(name, version)| PackageCopy {
         archive: Some(jar.to_owned()),
-        ..copy(&top, &name, &version)
+        ..copy(&top, &name, version.as_deref())
     });
     own.into_iter()
-        .chain(inside.iter().map(|(it, folder)| copy(folder, &it.name(), &it.version)))
+        .chain(inside.iter().map(|(it, folder)| copy(folder, &it.name(), Some(&it.version))))
         .collect()
 }
 

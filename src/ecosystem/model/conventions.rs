@@ -56,6 +56,8 @@ pub struct Conventions {
     pub identify: Option<fn(&mut PackageCopy, &Machine)>,
     /// The names of the libraries that a copy bundles in binary form, given all of its files.
     pub bundled_libraries: Option<fn(&[&File]) -> Vec<String>>,
+    /// How the name of a package ends that is there to build a library in another language.
+    pub wrapper_endings: &'static [&'static str],
     /// The folder in which a copy has SBOMs of what it bundles.
     pub sbom_folder: Option<&'static str>,
     /// The folders of a root file system in which the package manager keeps its records and shared licence texts.
@@ -95,6 +97,7 @@ impl Conventions {
             in_programs: None,
             identify: None,
             bundled_libraries: None,
+            wrapper_endings: &[],
             sbom_folder: None,
             bookkeeping: &[],
             fragment_stems: &[],

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::{Row, SHORT_LIST, Section, groups};
 use crate::db::expr::Expr;
-use crate::inventory::Integrity;
+use crate::inventory::{Integrity, Package};
 use crate::policy::Decision;
 use crate::report::Style;
 use crate::report::component::{self, Component, ComponentKind};
@@ -19,11 +19,14 @@ const MOST_PARTS: usize = 3;
 pub fn sections(packages: &[Component], style: Style) -> Vec<Section> {
     let (fragments, locked): (Vec<_>, Vec<_>) =
         packages.iter().partition(|package| package.kind() == ComponentKind::Fragment);
+    let (vendored, locked): (Vec<_>, Vec<_>) = locked.into_iter().partition(|it| it.packages().all(Package::is_vendored));
     let mut sections = if style.all || locked.len() <= SHORT_LIST {
         listed(locked)
     } else {
         vec![grouped(locked)]
     };
+    let (headers, rows) = (&["Decision", "Component", "Licence", "Place"], vendored.into_iter().map(vendored_row));
+    sections.push(Section::new("Vendored components", headers, rows.collect()).limited(SHORT_LIST, style));
     let (headers, rows) =
         (&["Decision", "Package", "Integrity", "Place"], fragments.into_iter().map(fragment));
     sections
@@ -115,6 +118,13 @@ fn row(package: &Component) -> Row {
     ];
     Row::decided(decision(package), cells)
         .detail(facts.into_iter().flatten().collect::<Vec<_>>().join("; "))
+}
+
+fn vendored_row(package: &Component) -> Row {
+    let place = package.places().next().map(|(path, _)| path.into());
+    let is_guessed = package.packages().all(|it| it.is_name_guessed);
+    Row::decided(decision(package), [package.label(), license(package), place.unwrap_or_default()])
+        .detail(if is_guessed { "the name is a guess from its place" } else { "" })
 }
 
 fn fragment(package: &Component) -> Row {

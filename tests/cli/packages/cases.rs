@@ -9,7 +9,7 @@
 //! - `env: NAME=~/PATH` sets a variable.
 //! - `audit: ARGUMENTS` audits with that PATH or those options, and in no other form.
 //! - `package: NAME FIELD=VALUE` checks a field of the first package of that name, or its integrity `status`.
-//! - `packages: NAME NAME` are the names of all packages, sorted.
+//! - `packages: NAME NAME` are the names of all packages, sorted, or `none`.
 //! - `says: WORDS` must stand in a violation's message.
 //!
 //! Then each file starts at a line `-- PATH --`. A PATH that starts with `~/` lies in the home folder,
@@ -19,6 +19,8 @@
 //! members, end to end.
 
 use std::collections::BTreeMap;
+
+use serde_json::Value;
 
 use super::fixtures::{fixture, gzip, sections, sha256, with_hashes};
 use super::forms::{Form, Project};
@@ -46,7 +48,7 @@ fn packed(texts: &Texts) -> BTreeMap<String, Vec<u8>> {
         let inner: Vec<_> = inner.iter().map(|(name, bytes)| (&**name, &**bytes)).collect();
         let bytes = match archive.rsplit('.').next() {
             Some("gem" | "tar") => pack::tar(&inner),
-            Some("gz" | "tgz" | "crate") => gzip(&pack::tar(&inner)),
+            Some("gz" | "tgz" | "crate" | "apk") => gzip(&pack::tar(&inner)),
             Some("bz2") => pack::bzip2(&pack::tar(&inner)),
             Some("zst") => pack::zstd(&pack::tar(&inner)),
             _ => pack::zip(&inner),
@@ -122,13 +124,14 @@ fn faults(report: &Report, violations: &str, keys: &[(&str, &str)]) -> Vec<Strin
                 let (name, field) = expected.split_once('=').unwrap().0.split_once(' ').unwrap();
                 let row = report.rows("packages").iter().find(|row| row["name"] == name);
                 let value = row.map(|row| row.get(field).unwrap_or(&row["integrity"][field]));
-                let value = value.map_or("no such package", |it| it.as_str().unwrap_or("null"));
+                let shown = |it: &Value| it.as_str().map_or_else(|| it.to_string(), String::from);
+                let value = value.map_or("no such package".into(), shown);
                 format!("{name} {field}={value}")
             }
             "packages" => {
                 let mut names = report.column("packages", "name");
                 names.sort();
-                names.join(" ")
+                if names.is_empty() { "none".into() } else { names.join(" ") }
             }
             "says" if !messages.contains(expected) => messages.clone(),
             "says" | "from" | "edit" | "cut" | "remove" | "env" | "audit" => continue,
@@ -179,6 +182,21 @@ fn go_workspaces_and_tools_are_read_as_go_reads_them() {
 #[test]
 fn a_member_and_a_target_reach_only_their_own_packages() {
     check("workspaces");
+}
+
+#[test]
+fn system_packages_own_their_files() {
+    check("system");
+}
+
+#[test]
+fn jars_wheels_and_bundles_name_what_they_hold() {
+    check("bundles");
+}
+
+#[test]
+fn vendored_code_is_a_component_and_own_code_is_not() {
+    check("components");
 }
 
 #[test]
