@@ -264,6 +264,7 @@ fn edge_scope(from: Option<&Component>, to: &Component) -> Scope {
 
 fn is_contained(component: &Component) -> bool {
     matches!(component.kind(), ComponentKind::VendorBlock | ComponentKind::Workspace)
+        || component.packages().all(Package::is_vendored)
 }
 
 fn copyright_text(evidence: &[&Located]) -> Option<String> {

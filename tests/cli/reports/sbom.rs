@@ -203,6 +203,7 @@ fn an_sbom_fails_where_its_audit_failed_on_a_licence() {
     for (path, text) in [
         ("src/a.c", tag("GPL-2.0-only")),
         ("src/a.c", of_many.concat() + &tag("SSPL-1.0")),
+        ("third_party/ring/ring.c", tag("GPL-2.0-only")),
         ("lib/LICENSE", altered.clone()),
         ("node_modules/kit/LICENSE", altered),
         ("node_modules/kit/lib/a.js", tag("AGPL-3.0-only")),
@@ -216,7 +217,7 @@ fn an_sbom_fails_where_its_audit_failed_on_a_licence() {
 fn an_sbom_passes_where_nothing_denied_ships() {
     let sandbox = with_kit(r#""license": "MIT""#, &[("LICENSE", &mit_with_rider(RIDER))]);
     clarify_kit(&sandbox, "MIT");
-    let policy = sandbox.read("policy.yaml") + "paths: [{glob: 'tools/**', scope: dev}]\n";
+    let policy = sandbox.read("policy.yaml") + "paths: [{glob: 'tools/**', scope: dev}]\nscopes: {dev: {allow: [GPL-2.0-only]}}\n";
     sandbox.write("policy.yaml", policy).write("tools/a.c", tag("GPL-2.0-only"));
     sandbox.write("src/b.c", tag("MIT OR GPL-2.0-only"));
     sandbox.write("CHANGELOG.md", "It is no longer licensed under the GPL version 3.\n");
