@@ -16,7 +16,8 @@ impl Violation {
     /// Stays the same when lines move, and however PATH was typed.
     pub fn fingerprint(&self, audit: &Audit) -> String {
         let package = self.package.filter(|_| self.identifying_purl(audit).is_some());
-        let package = package.and_then(|at| former_purl(&audit.inventory.packages[at])).map(String::from);
+        let package =
+            package.and_then(|at| former_purl(&audit.inventory.packages[at])).map(String::from);
         let (path, rule) = (audit.repository_paths.of(&self.path), self.rule.name().into());
         let license = self.license.as_ref().map(ToString::to_string);
         let parts = [Some(path), package, Some(rule), license, self.detail.clone()]
@@ -88,8 +89,7 @@ pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
         // For each key, how many violations have it.
         let mut counts: HashMap<_, u32> = HashMap::with_capacity(file.len());
         for &at in file {
-            let Violation { path, line, rule, license, message, detail, .. } =
-                &violations[at];
+            let Violation { path, line, rule, license, message, detail, .. } = &violations[at];
             let purl = violations[at].identifying_purl(audit);
             // With a licence, the key names the cause. Without, the words do, and the line if no package does.
             let rest = license.is_none().then_some((purl.is_none().then_some(line), message));

@@ -217,7 +217,8 @@ fn an_sbom_fails_where_its_audit_failed_on_a_licence() {
 fn an_sbom_passes_where_nothing_denied_ships() {
     let sandbox = with_kit(r#""license": "MIT""#, &[("LICENSE", &mit_with_rider(RIDER))]);
     clarify_kit(&sandbox, "MIT");
-    let policy = sandbox.read("policy.yaml") + "paths: [{glob: 'tools/**', scope: dev}]\nscopes: {dev: {allow: [GPL-2.0-only]}}\n";
+    let policy = sandbox.read("policy.yaml")
+        + "paths: [{glob: 'tools/**', scope: dev}]\nscopes: {dev: {allow: [GPL-2.0-only]}}\n";
     sandbox.write("policy.yaml", policy).write("tools/a.c", tag("GPL-2.0-only"));
     sandbox.write("src/b.c", tag("MIT OR GPL-2.0-only"));
     sandbox.write("CHANGELOG.md", "It is no longer licensed under the GPL version 3.\n");
