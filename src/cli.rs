@@ -38,7 +38,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Audit(audit::Arguments),
+    Audit(Box<audit::Arguments>),
     Fetch(fetch::Arguments),
     Init(init::Arguments),
     Baseline(baseline::Arguments),
@@ -92,7 +92,7 @@ impl Command {
 
     fn run(self) -> Outcome {
         match self {
-            Self::Audit(arguments) => audit::run(arguments),
+            Self::Audit(arguments) => audit::run(*arguments),
             Self::Fetch(arguments) => fetch::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::Baseline(arguments) => baseline::run(arguments),

@@ -79,7 +79,9 @@ def check(binary: str, name: str, folder: Path, out: Path, sarif_schema: Path) -
     report["packages"] = [each for each in report["packages"] if each["name"] != root]
     for ours in files["spdx"], files["cyclonedx"]:
         read_by_syft = json.loads(syft("convert", str(ours), "--output", "syft-json"))["artifacts"]
-        expect_same(f"syft's reading of {ours.name}", purls(read_by_syft), purls(report["packages"]))
+        # syft drops the capitals of a Go module's path.
+        found, listed = ({purl.lower() for purl in purls(each)} for each in (read_by_syft, report["packages"]))
+        expect_same(f"syft's reading of {ours.name}", found, listed)
     for ours in files["spdx"], files["spdx3"], files["cyclonedx"]:
         again = json.loads(projects.audit(binary, folder, "--format=json", str(ours)))
         expect_same(f"our reading of {ours.name}", purls(again["packages"]), purls(report["packages"]))

@@ -191,19 +191,24 @@ fn is_border(letter: char) -> bool {
     letter.is_whitespace() || "*#/|-\",;'\\".contains(letter)
 }
 
-/// `Ada, Bo <bo@example.com>` for `Ada <ada@example.com>, Bo <bo@example.com>`.
-fn without_inner_addresses(names: &str) -> Cow<'_, str> {
-    static ADDRESS: LazyLock<regex::Regex> = LazyLock::new(|| {
-        regex::Regex::new(r" *[<(][^<>() ]*(?:@|://)[^<>() ]*[>)](,| and | & )")
+/// `Ada, Bo <bo@example.com>` for `Ada <ada@example.com>, 2020 Bo <bo@example.com>`.
+fn as_list(names: &str) -> Cow<'_, str> {
+    static BETWEEN_NAMES: LazyLock<regex::Regex> = LazyLock::new(|| {
+        let (address, years) =
+            (r" *[<(][^<>() ]*(?:@|://)[^<>() ]*[>)]", r"(?:(?:19|20)[0-9]{2}[0-9, -]* )");
+        regex::Regex::new(&format!("(?:{address})?(, | and | & ){years}?"))
             .expect("the pattern is valid")
     });
-    if names.contains(['<', '(']) { ADDRESS.replace_all(names, "$1") } else { names.into() }
+    let has_extras =
+        names.contains(|letter: char| "<(".contains(letter) || letter.is_ascii_digit());
+    let is_list = || [", ", " and ", " & "].iter().any(|link| names.contains(link));
+    if has_extras && is_list() { BETWEEN_NAMES.replace_all(names, "$1") } else { names.into() }
 }
 
 /// The name alone, without an address or years after it. `None` for a blank that no name could be taken for.
 fn holder(written: &str) -> Option<String> {
     let written = written.strip_prefix('[').filter(|link| link.contains("](")).unwrap_or(written);
-    let written = &*without_inner_addresses(written);
+    let written = &*as_list(written);
     let end = NAME_ENDS.cut(written).len();
     let ends_sentence = |&(stop, _): &(usize, &str)| {
         let word = written[..stop].rsplit([' ', '.']).next().unwrap_or_default();

@@ -1,6 +1,7 @@
 //! What the documents for outsiders say about a product. The verdict and the reasons behind it are no part of that.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use foldhash::HashSet;
@@ -95,6 +96,18 @@ pub fn as_found(found: &Located) -> Expr {
 /// What a finding adds to the licence of the project.
 pub fn as_judged(found: &Located) -> Expr {
     if found.finding.is_modified() { as_found(found) } else { found.judged().clone() }
+}
+
+/// What the project's own files come to. A manifest only names the licence that an altered file beside it gives.
+pub fn license_of_statements(statements: &[&Located]) -> Option<Expr> {
+    let changed =
+        statements.iter().filter(|it| it.role == FileRole::License && it.finding.is_modified());
+    let changed: HashSet<_> = changed.map(|it| (it.path.folder(), &it.finding.license)).collect();
+    let is_name = |it: &Located| {
+        it.finding.kind == Kind::Manifest && changed.contains(&(it.path.folder(), it.judged()))
+    };
+    let stated = statements.iter().filter(|found| !is_name(found)).map(|found| as_judged(found));
+    Expr::all(stated.collect::<BTreeSet<_>>())
 }
 
 /// One of a component's expressions, with each altered licence in the place of the plain one.

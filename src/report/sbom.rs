@@ -57,14 +57,13 @@ impl<'a> Sbom<'a> {
         let mut components = component::all(audit);
         let asked_for = remove_project(&mut components, audit);
         let evidence = product::own_statements(audit);
-        let stated: BTreeSet<_> = evidence.iter().map(|found| product::as_judged(found)).collect();
         Ok(Self {
             audit,
             name: audit.project.name.as_deref().unwrap_or("unnamed-project"),
             uuid: String::new(),
             created: creation_time()?,
             top_level: top_level(&components, &asked_for),
-            concluded_license: Expr::all(stated),
+            concluded_license: product::license_of_statements(&evidence),
             components,
             evidence,
         })

@@ -72,7 +72,10 @@ impl<'a> Identity<'a> {
 
     fn owns(&self, found: &Located, audit: &Audit) -> bool {
         let (holders, terms) = (&found.finding.holders, found.judged().terms());
-        let is_closed = terms.iter().all(|term| ids::UNLISTED_TERMS.contains(&&*term.id));
+        let is_closed = terms.iter().all(|term| {
+            term.id == ids::PROPRIETARY
+                || holders.is_empty() && ids::UNLISTED_TERMS.contains(&&*term.id)
+        });
         match () {
             _ if role::is_of_others(audit.places.absolute(&found.path).in_project()) => false,
             // Closed terms in the project's files are its own, whichever name it goes by there.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::texts::Needed;
 use super::{Text, cleaning};
@@ -20,18 +20,18 @@ pub struct Library<'a> {
 impl<'a> Library<'a> {
     /// Gives each text's number, and where it comes from.
     pub fn cite(&mut self, user: &str, needed: Vec<Needed<'a>>) -> Vec<(usize, String)> {
-        let mut citations = Vec::new();
+        let (mut citations, mut cited) = (Vec::new(), HashSet::default());
         for text in needed {
             let (at, origin) = match text {
                 Needed::Found { body, .. } if body.trim().is_empty() => continue,
-                Needed::Found { body, origin } => (self.add(body), format!("from {origin}")),
+                Needed::Found { body, file: None } => (self.add(body), "from the code".into()),
+                Needed::Found { body, file: Some(file) } => (self.add(body), format!("from the file {file}")),
                 Needed::Reference(id) => {
                     (self.reference(&id), format!("the standard text of {id}"))
                 }
             };
-            let users = &mut self.texts[at].users;
-            if citations.iter().all(|(number, _)| *number != at + 1) {
-                users.push(user.into());
+            if cited.insert(at) {
+                self.texts[at].users.push(user.into());
                 citations.push((at + 1, origin));
             }
         }

@@ -18,7 +18,8 @@ use crate::store::Location;
 pub enum Needed<'a> {
     Found {
         body: Cow<'a, str>,
-        origin: &'a str,
+        /// `None` for one of the project's own.
+file: Option<&'a str>,
     },
     /// SPDX's text, by its identifier.
     Reference(String),
@@ -59,7 +60,7 @@ pub fn of<'a>(
     selection.texts.extend(files.iter().map(|file| whole(file)));
     let common = || component.packages().flat_map(|package| &package.common_texts);
     selection.texts.extend(
-        common().map(|it| Needed::Found { body: it.text.as_str().into(), origin: &it.path }),
+        common().map(|it| Needed::Found { body: it.text.as_str().into(), file: Some(&it.path) }),
     );
 
     let is_common = |term: &Term| common().flat_map(|it| &it.license).any(|it| names(it, term));
@@ -133,8 +134,8 @@ impl<'a> Selection<'a> {
                     && (!self.files.is_empty() || id != ids::UNKNOWN);
                 let body = (!is_name).then(|| cleaning::excerpt(found));
                 if let Some(body) = body.filter(|it| self.terms.insert(cleaning::terms_key(it))) {
-                    let name = if found.package.is_some() { found.path.name() } else { "the code" };
-                    self.texts.push(Needed::Found { body: body.into(), origin: name });
+                    let file = found.package.map(|_| found.path.name());
+                    self.texts.push(Needed::Found { body: body.into(), file });
                 }
             }
         }
@@ -147,7 +148,7 @@ fn text_ids(term: &Term) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn whole(file: &LegalFile) -> Needed<'_> {
-    Needed::Found { body: cleaning::file(&file.text), origin: file.path.name() }
+    Needed::Found { body: cleaning::file(&file.text), file: Some(file.path.name()) }
 }
 
 fn names(license: &Expr, term: &Term) -> bool {

@@ -34,7 +34,8 @@ impl<'a> CustomTexts<'a> {
             for found @ Located { path, finding, .. } in product::shipped_evidence(component) {
                 let mut license = product::as_found(found);
                 // The component's licence may say `-or-later` where the text says nothing.
-                let altered = concluded.iter().flat_map(Expr::terms).filter(|term| {
+                let altered = concluded.iter().filter(|_| finding.is_modified());
+                let altered = altered.flat_map(Expr::terms).filter(|term| {
                     altered::plain(term)
                         .is_some_and(|plain| altered::term(&plain, &finding.alterations) == **term)
                 });

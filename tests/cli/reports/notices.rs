@@ -146,8 +146,8 @@ fn a_systems_package_has_its_statement_the_texts_it_points_to_and_its_source_pac
         ("usr/share/common-licenses/MPL-2.0", license_text("MPL-2.0")),
     ]);
     let notices = report(&sandbox, "notices", &[]);
-    let entry = "  Source: the source package tally 1.4-3 of Debian 12\n  Text 1: from copyright\n  \
-        Text 2: from /usr/share/common-licenses/GPL-2\n\n";
+    let entry = "  Source: the source package tally 1.4-3 of Debian 12\n  Text 1: from the file copyright\n  \
+        Text 2: from the file /usr/share/common-licenses/GPL-2\n\n";
     assert!(notices.contains(entry) && notices.contains(statement), "{notices}");
     assert!(notices.contains("GNU GENERAL PUBLIC LICENSE") && !notices.contains("Mozilla"));
 }

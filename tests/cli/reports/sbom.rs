@@ -298,3 +298,14 @@ fn a_suppliers_spdx_3_may_give_licences_by_address_and_in_sets() {
         ["GPL-3.0-only", "MIT OR ISC", "LicenseRef-licit-unknown"]
     );
 }
+
+#[test]
+fn the_projects_own_altered_licence_is_not_concluded_as_the_plain_one() {
+    let manifest = r#"{"name": "shop", "license": "MIT"}"#;
+    let sandbox = Sandbox::with(&[("package.json", manifest), ("LICENSE", &mit_with_rider(RIDER))]);
+    let bom = document(&sandbox, "spdx", &[]);
+    assert_eq!(
+        bom["packages"][0]["licenseConcluded"],
+        bom["hasExtractedLicensingInfos"][0]["licenseId"]
+    );
+}
