@@ -1,4 +1,4 @@
-"""Checks licit against the image, the binaries and the packages that .ci/real-images made."""
+"""Checks licit against the image, the binaries, the packages and the libraries that .ci/real-images made."""
 
 import json
 import re
@@ -85,12 +85,13 @@ def check_jar() -> None:
     # Spring Boot leaves out the jars that hold no code, and its tools for development.
     expected = {f"{name}@{version}" for name, version in listed if not re.search("-starter|-devtools", name)}
     _, report = audit(ROOT / "jar/web-1.0.jar")
-    rows = [row for row in report["packages"] if "jarmode" not in row["name"]]
+    rows = [row for row in report["packages"] if row["ecosystem"] == "maven" and "jarmode" not in row["name"]]
     actual = {f"{row['name']}@{row['version']}" for row in rows}
     check(expected <= actual, f"the Spring Boot jar has Maven's {len(expected)} packages", sorted(expected - actual))
     further = [row["path"] for row in rows if f"{row['name']}@{row['version']}" not in expected and "/META-INF/maven/" not in row["path"]]
     check(not further, f"the {len(actual - expected)} others are shaded into those", further)
-    check(all(row["license"] for row in rows), "each has a licence", [row["name"] for row in rows if not row["license"]])
+    unlicensed = [row["name"] for row in rows if not row["license"] and not row["name"].startswith("com.example:")]
+    check(not unlicensed, "each but the project's own module has a licence", unlicensed)
 
 
 def check_packages() -> None:
@@ -101,6 +102,14 @@ def check_packages() -> None:
         check((code, rows) == (0, [(name, "system", True)]), f"{path.name}: is one system package", (rows, report["violations"]))
 
 
+def check_vendored() -> None:
+    expected = set((ROOT / "vendored/versions.listed").read_text().split())
+    for folder in ("third_party", "src"):
+        _, report = audit(ROOT / "vendored" / f"in-{folder}")
+        direct = {f"{row['name']}@{row['version']}" for row in report["packages"] if row["direct"]}
+        compare(f"the libraries in {folder} have the versions that they compile to", direct, expected)
+
+
 for form in ("docker.tar", "oci.tar", "oci", "zstd"):
     check_image(form)
 with tempfile.TemporaryDirectory() as folder:
@@ -108,4 +117,5 @@ with tempfile.TemporaryDirectory() as folder:
 check_binaries()
 check_jar()
 check_packages()
+check_vendored()
 sys.exit(f"{len(failures)} checks failed" if failures else 0)

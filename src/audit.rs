@@ -180,7 +180,8 @@ impl Run<'_> {
             |path: &Location, package: &str| policy.excludes_cached(self.places, path, package);
         let about = |path: &Location| policy.declaration_about(self.places, path);
         let declarations = Declarations { all: &policy.declarations(), about: &about };
-        let mut inventory = inventory::build(tree, &self.request.narrowing, &excludes, declarations);
+        let mut inventory =
+            inventory::build(tree, &self.request.narrowing, &excludes, declarations);
         inventory::apply_layers(&mut inventory, tree, &scan.layers, &excludes);
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));

@@ -7,6 +7,7 @@
 mod annotations;
 mod assemble;
 mod bundled;
+mod chain;
 mod components;
 mod contents;
 mod coverage;
@@ -94,7 +95,12 @@ pub fn projects(tree: Tree) -> Vec<LocationBuf> {
     tree.roots.all().filter(is_project).cloned().collect()
 }
 
-pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes, declarations: Declarations) -> Inventory {
+pub fn build(
+    tree: Tree,
+    narrowing: &Narrowing,
+    excludes: Excludes,
+    declarations: Declarations,
+) -> Inventory {
     let roots = tree.roots;
     let projects = projects(tree);
     let tree = Tree { projects: &projects, ..tree };
@@ -193,7 +199,9 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes, declarations
     annotations::apply(&mut inventory.findings, roots);
     declared::apply(tree, &installed.in_dependency, &mut inventory.findings);
     let own = tree.files.iter().zip(&installed.in_dependency).zip(&holds_packages);
-    let own = own.filter(|((file, in_dependency), holds)| !**in_dependency && !**holds && !is_bookkeeping(&file.path));
+    let own = own.filter(|((file, in_dependency), holds)| {
+        !**in_dependency && !**holds && !is_bookkeeping(&file.path)
+    });
     components::add(&mut inventory, tree, own.map(|((file, _), _)| file).collect(), declarations);
     let reaches = reaches.into_iter().map(|(lock, first, reach)| (&locks[lock], first, reach));
     narrow::apply(&mut inventory, &reaches.collect::<Vec<_>>(), narrowing);

@@ -14,6 +14,7 @@ mod identity;
 mod judge;
 mod lists;
 mod load;
+mod lookup;
 mod outcome;
 mod place;
 mod read;
@@ -49,6 +50,7 @@ use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
 use crate::store::Location;
 use lists::Lists;
+use lookup::{Keyed, Lookup};
 use place::PathGlob;
 
 /// A policy that has been checked, with all that it extends merged in.
@@ -61,19 +63,19 @@ pub struct Policy {
     project: ProjectKeys,
     licenses: Lists,
     scopes: BTreeMap<Scope, Lists>,
-    paths: Vec<PathEntry>,
+    paths: Lookup<PathEntry>,
     minimum: Option<Algorithm>,
     pub registries: Option<Vec<String>>,
     /// A lockfile's word on a licence does not stand in for the package's files.
     require_files: bool,
     /// `None` is `off`.
     rules: BTreeMap<Rule, Option<Severity>>,
-    exclude: Vec<PathGlob>,
-    waivers: Vec<waiver::Waiver>,
-    clarifications: Vec<clarify::Clarification>,
-    dismissals: Vec<dismiss::Dismissal>,
-    bans: Vec<ban::Ban>,
-    components: Vec<components::Declared>,
+    exclude: Lookup<PathGlob>,
+    waivers: Lookup<waiver::Waiver>,
+    clarifications: Lookup<clarify::Clarification>,
+    dismissals: Lookup<dismiss::Dismissal>,
+    bans: Lookup<ban::Ban>,
+    components: Lookup<components::Declared>,
     /// Things to say in every report about how it was chosen.
     pub notes: Vec<String>,
 }
@@ -91,6 +93,12 @@ struct PathEntry {
     glob: PathGlob,
     scope: Option<Scope>,
     licenses: Lists,
+}
+
+impl Keyed for PathEntry {
+    fn keys(&self) -> Vec<&str> {
+        self.glob.keys()
+    }
 }
 
 /// Where in which policy something is written.
@@ -116,16 +124,22 @@ impl Policy {
     pub fn excludes(&self, places: &Places, path: &str) -> bool {
         !self.exclude.is_empty() && {
             let place = places.absolute(path);
-            self.exclude.iter().any(|glob| glob.matches_or_contains(&place))
+            self.exclude.near([place.as_str()]).any(|(_, glob)| glob.matches_or_contains(&place))
         }
     }
 
     /// The same for a file of a cached package, which lies in no folder of the project.
     pub fn excludes_cached(&self, places: &Places, path: &Location, package: &str) -> bool {
-        let mut globs = self.exclude.iter().filter(|glob| glob.reaches_caches());
-        globs.any(|glob| {
-            places.in_package(path, Some(package)).any(|it| glob.matches_or_contains(&it))
-        })
+        !self.exclude.is_empty()
+            && places.in_package(path, Some(package)).any(|place| {
+                let mut globs = self.exclude.near([place.as_str()]);
+                globs.any(|(_, glob)| glob.reaches_caches() && glob.matches_or_contains(&place))
+            })
+    }
+
+    /// The position of the last entry of `paths` that matches.
+    fn path_entry(&self, place: &Place) -> Option<usize> {
+        Some(self.paths.near([place.as_str()]).rfind(|(_, entry)| entry.glob.matches(place))?.0)
     }
 
     pub fn is_built_in(&self) -> bool {

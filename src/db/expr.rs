@@ -79,11 +79,12 @@ impl Expr {
     }
 
     fn join(parts: impl Iterator<Item = Self>, operator: fn(Vec<Self>) -> Self) -> Option<Self> {
-        let mut distinct = Vec::new();
-        for part in parts {
-            if !distinct.contains(&part) {
-                distinct.push(part);
-            }
+        let mut distinct: Vec<_> = parts.collect();
+        if distinct.len() > 1 {
+            let mut seen = foldhash::HashSet::default();
+            let mut is_first =
+                distinct.iter().map(|part| seen.insert(part)).collect::<Vec<_>>().into_iter();
+            distinct.retain(|_| is_first.next() == Some(true));
         }
         if distinct.len() > 1 { Some(operator(distinct)) } else { distinct.pop() }
     }
@@ -94,6 +95,12 @@ impl Expr {
             Self::Term(term) => vec![term],
             Self::And(parts) | Self::Or(parts) => parts.iter().flat_map(Self::terms).collect(),
         }
+    }
+
+    /// It takes no longer for an expression of many parts.
+    pub fn has_more_terms_than(&self, count: usize) -> bool {
+        matches!(self, Self::And(parts) | Self::Or(parts) if parts.len() > count)
+            || self.terms().len() > count
     }
 
     fn terms_mut(&mut self) -> Vec<&mut Term> {

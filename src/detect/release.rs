@@ -29,7 +29,8 @@ pub struct StatedRelease {
 }
 
 fn pattern(pattern: &str) -> Regex {
-    let pattern = pattern.replace("NUMBER", r"(?<version>\d{1,4}(?:\.\d{1,4}[a-z]?){1,3}(?:-[a-z]\w*)?)\b");
+    let pattern =
+        pattern.replace("NUMBER", r"(?<version>\d{1,4}(?:\.\d{1,4}[a-z]?){1,3}(?:-[a-z]\w*)?)\b");
     Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid")
 }
 
@@ -51,7 +52,8 @@ pub fn spelling(name: &str) -> String {
 /// The two parts of a name such as `slide-2.4.1.min.js` or `slide-2.4.1`.
 pub fn split_name(name: &str) -> (&str, Option<&str>) {
     static VERSIONED: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_@]v?NUMBER"));
-    let found = name.contains(char::is_numeric).then(|| VERSIONED.captures(name.as_bytes())).flatten();
+    let found =
+        name.contains(char::is_numeric).then(|| VERSIONED.captures(name.as_bytes())).flatten();
     match found.and_then(|it| it.get(0).zip(it.name("version"))).filter(|it| it.0.start() > 0) {
         Some((whole, version)) => (&name[..whole.start()], Some(&name[version.range()])),
         None => (name, None),
@@ -73,6 +75,14 @@ pub fn read(path: &Location, text: &[u8]) -> Option<StatedRelease> {
     let defined = role::is_header(name).then(|| in_macros(head, base)).flatten();
     match defined {
         Some(found) if found.name == spelling(base) => Some(found),
+        // `XXH_VERSION_MAJOR` in `xxhash.h` is short for the file's name, and `ZIP_VERSION` in `zip_file.h` is not.
+        Some(found)
+            if found.name.len() > 2
+                && base.chars().all(char::is_alphanumeric)
+                && spelling(base).starts_with(&found.name) =>
+        {
+            in_banner(head, base).or(Some(StatedRelease { name: spelling(base), ..found }))
+        }
         _ => in_banner(head, base).or(defined),
     }
 }
@@ -99,23 +109,34 @@ fn in_build_script(path: &Location, name: &str, text: &[u8]) -> Option<StatedRel
     let found = PATTERNS[which].captures(text)?;
     let package = if path.extension() == "py" { path.name_above(0) } else { "" };
     let name = found.name("name").map_or(package.into(), |it| text_of(it.as_bytes()));
-    Some(StatedRelease { name: spelling(&name), version: text_of(&found["version"]), is_in_code: false })
+    Some(StatedRelease {
+        name: spelling(&name),
+        version: text_of(&found["version"]),
+        is_in_code: false,
+    })
 }
 
 fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
-    static VERSION: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?:\A(?:\.[a-z]{1,3})?[ \t@:-]{1,3}|\bv|\bversion:?[ \t]+v?)NUMBER"));
+    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"(?:\A(?:\.[a-z]{1,3})?[ \t@:-]{1,3}|\bv|\bversion:?[ \t]+v?)NUMBER")
+    });
     let head = text[..text.len().min(BANNER_BYTES)].to_ascii_lowercase();
     let start = head.trim_ascii_start();
     [&b"/*"[..], b"//", b"#", b"--", b"\"\"\""].iter().find(|mark| start.starts_with(mark))?;
     let wanted = base.to_ascii_lowercase();
-    let is_word = |at: Option<usize>| at.and_then(|at| head.get(at)).is_some_and(u8::is_ascii_alphanumeric);
-    let version = memmem::find_iter(&head, wanted.as_bytes()).take_while(|_| base.len() > 1).find_map(|at| {
-        let end = Some(at + base.len()).filter(|&end| !is_word(at.checked_sub(1)) && !is_word(Some(end)))?;
-        let after = &head[end..head.len().min(end + NAME_TO_VERSION)];
+    let is_word =
+        |at: Option<usize>| at.and_then(|at| head.get(at)).is_some_and(u8::is_ascii_alphanumeric);
+    let names = memmem::find_iter(&head, wanted.as_bytes()).take_while(|_| base.len() > 1);
+    let ends = names.filter(|&at| !is_word(at.checked_sub(1))).map(|at| at + base.len());
+    let mut ends = ends.filter(|&end| !is_word(Some(end))).peekable();
+    // The first line may describe the library, and leave its name to a later one.
+    let first_line = ends.peek().and(start.split(|&it| it == b'\n').next());
+    let after_names = ends.map(|end| &head[end..head.len().min(end + NAME_TO_VERSION)]);
+    let version = after_names.chain(first_line).find_map(|after| {
         let version = VERSION.captures(after)?.name("version")?;
         let between = text_of(&after[version.start().saturating_sub(40)..version.start()]);
-        (!NOT_THE_CODE.iter().any(|word| between.contains(word))).then(|| text_of(version.as_bytes()))
+        (!NOT_THE_CODE.iter().any(|word| between.contains(word)))
+            .then(|| text_of(version.as_bytes()))
     })?;
     Some(StatedRelease { name: spelling(base), version, is_in_code: true })
 }
@@ -124,26 +145,37 @@ fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
 fn macro_at(text: &[u8], at: usize) -> Option<(&str, &str)> {
     let from = at.saturating_sub(LONGEST_LINE);
     let start = memchr::memrchr(b'\n', &text[from..at]).map_or(from, |before| from + before + 1);
-    let line = text[start..text.len().min(at + LONGEST_LINE)].trim_ascii_start().strip_prefix(b"#")?;
+    let line =
+        text[start..text.len().min(at + LONGEST_LINE)].trim_ascii_start().strip_prefix(b"#")?;
     let line = str::from_utf8(&line[..memchr::memchr(b'\n', line).unwrap_or(line.len())]).ok()?;
     let mut words = line.trim_start().strip_prefix("define")?.split_whitespace();
-    Some((words.next()?, words.next()?.trim_matches(['"', '(', ')']).trim_end_matches(['u', 'U', 'L'])))
+    Some((
+        words.next()?,
+        words.next()?.trim_matches(['"', '(', ')']).trim_end_matches(['u', 'U', 'L']),
+    ))
 }
 
 /// Of several, the macro that is named for its file counts, and else the first.
 fn in_macros(text: &[u8], base: &str) -> Option<StatedRelease> {
     static WHOLE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\Av?NUMBER"));
-    static MARKS: LazyLock<[memmem::Finder; 2]> = LazyLock::new(|| ["_VER", "_MAJOR"].map(memmem::Finder::new));
+    static MARKS: LazyLock<[memmem::Finder; 2]> =
+        LazyLock::new(|| ["_VER", "_MAJOR"].map(memmem::Finder::new));
     let read = |at: usize| {
         let (name, value) = macro_at(text, at)?;
         let version = match name.contains("_MAJOR") {
             true => joined_parts(&text[at..text.len().min(at + PARTS_BYTES)], name, value)?,
             false => text_of(&WHOLE.captures(value.as_bytes())?["version"]),
         };
-        let is_filler = |word: &&str| ["VERSION", "VER", "MAJOR", "STRING", "STR", "TEXT"].contains(word);
-        let words: Vec<_> = name.split('_').take_while(|word| !is_filler(word)).map(spelling).collect();
+        let is_filler =
+            |word: &&str| ["VERSION", "VER", "MAJOR", "STRING", "STR", "TEXT"].contains(word);
+        let words: Vec<_> =
+            name.split('_').take_while(|word| !is_filler(word)).map(spelling).collect();
         // `PNG_LIBPNG_VER_STRING` has the name twice.
-        let name = if words.len() == 2 && words[0] == words[1] { words[0].clone() } else { spelling(&words.concat()) };
+        let name = if words.len() == 2 && words[0] == words[1] {
+            words[0].clone()
+        } else {
+            spelling(&words.concat())
+        };
         Some(StatedRelease { name, version, is_in_code: true })
     };
     let mut found = MARKS.iter().flat_map(|mark| mark.find_iter(text)).filter_map(read).peekable();
@@ -156,9 +188,14 @@ fn joined_parts(after: &[u8], major_name: &str, major: &str) -> Option<String> {
     let is_number = |value: &&str| !value.is_empty() && value.bytes().all(|it| it.is_ascii_digit());
     let part = |word: &str| {
         let name = major_name.replace("MAJOR", word);
-        let mut defined = memmem::find_iter(after, name.as_bytes()).filter_map(|at| macro_at(after, at));
+        let mut defined =
+            memmem::find_iter(after, name.as_bytes()).filter_map(|at| macro_at(after, at));
         defined.find(|(its, _)| *its == name).map(|(_, value)| value).filter(is_number)
     };
-    let parts = [Some(Some(major).filter(is_number)?), Some(part("MINOR")?), LAST_PARTS.into_iter().find_map(part)];
+    let parts = [
+        Some(Some(major).filter(is_number)?),
+        Some(part("MINOR")?),
+        LAST_PARTS.into_iter().find_map(part),
+    ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join("."))
 }

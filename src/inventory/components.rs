@@ -60,7 +60,9 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
     let mut declared = vec![Vec::new(); declarations.all.len()];
     let mut own = own;
     if !declared.is_empty() {
-        own.retain(|&file| (declarations.about)(&file.path).map(|at| declared[at].push(file)).is_none());
+        own.retain(|&file| {
+            (declarations.about)(&file.path).map(|at| declared[at].push(file)).is_none()
+        });
     }
     let members = inventory.packages.iter().filter(|it| it.first_party);
     let members: HashSet<_> = members.filter_map(|it| it.name.clone()).collect();
@@ -73,15 +75,21 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
         let root = path.ancestors().filter(|it| it.len() >= root_of(files[0])).last();
         let top = Folder { path: root.unwrap_or(path.folder()), files };
         let first = inventory.packages.len();
-        for component in search::in_project(top, tree.layout(path).len() > path.len() - top.path.len(), &signs) {
+        for component in
+            search::in_project(top, tree.layout(path).len() > path.len() - top.path.len(), &signs)
+        {
             let identity = Identity::of(&component, &signs);
             let parent = component.parent.map(|at| first + at);
             synthetic.extend(add_one(inventory, &component, identity, parent));
         }
     }
 
-    let binaries = tree.skipped.iter().filter(|it| !declared.is_empty() && it.reason == SkipReason::Binary);
-    let binaries: HashMap<_, _> = binaries.rev().filter_map(|it| Some(((declarations.about)(&it.path)?, &*it.path))).collect();
+    let binaries =
+        tree.skipped.iter().filter(|it| !declared.is_empty() && it.reason == SkipReason::Binary);
+    let binaries: HashMap<_, _> = binaries
+        .rev()
+        .filter_map(|it| Some(((declarations.about)(&it.path)?, &*it.path)))
+        .collect();
     for (at, (declaration, files)) in declarations.all.iter().zip(declared).enumerate() {
         let place = match &files[..] {
             [] => binaries.get(&at).copied(),
@@ -117,14 +125,21 @@ fn package(identity: &Identity, place: &Location, parent: Option<usize>) -> Pack
 }
 
 /// Returns the findings that only a package has, such as a licence file that gives no rights.
-fn add_one(inventory: &mut Inventory, component: &Component, identity: Identity, parent: Option<usize>) -> Vec<Located> {
+fn add_one(
+    inventory: &mut Inventory,
+    component: &Component,
+    identity: Identity,
+    parent: Option<usize>,
+) -> Vec<Located> {
     let at = inventory.packages.len();
     let mut contents = Contents::weighed(identity.ecosystem, &component.files);
-    let positions: Vec<_> = contents.evidence.iter().map(|it| position(&inventory.findings, it)).collect();
+    let positions: Vec<_> =
+        contents.evidence.iter().map(|it| position(&inventory.findings, it)).collect();
     let has_terms = contents.evidence.iter().any(|it| it.is_own && it.role == FileRole::License);
     for (weighed, position) in contents.evidence.iter_mut().zip(&positions) {
         if let Some(as_own) = position.map(|it| &inventory.findings[it]) {
-            let is_side_program = has_terms && weighed.path.below(component.place).is_some_and(|it| role::is_side_program(it));
+            let is_side_program = has_terms
+                && weighed.path.below(component.place).is_some_and(|it| role::is_side_program(it));
             weighed.standing = combined(as_own, weighed, is_side_program);
             weighed.choice = as_own.choice.clone().or(weighed.choice.take());
         }
@@ -147,19 +162,24 @@ fn add_one(inventory: &mut Inventory, component: &Component, identity: Identity,
 fn position(findings: &[Located], wanted: &Located) -> Option<usize> {
     let key = |it: &Located| it.finding.bytes.start;
     let start = findings.partition_point(|it| (&it.path, key(it)) < (&wanted.path, key(wanted)));
-    let mut same_place = findings[start..].iter().take_while(|it| it.path == wanted.path && key(it) == key(wanted));
+    let mut same_place =
+        findings[start..].iter().take_while(|it| it.path == wanted.path && key(it) == key(wanted));
     Some(start + same_place.position(|it| it.finding.kind == wanted.finding.kind)?)
 }
 
 /// The project hands out all of a component's files, but builds only its library. So what a dependency
 /// would have set aside is at most doubtful here.
 fn combined(as_own: &Located, weighed: &Located, is_side_program: bool) -> Standing {
-    let is_unbuilt = matches!(weighed.role, FileRole::TestData | FileRole::Documentation | FileRole::Tooling);
-    let is_free = standing::asks_only_for_credit(&weighed.finding.license) && !weighed.finding.is_modified();
+    let is_unbuilt =
+        matches!(weighed.role, FileRole::TestData | FileRole::Documentation | FileRole::Tooling);
+    let is_free =
+        standing::asks_only_for_credit(&weighed.finding.license) && !weighed.finding.is_modified();
     match weighed.standing {
         Standing::Aside(_) if is_free => weighed.standing,
         _ if !as_own.governs() => as_own.standing,
-        Standing::Aside(reason) | Standing::Doubtful(reason) if is_unbuilt => Standing::Doubtful(reason),
+        Standing::Aside(reason) | Standing::Doubtful(reason) if is_unbuilt => {
+            Standing::Doubtful(reason)
+        }
         Standing::Doubtful(_) if weighed.role == FileRole::License => weighed.standing,
         _ if is_side_program && is_free => Standing::Aside("in a bundled library's programs"),
         _ if is_side_program => Standing::Doubtful("in a bundled library's programs"),
@@ -168,19 +188,35 @@ fn combined(as_own: &Located, weighed: &Located, is_side_program: bool) -> Stand
 }
 
 /// The components among all the files of a dependency.
-pub fn in_dependency(ecosystem: &'static dyn Ecosystem, name: Option<&str>, top: Option<&Location>, files: &[&File]) -> Vec<Bundled> {
-    let wraps = ecosystem.conventions().wrapper_endings.iter().find_map(|end| name?.strip_suffix(end));
-    let is_inner_text = |file: &&File| file.text.is_some() && !file.findings.is_empty() && Some(file.path.folder()) != top;
+pub fn in_dependency(
+    ecosystem: &'static dyn Ecosystem,
+    name: Option<&str>,
+    top: Option<&Location>,
+    files: &[&File],
+) -> Vec<Bundled> {
+    let wraps =
+        ecosystem.conventions().wrapper_endings.iter().find_map(|end| name?.strip_suffix(end));
+    let is_inner_text = |file: &&File| {
+        file.text.is_some() && !file.findings.is_empty() && Some(file.path.folder()) != top
+    };
     if wraps.is_none() && !files.iter().any(is_inner_text) {
         return Vec::new();
     }
     let top = Location::common_folder(files.iter().map(|it| &*it.path));
     let signs = Signs::default();
-    let bundled = search::in_dependency(Folder { path: top, files }, wraps.is_some(), &signs).into_iter().map(|component| {
-        let stating = component.files.iter().filter(|it| !it.findings.is_empty() || it.text.is_some());
-        let identity = Identity::of(&component, &signs).or_called(wraps.filter(|_| component.parent.is_none()));
-        Bundled { identity, place: component.place.to_owned(), paths: stating.map(|it| it.path.clone()).collect() }
-    });
+    let bundled = search::in_dependency(Folder { path: top, files }, wraps.is_some(), &signs)
+        .into_iter()
+        .map(|component| {
+            let stating =
+                component.files.iter().filter(|it| !it.findings.is_empty() || it.text.is_some());
+            let identity = Identity::of(&component, &signs)
+                .or_called(wraps.filter(|_| component.parent.is_none()));
+            Bundled {
+                identity,
+                place: component.place.to_owned(),
+                paths: stating.map(|it| it.path.clone()).collect(),
+            }
+        });
     bundled.collect()
 }
 
@@ -188,14 +224,23 @@ pub fn in_dependency(ecosystem: &'static dyn Ecosystem, name: Option<&str>, top:
 pub fn add_bundled(inventory: &mut Inventory, owner: usize, contents: &Contents) {
     for Bundled { identity, place, paths } in &contents.components {
         let evidence = contents.evidence.iter().filter(|it| paths.contains(&it.path));
-        let is_own = |found: &Located| found.role == FileRole::License && found.path.folder() == &**place;
+        let is_own =
+            |found: &Located| found.role == FileRole::License && found.path.folder() == &**place;
         let part = Contents {
-            evidence: evidence.map(|found| Located { is_own: is_own(found), ..found.clone() }).collect(),
-            legal_files: contents.legal_files.iter().filter(|it| paths.contains(&it.path)).cloned().collect(),
+            evidence: evidence
+                .map(|found| Located { is_own: is_own(found), ..found.clone() })
+                .collect(),
+            legal_files: contents
+                .legal_files
+                .iter()
+                .filter(|it| paths.contains(&it.path))
+                .cloned()
+                .collect(),
             ..Contents::default()
         };
         let (at, scope) = (inventory.packages.len(), inventory.packages[owner].scope);
-        let mut package = Package { scope, found_in: FoundIn::Bundled, ..package(identity, place, Some(owner)) };
+        let mut package =
+            Package { scope, found_in: FoundIn::Bundled, ..package(identity, place, Some(owner)) };
         licensing::conclude(&mut package, at, None, &[&part]);
         if package.license.is_some() {
             inventory.packages.push(package);

@@ -8,6 +8,10 @@ use crate::store::Location;
 /// A lock and an entry in it, by their positions.
 pub type EntryId = (usize, usize);
 
+/// A copy that lies in no project may serve any. Where more projects than this list a release, only this
+/// many such copies serve them, and the others are packages of their own.
+const MOST_SHARED: usize = 8;
+
 /// For each copy, the entries that it is a copy of. There are none if no lockfile lists it.
 pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
     if copies.is_empty() {
@@ -31,6 +35,7 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
                 .push((lock_at, at));
         }
     }
+    let mut shared: HashMap<Release, usize> = HashMap::default();
     let find = |copy: &PackageCopy| {
         let release =
             copy.name.as_ref().map(|name| copy.ecosystem.release(name, copy.version.as_deref()));
@@ -54,7 +59,7 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
             public.map(|(version, _)| copy.ecosystem.release(&release.name, Some(version)));
         let public =
             public.filter(|public| *public != release && !by_release.contains_key(&release));
-        let projects: Vec<_> = [release, unpinned]
+        let projects: Vec<_> = [release.clone(), unpinned]
             .iter()
             .chain(&public)
             .filter_map(|release| by_release.get(release))
@@ -76,12 +81,22 @@ pub fn entries_of(copies: &[PackageCopy], locks: &[Lock]) -> Vec<Vec<EntryId>> {
         };
         let nearest = copy.root.ancestors().map(listed_in).find(|entries| !entries.is_empty());
         nearest.unwrap_or_else(|| {
+            if copy.serves_only_above {
+                return Vec::new();
+            }
+            let count = shared.entry(release).or_default();
+            *count += 1;
+            if *count > MOST_SHARED
+                && projects.iter().map(|it| it.len()).sum::<usize>() > MOST_SHARED
+            {
+                return Vec::new();
+            }
             let mut all: Vec<_> = projects
                 .iter()
                 .flat_map(|locks| locks.values())
                 .flatten()
                 .copied()
-                .filter(|entry| !copy.serves_only_above && may_be(entry))
+                .filter(may_be)
                 .collect();
             all.sort_unstable();
             all

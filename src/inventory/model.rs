@@ -1,6 +1,6 @@
 //! What a tree is made of, before any policy is applied.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -61,6 +61,8 @@ pub struct Inventory {
     pub component_files: HashSet<LocationBuf>,
     /// The positions of the policy's `components` that match no file.
     pub unmatched_declarations: Vec<usize>,
+    /// For each package, the last of the first links of its chain.
+    pub chain_starts: OnceLock<Vec<usize>>,
     /// The error, if `--member` names none.
     pub unknown_member: Option<String>,
 }
@@ -321,15 +323,5 @@ impl Inventory {
             (false, _) => format!("Run `{fetch_command}`, and audit again."),
         };
         self.problem(Rule::LicenseUnavailable, package, predicate).with_remedy(remedy)
-    }
-
-    /// The shortest chain from a direct dependency to the package, both included.
-    pub fn chain(&self, package: usize) -> Vec<&Package> {
-        let upward = std::iter::successors(Some(&self.packages[package]), |at| {
-            at.parent.map(|up| &self.packages[up])
-        });
-        let mut chain: Vec<_> = upward.take(self.packages.len()).collect();
-        chain.reverse();
-        chain
     }
 }

@@ -56,8 +56,11 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
         (0..lock.entries.len()).for_each(|at| keeps[first + at] = is_kept && reach.has_entry(at));
         dropped.extend((!is_kept).then_some(&lock.path));
     }
-    for (at, package) in
-        inventory.packages.iter().enumerate().filter(|(_, it)| matches!(it.found_in, FoundIn::Sbom | FoundIn::Bundled))
+    for (at, package) in inventory
+        .packages
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| matches!(it.found_in, FoundIn::Sbom | FoundIn::Bundled))
     {
         keeps[at] &= package.parent.is_none_or(|parent| keeps[parent]);
     }

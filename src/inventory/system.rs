@@ -2,7 +2,7 @@
 
 use super::contents::Contents;
 use super::standing::{self, Standing};
-use super::{LegalFile, Located};
+use super::{LegalFile, Located, weigh};
 use crate::db::expr::Expr;
 use crate::db::facts::{self, Category};
 use crate::db::ids;
@@ -68,6 +68,7 @@ pub fn contents(copy: &PackageCopy, files: &[&File]) -> Contents {
             Located { standing, ..found }
         }));
     }
+    weigh::doubt_changes_in_collections(&mut contents.evidence);
     contents
 }
 

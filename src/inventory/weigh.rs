@@ -347,7 +347,7 @@ fn doubt_unapplied(evidence: &mut [Located]) {
 }
 
 /// In a long file of notices, words beside a known text are often those of the next part's agreement.
-fn doubt_changes_in_collections(evidence: &mut [Located]) {
+pub fn doubt_changes_in_collections(evidence: &mut [Located]) {
     for file in evidence.chunk_by_mut(|a, b| a.path == b.path) {
         if file[0].role == FileRole::Notices && file.len() >= FEWEST_IN_COLLECTION {
             for found in file.iter_mut().filter(|it| it.governs() && it.finding.is_modified()) {

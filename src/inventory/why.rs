@@ -70,11 +70,11 @@ fn not_found(packages: &[Package], wanted: &str) -> String {
 /// One chain through each package that needs this one: the shortest.
 fn describe(inventory: &Inventory, at: usize, needed_by: &[usize]) -> String {
     let package = &inventory.packages[at];
-    let mut chains: Vec<Vec<&Package>> = needed_by
+    let mut chains: Vec<Vec<String>> = needed_by
         .iter()
         .filter(|&&from| !inventory.packages[from].first_party)
+        .filter(|&&from| !inventory.upward(from).any(|link| link == at))
         .map(|&from| inventory.chain(from))
-        .filter(|chain| !chain.iter().any(|link| std::ptr::eq(*link, package)))
         .collect();
     chains.sort_by_key(Vec::len);
     let mut lines = Vec::new();
@@ -84,8 +84,7 @@ fn describe(inventory: &Inventory, at: usize, needed_by: &[usize]) -> String {
         lines.push("the project asks for it directly".into());
     }
     for chain in chains {
-        let labels: Vec<String> = chain.iter().chain([&package]).map(|link| link.label()).collect();
-        lines.push(labels.join(" > "));
+        lines.push(format!("{} > {}", chain.join(" > "), package.label()));
     }
     if lines.is_empty() {
         let has_edges = package.dependencies.is_some();

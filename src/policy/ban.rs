@@ -1,6 +1,7 @@
 //! Packages that the policy refuses by name, whatever their licence.
 
 use super::decide::Setting;
+use super::lookup::Keyed;
 use super::target::PackageName;
 use super::{Audit, Policy, PolicyLine, Violation};
 use crate::rule::Rule;
@@ -11,13 +12,19 @@ pub struct Ban {
     pub origin: PolicyLine,
 }
 
+impl Keyed for Ban {
+    fn keys(&self) -> Vec<&str> {
+        self.package.keys()
+    }
+}
+
 pub fn violations(policy: &Policy, audit: &Audit, settings: &[Setting]) -> Vec<Violation> {
     let packages = audit.inventory.packages.iter().enumerate();
     let banned = packages.filter(|(_, it)| !policy.bans.is_empty() && !it.first_party).filter_map(
         |(at, package)| {
             let name = PackageName::of_package(package)?;
-            let Ban { reason, origin, .. } =
-                policy.bans.iter().find(|ban| ban.package.covers(&name))?;
+            let (_, Ban { reason, origin, .. }) =
+                policy.bans.near([name.as_str()]).find(|(_, ban)| ban.package.covers(&name))?;
             let message = format!("{} is banned ({origin}): {reason}", package.label());
             let raised = Violation::raise(
                 policy,
@@ -26,7 +33,7 @@ pub fn violations(policy: &Policy, audit: &Audit, settings: &[Setting]) -> Vec<V
                 package.line,
                 message,
             )?;
-            let chain = audit.inventory.chain(at).iter().map(|link| link.label()).collect();
+            let chain = audit.inventory.chain(at);
             Some(Violation { package: Some(at), scope: settings[at].scope, chain, ..raised })
         },
     );

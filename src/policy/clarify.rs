@@ -5,6 +5,8 @@ use std::sync::Arc;
 use foldhash::HashSet;
 
 use super::identity::words_digest;
+use super::lookup::Keyed;
+use super::place::PathGlob;
 use super::target::{PackageName, Target};
 use super::{Audit, Policy, PolicyLine, Violation};
 use crate::db::expr::Expr;
@@ -18,6 +20,12 @@ pub struct Clarification {
     pub evidence: String,
     pub reason: String,
     pub origin: PolicyLine,
+}
+
+impl Keyed for Clarification {
+    fn keys(&self) -> Vec<&str> {
+        self.target.keys()
+    }
 }
 
 #[derive(Default)]
@@ -48,7 +56,7 @@ pub fn evidence_hash(findings: &[Located], legal_files: &[LegalFile]) -> String 
 }
 
 /// What a clarification met with. Each subject that it names counts once.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Tally {
     applied: usize,
     not_at_hand: usize,
@@ -58,12 +66,17 @@ struct Tally {
 
 pub fn apply(policy: &Policy, audit: &mut Audit) -> Clarified {
     let mut clarified = Clarified::default();
-    for clarification in &policy.clarifications {
-        let Clarification { target, license, reason, origin, .. } = clarification;
-        let tally = match target.package {
-            Some(_) => clarification.apply_to_packages(audit, &mut clarified.packages),
-            None => clarification.apply_to_files(audit),
-        };
+    let mut tallies = vec![Tally::default(); policy.clarifications.len()];
+    if policy.clarifications.iter().any(|it| it.target.package.is_none()) {
+        apply_to_files(policy, audit, &mut tallies);
+        inventory::refresh_components(&mut audit.inventory);
+    }
+    if policy.clarifications.iter().any(|it| it.target.package.is_some()) {
+        apply_to_packages(policy, audit, &mut tallies, &mut clarified.packages);
+    }
+    for (Clarification { target, license, reason, origin, .. }, tally) in
+        policy.clarifications.iter().zip(tallies)
+    {
         let subject = target.label();
         if tally.applied > 0 {
             audit.notes.push(format!("{subject} is clarified as {license} ({origin}): {reason}"));
@@ -85,73 +98,73 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Clarified {
         let message = format!("the clarification of {subject} {predicate}");
         clarified.lapsed.extend(origin.raise(policy, Rule::WaiverUnused, message));
     }
-    if policy.clarifications.iter().any(|it| it.target.package.is_none()) {
-        inventory::refresh_components(&mut audit.inventory);
-    }
     clarified
 }
 
-impl Clarification {
-    fn apply_to_packages(&self, audit: &mut Audit, clarified: &mut HashSet<usize>) -> Tally {
-        let mut tally = Tally::default();
-        for (index, package) in audit.inventory.packages.iter_mut().enumerate() {
-            let name = package.purl.as_deref().map(PackageName::of);
-            if !self
-                .target
-                .covers(name.as_ref(), |glob| glob.matches(&audit.places.absolute(&package.path)))
-            {
+fn apply_to_packages(
+    policy: &Policy,
+    audit: &mut Audit,
+    tallies: &mut [Tally],
+    clarified: &mut HashSet<usize>,
+) {
+    for (index, package) in audit.inventory.packages.iter_mut().enumerate() {
+        let Some(name) = PackageName::of_package(package) else { continue };
+        for (at, Clarification { target, license, evidence, .. }) in
+            policy.clarifications.near([name.as_str()])
+        {
+            let at_path = |glob: &PathGlob| glob.matches(&audit.places.absolute(&package.path));
+            let Some(wanted) =
+                target.package.as_ref().filter(|_| target.covers(Some(&name), at_path))
+            else {
                 continue;
-            }
+            };
             // Having no evidence is the same for every release, so it speaks only for one that was looked at.
             let is_silent = package.evidence.is_empty() && package.legal_files.is_empty();
-            let is_named = self.target.package.as_ref().is_some_and(PackageName::has_version);
             let was_looked_at = !is_silent
-                || is_named
+                || wanted.has_version()
                 || package.license.is_none() && (package.at_hand || !package.is_locked());
             match evidence_hash(&package.evidence, &package.legal_files) {
-                hash if hash == self.evidence && was_looked_at => {
-                    package.license = Some(self.license.clone());
+                hash if hash == *evidence && was_looked_at => {
+                    package.license = Some(license.clone());
                     clarified.insert(index);
-                    tally.applied += 1;
+                    tallies[at].applied += 1;
                 }
-                hash if package.at_hand => tally.changed = Some(hash),
-                _ => tally.not_at_hand += 1,
+                hash if package.at_hand => tallies[at].changed = Some(hash),
+                _ => tallies[at].not_at_hand += 1,
             }
         }
-        let findings = audit.inventory.findings.iter_mut();
-        for found in
-            findings.filter(|found| found.package.is_some_and(|at| clarified.contains(&at)))
-        {
-            found.choice =
-                found.package.and_then(|at| audit.inventory.packages[at].license.clone());
-        }
-        tally
     }
+    let findings = audit.inventory.findings.iter_mut();
+    for found in findings.filter(|found| found.package.is_some_and(|at| clarified.contains(&at))) {
+        found.choice = found.package.and_then(|at| audit.inventory.packages[at].license.clone());
+    }
+}
 
-    fn apply_to_files(&self, audit: &mut Audit) -> Tally {
-        let mut tally = Tally::default();
-        let Inventory { findings, packages, .. } = &mut audit.inventory;
-        for file in findings.chunk_by_mut(|a, b| a.path == b.path) {
-            let place = audit.places.absolute(&file[0].path);
-            let is_packaged = file[0].package.is_some_and(|at| !packages[at].is_judged_by_file());
-            if is_packaged || !self.target.covers(None, |glob| glob.matches(&place)) {
-                continue;
-            }
+fn apply_to_files(policy: &Policy, audit: &mut Audit, tallies: &mut [Tally]) {
+    let Inventory { findings, packages, .. } = &mut audit.inventory;
+    let files = findings.chunk_by_mut(|a, b| a.path == b.path);
+    for file in
+        files.filter(|file| file[0].package.is_none_or(|at| packages[at].is_judged_by_file()))
+    {
+        let place = audit.places.absolute(&file[0].path);
+        let near = policy.clarifications.near([place.as_str()]);
+        for (at, clarification) in
+            near.filter(|(_, it)| it.target.covers(None, |glob| glob.matches(&place)))
+        {
             let hash = evidence_hash(file, &[]);
-            if hash != self.evidence {
-                tally.changed = Some(hash);
+            if hash != clarification.evidence {
+                tallies[at].changed = Some(hash);
                 continue;
             }
-            for found in file {
+            for found in file.iter_mut() {
                 found.choice = None;
                 let finding = Arc::make_mut(&mut found.finding);
-                finding.license = self.license.clone();
+                finding.license = clarification.license.clone();
                 finding.alterations.clear();
                 finding.rewordings.clear();
                 finding.alternatives.clear();
             }
-            tally.applied += 1;
+            tallies[at].applied += 1;
         }
-        tally
     }
 }

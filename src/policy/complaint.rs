@@ -53,7 +53,7 @@ impl Complaint {
         let message = match excerpt {
             Some(excerpt) => format!("no known licence fits \"{}\"", opening(excerpt)),
             None if is_unknown => "no known licence fits its terms".into(),
-            None if license == whole || whole.terms().len() > MOST_TERMS_QUOTED => {
+            None if license == whole || whole.has_more_terms_than(MOST_TERMS_QUOTED) => {
                 format!("{license}{name} {predicate}{quote}")
             }
             None => format!("{license}{name} (in {whole}) {predicate}{quote}"),

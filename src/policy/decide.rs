@@ -79,7 +79,7 @@ impl Decider<'_> {
         }
         let assessed = parts.iter().map(|part| self.assess(part, setting));
         let joined = match license {
-            Expr::And(_) => assessed.reduce(both),
+            Expr::And(_) => all(assessed),
             _ => assessed.reduce(either),
         };
         joined.unwrap_or_else(|| self.assess(&Expr::of(ids::UNKNOWN), setting))
@@ -216,13 +216,15 @@ fn fit(license: &Expr, project: &Expr) -> Fit {
     found.unwrap_or(Fit::Unknown)
 }
 
-pub fn both(mut first: Assessment, second: Assessment) -> Assessment {
-    if second.decision > first.decision {
-        (first.decision, first.because) = (second.decision, second.because);
-    }
-    first.taken = Expr::all([first.taken.clone(), second.taken]).unwrap_or(first.taken);
-    first.causes.extend(second.causes);
-    first
+pub fn all(parts: impl Iterator<Item = Assessment>) -> Option<Assessment> {
+    let parts: Vec<_> = parts.collect();
+    let worst = parts.iter().rev().max_by_key(|it| it.decision)?;
+    Some(Assessment {
+        decision: worst.decision,
+        because: worst.because.clone(),
+        taken: Expr::all(parts.iter().map(|it| it.taken.clone()))?,
+        causes: parts.into_iter().flat_map(|it| it.causes).collect(),
+    })
 }
 
 fn either(mut first: Assessment, second: Assessment) -> Assessment {

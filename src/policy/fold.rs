@@ -12,7 +12,7 @@ pub const ONE_DECISION: [Rule; 4] =
     [Rule::LicenseDenied, Rule::LicenseIncompatible, Rule::LicenseReview, Rule::LicenseMismatch];
 
 /// A review is of a text, so "only", "or later" and an exception do not call for another one.
-pub fn is_one_decision(a: &Violation, b: &Violation) -> bool {
+fn is_one_decision(a: &Violation, b: &Violation) -> bool {
     match (&a.license, &b.license) {
         (Some(Expr::Term(ours)), Some(Expr::Term(theirs)))
             if a.package.is_some() && [a.rule, b.rule] == [Rule::LicenseReview; 2] =>
@@ -25,7 +25,7 @@ pub fn is_one_decision(a: &Violation, b: &Violation) -> bool {
 
 /// Folds `other` into `kept`, or the other way round if it is more severe.
 /// What accepted the folded one covers the result only if it was as severe.
-pub fn fold(kept: &mut Violation, mut other: Violation) {
+fn fold(kept: &mut Violation, mut other: Violation) {
     let rank =
         |it: &Violation| (it.severity, ONE_DECISION.iter().position(|rule| *rule == it.rule));
     if rank(&other) < rank(kept) {
@@ -39,26 +39,42 @@ pub fn fold(kept: &mut Violation, mut other: Violation) {
     kept.aliases.extend(other.license.map(|license| Alias { rule, license, detail, covers }));
 }
 
+/// Folds the violations of one finding or package.
+pub fn by_decision(violations: Vec<Violation>) -> Vec<Violation> {
+    if violations.len() < 2 {
+        return violations;
+    }
+    let (mut kept, mut by_text) = (Vec::new(), HashMap::<_, Vec<usize>>::default());
+    for violation in violations {
+        let others = by_text.entry(texts(&violation).next()).or_default();
+        match others.iter().find(|&&at| is_one_decision(&kept[at], &violation)) {
+            Some(&at) => fold(&mut kept[at], violation),
+            None => {
+                others.push(kept.len());
+                kept.push(violation);
+            }
+        }
+    }
+    kept
+}
+
 /// Folds each `license-mismatch` into the package's violation about that licence, if it has one.
 pub fn fold_mismatches(violations: &mut Vec<Violation>, mismatches: Vec<Violation>) {
-    let mut by_package: HashMap<usize, Vec<usize>> = HashMap::default();
-    for (at, violation) in violations.iter().enumerate() {
+    let mut firsts: HashMap<_, usize> = HashMap::default();
+    for (at, violation) in violations.iter().enumerate().rev() {
         if let Some(package) = violation.package.filter(|_| ONE_DECISION.contains(&violation.rule))
         {
-            by_package.entry(package).or_default().push(at);
+            firsts.extend(texts(violation).map(|text| ((package, text), at)));
         }
     }
     for mismatch in mismatches {
-        let others = mismatch.package.and_then(|package| by_package.get(&package));
-        let is_same = |&&at: &&usize| share_a_text(&violations[at].license, &mismatch.license);
-        match others.into_iter().flatten().find(is_same) {
+        match texts(&mismatch).filter_map(|text| firsts.get(&(mismatch.package?, text))).min() {
             Some(&at) => fold(&mut violations[at], mismatch),
             None => violations.push(mismatch),
         }
     }
 }
 
-fn share_a_text(a: &Option<Expr>, b: &Option<Expr>) -> bool {
-    let [a, b] = [a, b].map(|license| license.as_ref().map(Expr::terms).unwrap_or_default());
-    a.iter().any(|ours| b.iter().any(|theirs| ours.text_id() == theirs.text_id()))
+fn texts(violation: &Violation) -> impl Iterator<Item = String> {
+    violation.license.iter().flat_map(Expr::terms).map(|term| term.text_id().into())
 }

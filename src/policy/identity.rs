@@ -86,8 +86,7 @@ pub fn drop_repeats(violations: &mut Vec<Violation>, audit: &Audit) {
         // For each key, how many violations have it.
         let mut counts: HashMap<_, u32> = HashMap::with_capacity(file.len());
         for &at in file {
-            let Violation { path, line, rule, license, message, detail, .. } =
-                &violations[at];
+            let Violation { path, line, rule, license, message, detail, .. } = &violations[at];
             let purl = violations[at].identifying_purl(audit);
             // With a licence, the key names the cause. Without, the words do, and the line if no package does.
             let rest = license.is_none().then_some((purl.is_none().then_some(line), message));

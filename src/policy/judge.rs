@@ -11,7 +11,10 @@ use super::decide::{self, Assessment, Decider, Owner, Setting};
 use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
 use super::outcome::Alias;
-use super::{Audit, Decision, Policy, Ruling, Violation, ban, components, dismiss, grounds, waiver};
+use super::{
+    Audit, Decision, PathEntry, Place, Policy, Ruling, Violation, ban, components, dismiss,
+    grounds, waiver,
+};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
@@ -36,14 +39,17 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
         let files = next_file(findings, stretch.start)..next_file(findings, stretch.end);
         (judge.findings(files, &package_settings, &clarified), judge.violations)
     });
-    let (finding_rulings, mut violations): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    let (finding_rulings, of_files): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+    judge.violations = parallel::joined(of_files);
     let package_rulings = judge.packages(&package_settings, &clarified);
     judge.problems(&clarified, &package_settings);
     judge.leftovers();
     judge.violations.extend(ban::violations(policy, audit, &package_settings));
 
-    violations.extend([judge.violations, clarified.lapsed, of_dismissals, components::unused(policy, audit)]);
-    let mut violations = parallel::joined(violations);
+    let mut violations = judge.violations;
+    violations.extend(
+        [clarified.lapsed, of_dismissals, components::unused(policy, audit)].into_iter().flatten(),
+    );
     identity::drop_repeats(&mut violations, audit);
     (audit.finding_rulings, audit.package_rulings) =
         (parallel::joined(finding_rulings), package_rulings);
@@ -131,8 +137,7 @@ impl<'a> Judge<'a> {
     /// A package is at a path if its lock entry is, or if all of its evidence is.
     fn package_setting(&self, package: &Package) -> Setting {
         let place = self.audit.places.absolute(&package.path);
-        let path_entry =
-            self.decider.policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
+        let path_entry = self.decider.policy.path_entry(&place);
         let owner = match package.found_in {
             _ if package.first_party => Owner::Project,
             FoundIn::Component => self.file_setting(&package.path.as_folder().child("-")).owner,
@@ -149,13 +154,16 @@ impl<'a> Judge<'a> {
         outer: Setting,
     ) -> Setting {
         let (places, name) = (&self.audit.places, package.name.as_deref());
-        let path_entry = self.decider.policy.paths.iter().rposition(|entry| {
-            let mut findings = findings.clone().into_iter().peekable();
-            findings.peek().is_some()
-                && findings.all(|it| {
-                    places.in_package(&it.path, name).any(|place| entry.glob.matches(&place))
-                })
-        });
+        let paths = &self.decider.policy.paths;
+        let first = findings.clone().into_iter().take(usize::from(!paths.is_empty()));
+        let first: Vec<_> = first.flat_map(|it| places.in_package(&it.path, name)).collect();
+        let holds_all = |(_, entry): &(usize, &PathEntry)| {
+            let mut findings = findings.clone().into_iter();
+            findings
+                .all(|it| places.in_package(&it.path, name).any(|place| entry.glob.matches(&place)))
+        };
+        let near = paths.near(first.iter().map(Place::as_str));
+        let path_entry = near.filter(|_| !first.is_empty()).rfind(holds_all).map(|(at, _)| at);
         if path_entry > outer.path_entry {
             self.setting(path_entry, package.scope, outer.owner)
         } else {
@@ -170,21 +178,23 @@ impl<'a> Judge<'a> {
         license: &'a Expr,
         setting: Setting,
     ) -> Rc<Assessment> {
+        if self.decider.policy.paths.is_empty() {
+            return self.assess(license, setting);
+        }
+        let by_license = by_license(&package.evidence, Located::judged);
         let parts =
             if let Expr::And(parts) = license { &parts[..] } else { std::slice::from_ref(license) };
         let settings: Vec<_> = (parts.iter())
             .map(|part| {
                 let names_it = |it: &Expr| part.terms().iter().any(|term| it.names(&term.id));
-                let stating =
-                    package.evidence.iter().filter(|it| it.governs() && names_it(it.judged()));
+                let stating = stating(&by_license, part);
                 let is_locked = package.locked_license.as_ref().is_some_and(names_it);
                 if is_locked { setting } else { self.setting_in(package, stating, setting) }
             })
             .collect();
         let apart =
             parts.iter().zip(&settings).map(|(part, &setting)| self.decider.assess(part, setting));
-        match settings.iter().any(|it| *it != setting).then(|| apart.reduce(decide::both)).flatten()
-        {
+        match settings.iter().any(|it| *it != setting).then(|| decide::all(apart)).flatten() {
             Some(assessment) => Rc::new(assessment),
             None => self.assess(license, setting),
         }
@@ -198,7 +208,7 @@ impl<'a> Judge<'a> {
             .below(&places.working_folder)
             .or(policy.stated_license().map(|_| place.in_project()));
         let is_own = within.is_some_and(|path| !role::is_of_others(path));
-        let path_entry = policy.paths.iter().rposition(|entry| entry.glob.matches(&place));
+        let path_entry = policy.path_entry(&place);
         self.setting(
             path_entry,
             Scope::Runtime,
@@ -217,14 +227,21 @@ impl<'a> Judge<'a> {
     }
 
     /// Judges a range of the findings that cuts no file.
-    fn findings(&mut self, range: Range<usize>, package_settings: &[Setting], clarified: &Clarified) -> Vec<Ruling> {
+    fn findings(
+        &mut self,
+        range: Range<usize>,
+        package_settings: &[Setting],
+        clarified: &Clarified,
+    ) -> Vec<Ruling> {
         let inventory = &self.audit.inventory;
         let mut rulings = Vec::with_capacity(range.len());
         for file in inventory.findings[range.clone()].chunk_by(|a, b| a.path == b.path) {
             let has_doubt = file.iter().any(|found| !found.finding.alternatives.is_empty());
             let certain = stated_with_certainty(if has_doubt { file } else { &[] });
             for found in file {
-                let package = found.package.filter(|at| !inventory.packages[*at].is_judged_by_file() || clarified.packages.contains(at));
+                let package = found.package.filter(|at| {
+                    !inventory.packages[*at].is_judged_by_file() || clarified.packages.contains(at)
+                });
                 let setting = match package {
                     Some(at) => {
                         self.setting_in(&inventory.packages[at], [found], package_settings[at])
@@ -272,7 +289,7 @@ impl<'a> Judge<'a> {
         let package = package.filter(|&at| !self.audit.inventory.packages[at].first_party);
         // A heading in a licence file is no part of a violation's identity, which baselines hold.
         let is_identified = *role != FileRole::License || finding.kind == Kind::VendorBlock;
-        let first = self.violations.len();
+        let mut all = Vec::new();
         for mut complaint in complaints {
             if let Some(component) = finding.component.as_ref().filter(|_| is_identified) {
                 let of_component = |detail: &Option<String>| {
@@ -286,24 +303,18 @@ impl<'a> Judge<'a> {
                 }
             }
             if let Some(at) = package {
-                complaint.message = format!("{}: {}", self.audit.inventory.packages[at].label(), complaint.message);
+                complaint.message =
+                    format!("{}: {}", self.audit.inventory.packages[at].label(), complaint.message);
             }
             let raised = self.place(complaint, path, finding.start_line);
-            self.add(
-                first,
-                raised.map(|raised| Violation { finding: Some(index), package, scope, ..raised }),
-            );
+            all.extend(raised.map(|raised| Violation {
+                finding: Some(index),
+                package,
+                scope,
+                ..raised
+            }));
         }
-    }
-
-    /// Adds a violation, or folds it into one from `first` on that is about the same licence.
-    fn add(&mut self, first: usize, violation: Option<Violation>) {
-        let Some(violation) = violation else { return };
-        let is_same = |other: &&mut Violation| fold::is_one_decision(other, &violation);
-        match self.violations[first..].iter_mut().find(is_same) {
-            Some(other) => fold::fold(other, violation),
-            None => self.violations.push(violation),
-        }
+        self.violations.extend(fold::by_decision(all));
     }
 
     fn packages(&mut self, settings: &[Setting], clarified: &Clarified) -> Vec<Option<Ruling>> {
@@ -314,19 +325,20 @@ impl<'a> Judge<'a> {
             let is_clarified = clarified.packages.contains(&index);
             let evidence = if is_clarified { &[] } else { package.evidence.as_slice() };
             if !package.first_party {
-                let first = self.violations.len();
-                let mut complaints = self.package_complaints(license, &assessment, evidence, setting);
+                let mut complaints =
+                    self.package_complaints(license, &assessment, evidence, setting);
                 // What a component's files state was raised at those files, or for the dependency around it.
                 if package.is_vendored() {
-                    complaints.retain(|(_, found)| found.is_none() && package.found_in == FoundIn::Component);
+                    complaints.retain(|(_, found)| {
+                        found.is_none() && package.found_in == FoundIn::Component
+                    });
                 }
-                for (complaint, found) in complaints {
-                    let raised = self.place_at_package(index, complaint, found);
-                    self.add(
-                        first,
-                        raised.map(|raised| Violation { scope: setting.scope, ..raised }),
-                    );
-                }
+                let raised = complaints
+                    .into_iter()
+                    .filter_map(|(it, found)| self.place_at_package(index, it, found));
+                let raised =
+                    raised.map(|raised| Violation { scope: setting.scope, ..raised }).collect();
+                self.violations.extend(fold::by_decision(raised));
             }
             Some(self.ruling(&assessment, license, evidence))
         };
@@ -341,12 +353,12 @@ impl<'a> Judge<'a> {
         setting: Setting,
     ) -> Vec<(Complaint, Option<&'a Located>)> {
         let mut complaints = Vec::new();
+        let by_license =
+            by_license(if assessment.causes.is_empty() { &[] } else { evidence }, |it| {
+                &it.finding.license
+            });
         for cause in &assessment.causes {
-            let terms = cause.license.terms();
-            let shows_it = |found: &&Located| {
-                found.governs() && terms.iter().any(|term| found.finding.license.names(&term.id))
-            };
-            let found = evidence.iter().filter(shows_it).min_by_key(|found| {
+            let found = stating(&by_license, &cause.license).into_iter().min_by_key(|found| {
                 let is_other_choice =
                     matches!(found.judged(), Expr::Or(_)) && found.judged() != &cause.license;
                 (is_other_choice, !found.is_own)
@@ -397,13 +409,13 @@ impl<'a> Judge<'a> {
         let package = &inventory.packages[index];
         complaint.message = format!("{}: {}", package.label(), complaint.message);
         // A package's own terms are read as a whole, so any of them bears on the others.
-        let counting =
-            package.evidence.iter().filter(|it| !matches!(it.standing, Standing::Aside(_)));
-        let counting = counting.filter(|_| grounds::is_kind_of_terms(&complaint.license));
+        let bearing =
+            if grounds::is_kind_of_terms(&complaint.license) { &package.evidence[..] } else { &[] };
+        let counting = bearing.iter().filter(|it| !matches!(it.standing, Standing::Aside(_)));
         let further: Vec<_> = counting.filter_map(|it| grounds::terms_of(&it.finding)).collect();
         complaint.grounds.extend(further);
         let stated_in = evidence.map(|found| (found.path.clone(), found.finding.start_line));
-        let chain = inventory.chain(index).iter().map(|link| link.label()).collect();
+        let chain = inventory.chain(index);
         let raised = self.place(complaint, &package.path, package.line)?;
         Some(Violation { package: Some(index), stated_in, chain, ..raised })
     }
@@ -539,4 +551,26 @@ fn stated_with_certainty(findings: &[Located]) -> HashSet<&str> {
     let certain =
         findings.iter().filter(|found| matches!(found.finding.kind, Kind::Tag | Kind::Manifest));
     certain.flat_map(|found| found.finding.license.terms()).map(|term| term.text_id()).collect()
+}
+
+type ByLicense<'a> = HashMap<&'a str, Vec<&'a Located>>;
+
+/// The findings that govern, under each licence that they name.
+fn by_license<'a>(evidence: &'a [Located], license: fn(&Located) -> &Expr) -> ByLicense<'a> {
+    let mut found = ByLicense::default();
+    for located in evidence.iter().filter(|it| it.governs()) {
+        license(located)
+            .terms()
+            .into_iter()
+            .for_each(|term| found.entry(&term.id).or_default().push(located));
+    }
+    found
+}
+
+/// Those that name one of these licences, in the order of the evidence.
+fn stating<'a>(found: &ByLicense<'a>, license: &Expr) -> Vec<&'a Located> {
+    let lists = license.terms().into_iter().filter_map(|term| found.get(&*term.id));
+    let mut stating: Vec<_> = lists.flatten().copied().collect();
+    stating.sort_by_key(|it| std::ptr::from_ref(*it));
+    stating
 }

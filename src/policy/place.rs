@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use globset::{GlobBuilder, GlobSet};
 
+use super::lookup::{Keyed, fixed_keys};
 use crate::store::{self, Location};
 
 /// An absolute path without `.` or `..`, with `/` before each part. The root is empty.
@@ -44,6 +45,10 @@ impl Place {
             }
         }
         Self(place, 0)
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
     }
 
     /// The path from the top of its project down to here.
@@ -143,6 +148,16 @@ pub struct PathGlob {
     pattern: Option<GlobSet>,
     /// It starts with `**/`, so it matches in any project, and never in the folders above one.
     anywhere: bool,
+}
+
+impl Keyed for PathGlob {
+    fn keys(&self) -> Vec<&str> {
+        let base =
+            Some(self.base.as_str()).filter(|_| !self.anywhere).into_iter().flat_map(fixed_keys);
+        let wild =
+            fixed_keys(&self.written).filter(|it| *it != "." && !self.written.contains(".."));
+        base.chain(wild).collect()
+    }
 }
 
 impl PathGlob {

@@ -127,7 +127,9 @@ impl PolicyParser {
             .dismissals
             .extend(top.items("dismissals").iter().filter_map(|item| self.dismissal(item)));
         policy.bans.extend(top.items("bans").iter().filter_map(|item| self.ban(item)));
-        policy.components.extend(top.items("components").iter().filter_map(|item| self.component(item)));
+        policy
+            .components
+            .extend(top.items("components").iter().filter_map(|item| self.component(item)));
         self.errors.sort_by_key(|error| error.line);
         self.errors
     }
@@ -293,12 +295,15 @@ impl PolicyParser {
         let fields = self.fields(Some(node), "a component", &keys);
         let is_own = self.flag(fields.get("own")).unwrap_or(false);
         self.require(&fields, "a component", &keys[..if is_own { 1 } else { 2 }]);
-        let [name, version, source] = ["name", "version", "source"].map(|key| self.text(fields.get(key)).map(str::to_owned));
+        let [name, version, source] =
+            ["name", "version", "source"].map(|key| self.text(fields.get(key)).map(str::to_owned));
         let declaration = Declaration {
             name: name.filter(|_| !is_own),
             version,
             license: self.parse(fields.get("license"), lists::license),
-            purl: self.parse(fields.get("purl"), |written| PackageName::parse(written).map(|_| written.into())),
+            purl: self.parse(fields.get("purl"), |written| {
+                PackageName::parse(written).map(|_| written.into())
+            }),
             source,
         };
         Some(Declared { glob: self.glob(fields.get("path"))?, declaration, origin: self.at(node) })

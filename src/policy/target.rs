@@ -4,6 +4,7 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::Audit;
+use super::lookup::{Keyed, fixed_keys};
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
 use crate::ecosystem;
@@ -61,6 +62,11 @@ impl PackageName {
         package.purl.as_deref().map(Self::of)
     }
 
+    /// Its type and name, by which entries about it are looked up.
+    pub fn as_str(&self) -> &str {
+        &self.name
+    }
+
     pub fn has_version(&self) -> bool {
         self.version.is_some()
     }
@@ -91,6 +97,31 @@ fn is_near_miss(kind: &str, kinds: &[&str]) -> bool {
         known.starts_with(&lower)
             || known.len() > 3 && strsim::damerau_levenshtein(known, &lower) < 2
     })
+}
+
+impl Keyed for PackageName {
+    fn keys(&self) -> Vec<&str> {
+        fixed_keys(&self.name).collect()
+    }
+}
+
+impl Keyed for Target {
+    fn keys(&self) -> Vec<&str> {
+        // A package that is not at hand has no files to look its entries up by.
+        self.package
+            .as_ref()
+            .map(Keyed::keys)
+            .or_else(|| self.path.as_ref().map(Keyed::keys))
+            .unwrap_or_default()
+    }
+}
+
+/// What entries about a package or a file are looked up by.
+pub fn subjects<'a>(
+    name: Option<&'a PackageName>,
+    places: impl IntoIterator<Item = &'a Place>,
+) -> impl Iterator<Item = &'a str> {
+    name.map(PackageName::as_str).into_iter().chain(places.into_iter().map(Place::as_str))
 }
 
 impl Target {

@@ -5,8 +5,9 @@ use jiff::civil::Date;
 use jiff::tz::Offset;
 
 use super::fold::ONE_DECISION;
+use super::lookup::Keyed;
 use super::place::{PathGlob, Place};
-use super::target::{PackageName, Target};
+use super::target::{PackageName, Target, subjects};
 use super::yaml::scalar;
 use super::{Audit, Policy, PolicyLine, Violation, Waived};
 use crate::db::expr::{Expr, Term};
@@ -32,6 +33,12 @@ pub struct Waiver {
     pub origin: PolicyLine,
 }
 
+impl Keyed for Waiver {
+    fn keys(&self) -> Vec<&str> {
+        self.target.keys()
+    }
+}
+
 impl Waiver {
     fn covers_license(&self, license: Option<&Expr>) -> bool {
         let Some(waived) = &self.license else { return true };
@@ -47,44 +54,29 @@ impl Waiver {
         aliases.filter(|it| self.covers_license(Some(&it.license))).map(|it| it.covers).max()
     }
 
-    /// Whether what it names is still there, and only weighs too little to raise its rule.
-    fn is_dormant(&self, audit: &Audit) -> bool {
-        let Inventory { findings, packages, excused, .. } = &audit.inventory;
-        let is_target = |package: Option<usize>, path: &str| {
-            let package = package.map(|at| &packages[at]);
-            let name = package.and_then(|it| it.purl.as_deref()).map(PackageName::of);
-            let paths = [path].into_iter().chain(package.map(|it| it.path.as_str()));
-            let places: Vec<_> = paths.map(|it| audit.places.absolute(it)).collect();
-            self.target.covers(name.as_ref(), |glob| places.iter().any(|it| glob.matches(it)))
-        };
-        let weighs_less = |found: &&Located| {
-            let (license, terms) = (&found.finding.license, found.finding.license.terms());
-            let is_named = self
-                .license
-                .as_ref()
-                .is_none_or(|waived| terms.iter().any(|term| waived.names(&term.id)));
-            let is_lifted =
-                || terms.iter().any(|it| facts::category_of(it) != facts::category(&it.id));
-            is_named
-                && match self.rule {
-                    Rule::LicenseModified => {
-                        found.finding.score.is_some() && !found.finding.is_plain_copy
-                            || found.finding.is_modified()
-                    }
-                    Rule::LicenseUnknown => license.names(ids::UNKNOWN),
-                    rule => {
-                        ONE_DECISION.contains(&rule)
-                            && terms.iter().any(|term| {
-                                !inventory::asks_only_for_credit(&Expr::of(term.id.clone()))
-                            })
-                            && (!found.governs() || found.choice.is_some() || is_lifted())
-                    }
+    /// Whether the finding is what it is for, and only weighs too little to raise its rule.
+    fn is_dormant_for(&self, found: &Located) -> bool {
+        let (license, terms) = (&found.finding.license, found.finding.license.terms());
+        let is_named = self
+            .license
+            .as_ref()
+            .is_none_or(|waived| terms.iter().any(|term| waived.names(&term.id)));
+        let is_lifted = || terms.iter().any(|it| facts::category_of(it) != facts::category(&it.id));
+        is_named
+            && match self.rule {
+                Rule::LicenseModified => {
+                    found.finding.score.is_some() && !found.finding.is_plain_copy
+                        || found.finding.is_modified()
                 }
-        };
-        let own = findings.iter().filter(|found| found.package.is_none());
-        let mut found = own.chain(packages.iter().flat_map(|it| &it.evidence)).filter(weighs_less);
-        found.any(|found| is_target(found.package, &found.path))
-            || excused.iter().any(|it| it.rule == self.rule && is_target(it.package, &it.path))
+                Rule::LicenseUnknown => license.names(ids::UNKNOWN),
+                rule => {
+                    ONE_DECISION.contains(&rule)
+                        && terms.iter().any(|term| {
+                            !inventory::asks_only_for_credit(&Expr::of(term.id.clone()))
+                        })
+                        && (!found.governs() || found.choice.is_some() || is_lifted())
+                }
+            }
     }
 
     fn complaint(&self, policy: &Policy, rule: Rule, what: &str) -> Option<Violation> {
@@ -136,21 +128,25 @@ pub fn apply(
     }
     let today = Offset::UTC.to_datetime(Timestamp::now()).date();
     let expired = |waiver: &Waiver| waiver.expires.filter(|&last_day| last_day < today);
+    let has_paths = policy.waivers.iter().any(|it| it.target.path.is_some());
     let mut used = vec![false; policy.waivers.len()];
     let (mut standing, mut waived) = (Vec::new(), Vec::new());
     for violation in violations {
         let package = violation.package.map(|at| &audit.inventory.packages[at]);
         let name = package.and_then(|package| package.purl.as_deref()).map(PackageName::of);
         let place = audit.places.absolute(&violation.path);
-        let evidence =
-            package.filter(|_| !violation.is_about_component_file()).map(|package| evidence_places(package, &violation, audit)).unwrap_or_default();
+        let evidence = package
+            .filter(|_| has_paths && !violation.is_about_component_file())
+            .map(|package| evidence_places(package, &violation, audit))
+            .unwrap_or_default();
         let at_path = |glob: &PathGlob| {
             glob.matches(&place)
                 || !evidence.is_empty()
                     && evidence.iter().all(|places| places.iter().any(|it| glob.matches(it)))
         };
         let mut reason = None;
-        for (waiver, used) in policy.waivers.iter().zip(&mut used) {
+        let places = evidence.first().into_iter().flatten().chain([&place]);
+        for (at, waiver) in policy.waivers.near(subjects(name.as_ref(), places)) {
             let Some(covers) = waiver.answers(&violation) else { continue };
             if expired(waiver).is_none()
                 && waiver.target.covers(name.as_ref(), at_path)
@@ -161,7 +157,7 @@ pub fn apply(
                     .as_ref()
                     .is_none_or(|pin| violation.evidence(audit).as_ref() == Some(pin))
             {
-                *used = true;
+                used[at] = true;
                 reason = reason.or(covers.then_some(&waiver.reason));
             }
         }
@@ -170,11 +166,9 @@ pub fn apply(
             None => standing.push(violation),
         }
     }
-    // Nothing can be said of a waiver for a package whose files could not be read.
-    let unavailable = unavailable_packages(audit);
-    let is_out_of_reach = |target: &Target| {
-        unavailable.iter().any(|name| target.covers(Some(name), |_| target.package.is_some()))
-    };
+    if used.contains(&false) {
+        excuse_idle(policy, audit, &mut used);
+    }
     for (waiver, used) in policy.waivers.iter().zip(used) {
         // Another system may need a waiver that this one does not.
         let used = used || waiver.only_conditional;
@@ -184,12 +178,7 @@ pub fn apply(
                 Rule::WaiverExpired,
                 &format!("ended on {last_day}"),
             ));
-        } else if !used
-            && !audit.narrowing.is_active()
-            && waiver.target.is_within(audit)
-            && !is_out_of_reach(&waiver.target)
-            && !waiver.is_dormant(audit)
-        {
+        } else if !used && !audit.narrowing.is_active() && waiver.target.is_within(audit) {
             standing.extend(waiver.complaint(policy, Rule::WaiverUnused, "matches nothing"));
         }
         let subject = format!("the waiver of {} for {}", waiver.rule.name(), waiver.target.label());
@@ -198,13 +187,33 @@ pub fn apply(
     (standing, waived)
 }
 
-fn unavailable_packages(audit: &Audit) -> Vec<PackageName> {
-    let Inventory { problems, packages, .. } = &audit.inventory;
+/// Marks the waivers that cover no violation and are still not unused.
+fn excuse_idle(policy: &Policy, audit: &Audit, used: &mut [bool]) {
+    let Inventory { findings, packages, problems, excused, .. } = &audit.inventory;
+    let mut mark = |package: Option<usize>, path: &str, is_excused: &dyn Fn(&Waiver) -> bool| {
+        let package = package.map(|at| &packages[at]);
+        let name = package.and_then(PackageName::of_package);
+        let paths = [path].into_iter().chain(package.map(|it| it.path.as_str()));
+        let places: Vec<_> = paths.map(|it| audit.places.absolute(it)).collect();
+        for (at, waiver) in policy.waivers.near(subjects(name.as_ref(), &places)) {
+            let at_path = |glob: &PathGlob| places.iter().any(|it| glob.matches(it));
+            used[at] =
+                used[at] || waiver.target.covers(name.as_ref(), at_path) && is_excused(waiver);
+        }
+    };
+    let own = findings.iter().filter(|found| found.package.is_none());
+    for found in own.chain(packages.iter().flat_map(|it| &it.evidence)) {
+        mark(found.package, &found.path, &|waiver| waiver.is_dormant_for(found));
+    }
+    excused.iter().for_each(|it| mark(it.package, &it.path, &|waiver| waiver.rule == it.rule));
+
+    // Nothing can be said of a waiver for a package whose files could not be read.
     let unavailable = problems.iter().filter(|problem| problem.rule == Rule::LicenseUnavailable);
-    unavailable
-        .filter_map(|problem| packages[problem.package?].purl.as_deref())
-        .map(PackageName::of)
-        .collect()
+    for name in unavailable.filter_map(|it| PackageName::of_package(&packages[it.package?])) {
+        for (at, waiver) in policy.waivers.near([name.as_str()]) {
+            used[at] |= waiver.target.covers(Some(&name), |_| waiver.target.package.is_some());
+        }
+    }
 }
 
 /// The package's files that state the licence which a violation is about.

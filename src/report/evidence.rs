@@ -72,7 +72,7 @@ pub fn write_package(audit: &Audit, at: usize, color: bool, out: &mut dyn Write)
         spelt(package.license.as_ref())
     );
     writeln!(page.out, "{}", page.paint(BOLD, &printable(&title)))?;
-    let chain: Vec<_> = audit.inventory.chain(at).iter().map(|link| link.label()).collect();
+    let chain = audit.inventory.chain(at);
     let facts = [
         ("Listed in", Some(format!("{}:{}", package.path, package.line))),
         ("Scope", Some(package.scope.name().into())),

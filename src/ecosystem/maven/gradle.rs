@@ -1,7 +1,18 @@
 //! gradle.lockfile.
 
-use super::{BUILD_SCRIPTS, SETTINGS, build_script, verification};
+use std::sync::Arc;
+
+use super::verification::{self, Metadata};
+use super::{BUILD_SCRIPTS, SETTINGS, build_script};
 use crate::ecosystem::prelude::*;
+use crate::store::Memo;
+
+/// What all the modules of a build read, by its path.
+#[derive(Default)]
+struct Shared {
+    metadata: Memo<LocationBuf, Arc<Result<Metadata, syntax::Error>>>,
+    repositories: Memo<LocationBuf, Vec<(String, bool)>>,
+}
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
     lock.records_edges = false;
@@ -36,8 +47,9 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
         read_scripts(source, lock);
     }
     let Some((path, text)) = source.nearest(verification::FILE) else { return };
-    match syntax::xml(&text) {
-        Ok(metadata) => verification::add_hashes(lock, &path, &metadata),
+    let shared = source.machine.once(Shared::default);
+    match &*shared.metadata.get(path.clone(), || verification::read(&text).into()) {
+        Ok(metadata) => verification::add_hashes(lock, &path, metadata),
         Err(error) => {
             let message = format!("{path} is not valid verification metadata: {}", error.cause);
             lock.problems.push(Problem::at(Rule::LockfileInvalid, &path, error.line, message));
@@ -64,10 +76,17 @@ fn read_scripts(source: &LockSource, lock: &mut Lock) {
         repositories = script.repositories;
     }
     if let Some((path, settings)) = SETTINGS.iter().find_map(|name| source.nearest(name)) {
-        let root =
-            BUILD_SCRIPTS.iter().filter_map(|name| source.tree.text(&path.folder().child(name)));
-        let all = root.chain([&*settings]).flat_map(|text| build_script::read(text).repositories);
-        repositories.extend(all.filter(|(_, is_shared)| *is_shared));
+        repositories.extend(source.machine.once(Shared::default).repositories.get(
+            path.clone(),
+            || {
+                let root = BUILD_SCRIPTS
+                    .iter()
+                    .filter_map(|name| source.tree.text(&path.folder().child(name)));
+                let all =
+                    root.chain([&*settings]).flat_map(|text| build_script::read(text).repositories);
+                all.filter(|(_, is_shared)| *is_shared).collect()
+            },
+        ));
     }
     lock.set_registries(|_| repositories.iter().map(|(url, _)| url.as_str()));
 }

@@ -13,6 +13,7 @@ use crate::role::FileRole;
 pub const PROPERTIES: &str = "META-INF/maven/*/*/pom.properties";
 pub const MANIFEST: &str = "META-INF/MANIFEST.MF";
 
+const EXTENSIONS: [&str; 6] = ["jar", "war", "ear", "aar", "hpi", "jpi"];
 /// A jar with one of these is the application itself, and its libraries are the packages.
 const OWN_CLASSES: [&str; 2] = ["BOOT-INF/", "WEB-INF/"];
 
@@ -40,9 +41,9 @@ fn is_output(tree: Tree, jar: &Location) -> bool {
 
 /// The jar's own copy, and one for each further artifact whose classes are shaded into it.
 pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
-    let Some((jar, _)) = file.path.archive().filter(|(jar, _)| {
-        matches!(jar.extension(), "jar" | "war" | "ear" | "aar" | "hpi" | "jpi")
-    }) else {
+    let Some((jar, _)) =
+        file.path.archive().filter(|(jar, _)| EXTENSIONS.contains(&jar.extension()))
+    else {
         return Vec::new();
     };
     let top = jar.members();
@@ -86,10 +87,11 @@ pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
     let is_application = is_output(tree, jar)
         || tree.roots.all().any(|root| **root == *jar) && (is_program || !inside.is_empty())
         || OWN_CLASSES.iter().any(|it| !tree.under(&top.child(it)).is_empty());
+    let is_in_jar = jar.archive().is_some_and(|(outer, _)| EXTENSIONS.contains(&outer.extension()));
     let copy = |root: &Location, name: &str, version: Option<&str>| PackageCopy {
         is_named_by_place: true,
         stands_alone: true,
-        scope: if jar.is_member() || root != &*top { Scope::Runtime } else { Scope::Unknown },
+        scope: if is_in_jar || root != &*top { Scope::Runtime } else { Scope::Unknown },
         ..PackageCopy::at(&Maven, root).called(name, version)
     };
     // A build tool's wrapper and a test's sample are no libraries of the project.

@@ -10,30 +10,45 @@ pub const FILE: &str = "gradle/verification-metadata.xml";
 const MAX_TRUST_RULES: usize = 1000;
 const MAX_PATTERN_BYTES: usize = 256 << 10;
 
-pub fn add_hashes(lock: &mut Lock, path: &Location, metadata: &Node) {
-    fn attribute<'a>(node: &'a Node, name: &str) -> &'a str {
-        node.get(name).str().unwrap_or_default()
-    }
-    let components: HashMap<_, _> = metadata
-        .get("components")
-        .all("component")
-        .map(|component| {
-            let name =
-                format!("{}:{}", attribute(component, "@group"), attribute(component, "@name"));
-            ((name, attribute(component, "@version")), component)
-        })
-        .collect();
-    // With signatures or trusted artifacts, Gradle needs no hash for some releases.
-    let configuration = metadata.get("configuration");
-    lock.records_hashes = !configuration.get("verify-signatures").is_true();
+/// It is read once, for all the modules of a build.
+pub struct Metadata {
+    /// By name and version.
+    components: HashMap<(String, String), Node>,
+    verifies_signatures: bool,
+    trusted: Vec<Trust>,
+}
+
+fn attribute<'a>(node: &'a Node, name: &str) -> &'a str {
+    node.get(name).str().unwrap_or_default()
+}
+
+pub fn read(text: &str) -> Result<Metadata, syntax::Error> {
+    let root = syntax::xml(text)?;
+    let components = root.get("components").all("component").map(|component| {
+        let name = format!("{}:{}", attribute(component, "@group"), attribute(component, "@name"));
+        ((name, attribute(component, "@version").into()), component.clone())
+    });
+    let configuration = root.get("configuration");
     let rules = configuration.get("trusted-artifacts").all("trust").take(MAX_TRUST_RULES);
-    let trusted: Vec<_> = rules.filter_map(Trust::of).collect();
+    Ok(Metadata {
+        components: components.collect(),
+        verifies_signatures: configuration.get("verify-signatures").is_true(),
+        trusted: rules.filter_map(Trust::of).collect(),
+    })
+}
+
+pub fn add_hashes(lock: &mut Lock, path: &Location, metadata: &Metadata) {
+    let Metadata { components, verifies_signatures, trusted } = metadata;
+    // With signatures or trusted artifacts, Gradle needs no hash for some releases.
+    lock.records_hashes = !verifies_signatures;
     for entry in &mut lock.entries {
         let version = entry.version.as_deref().unwrap_or_default();
         let (group, name) = entry.name.split_once(':').unwrap_or_default();
         entry.hash_optional = version.ends_with("-SNAPSHOT")
             || trusted.iter().any(|rule| rule.covers([group, name, version]));
-        let Some(component) = components.get(&(entry.name.clone(), version)) else { continue };
+        let Some(component) = components.get(&(entry.name.clone(), version.into())) else {
+            continue;
+        };
         entry.hash_place = Some((path.to_owned(), component.line));
         for artifact in component.all("artifact") {
             let known_before = entry.hashes.len();

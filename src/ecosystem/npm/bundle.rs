@@ -29,9 +29,7 @@ static SOURCES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""sources"\s*:\s*\[(?:\s*(?:"[^"]*"|null)\s*,?)*"#));
 /// The last `node_modules` in a path counts. pnpm has the version in the folder above it.
 static IN_PATH: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r#""[^"]*?(?:\.pnpm/[^"]+?@(?<version>\d[^"/_(]*)[^"/]*/|[^"]*/)?node_modules/NAME/[^"]*""#,
-    )
+    pattern(r#"(?:\.pnpm/[^"/]+?@(?<version>\d[^"/_(]*)[^"/]*/)?node_modules/NAME/"#)
 });
 /// Angular's and Vite's headings, and a banner with a name and a version.
 static IN_LIST: LazyLock<Regex> = LazyLock::new(|| {
@@ -48,7 +46,7 @@ fn named(file: &File) -> Vec<(&str, Option<&str>, bool)> {
         true => SOURCES
             .find_iter(text)
             .flat_map(|list| {
-                list.as_str().split_inclusive(',').filter_map(|it| IN_PATH.captures(it))
+                list.as_str().split_inclusive(',').filter_map(|it| IN_PATH.captures_iter(it).last())
             })
             .collect(),
         false => IN_LIST.captures_iter(text).collect(),

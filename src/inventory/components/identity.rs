@@ -32,9 +32,14 @@ pub struct Identity {
 /// The files that may speak for the code in a folder, the nearest first.
 fn releases<'a>(folder: &Location, files: &[&'a File]) -> Vec<(&'a File, &'a StatedRelease)> {
     let stating = files.iter().filter_map(|&file| Some((file, file.release.as_deref()?)));
-    let speaks = |path: &Location| path.depth() <= DEEPEST_VERSION && FileRole::in_dependency(path) != FileRole::TestData;
-    let mut stating: Vec<_> = stating.filter(|(file, _)| file.path.below(folder).is_some_and(speaks)).collect();
-    stating.sort_by_key(|(file, release)| (!release.is_in_code, !role::is_header(&file.path), file.path.depth()));
+    let speaks = |path: &Location| {
+        path.depth() <= DEEPEST_VERSION && FileRole::in_dependency(path) != FileRole::TestData
+    };
+    let mut stating: Vec<_> =
+        stating.filter(|(file, _)| file.path.below(folder).is_some_and(speaks)).collect();
+    stating.sort_by_key(|(file, release)| {
+        (!release.is_in_code, !role::is_header(&file.path), file.path.depth())
+    });
     stating
 }
 
@@ -45,7 +50,9 @@ pub fn version_of<'a>(name: &str, folder: &Location, files: &[&'a File]) -> Opti
     // `XML_MAJOR_VERSION` in `expat.h` is expat's.
     let is_main_file = |file: &File| spelling(base_name(file.path.name())) == name;
     let named = stating.iter().find(|(_, it)| it.name == name);
-    named.or_else(|| stating.iter().find(|(file, _)| is_main_file(file))).map(|(_, it)| &*it.version)
+    named
+        .or_else(|| stating.iter().find(|(file, _)| is_main_file(file)))
+        .map(|(_, it)| &*it.version)
 }
 
 /// The one release that the files speak for, whatever their folder is called.
@@ -55,8 +62,14 @@ fn only_release<'a>(folder: &Location, files: &[&'a File]) -> Option<(Option<&'a
         let way = file.path.folder().below(folder).unwrap_or(folder);
         way.split_terminator('/').take(1).all(|it| role::is_in(folders::LAYOUT, it))
     };
-    let is_main = |(file, it): &&(&File, &StatedRelease)| it.is_in_code && is_near(file) && spelling(base_name(file.path.name())) == it.name;
-    let mut main: Vec<_> = stating.iter().filter(is_main).map(|(file, it)| (base_name(file.path.name()), &*it.version)).collect();
+    let is_main = |(file, it): &&(&File, &StatedRelease)| {
+        it.is_in_code && is_near(file) && spelling(base_name(file.path.name())) == it.name
+    };
+    let mut main: Vec<_> = stating
+        .iter()
+        .filter(is_main)
+        .map(|(file, it)| (base_name(file.path.name()), &*it.version))
+        .collect();
     main.sort_unstable();
     main.dedup_by_key(|it| it.0);
     let built = stating.iter().find(|(file, it)| !it.is_in_code && file.path.folder() == folder);
@@ -66,10 +79,13 @@ fn only_release<'a>(folder: &Location, files: &[&'a File]) -> Option<(Option<&'a
     }
 }
 
-pub fn manifest_in<'a>(mut files: impl Iterator<Item = &'a File>) -> Option<(&'static dyn Ecosystem, Manifest)> {
+pub fn manifest_in<'a>(
+    mut files: impl Iterator<Item = &'a File>,
+) -> Option<(&'static dyn Ecosystem, Manifest)> {
     files.find_map(|file| {
         let text = file.text.as_ref()?;
-        let ecosystem = ALL.iter().find(|it| known_file::describes(&file.path, **it, Describes::Member))?;
+        let ecosystem =
+            ALL.iter().find(|it| known_file::describes(&file.path, **it, Describes::Member))?;
         Some((*ecosystem, manifest::read(&file.path, text).filter(|it| it.name.is_some())?))
     })
 }
@@ -79,26 +95,50 @@ impl Identity {
         let (name, in_name) = split_name(place.as_whole().name());
         let name = if place.is_folder() { name } else { base_name(name) };
         let folder = if place.is_folder() { place } else { place.folder() };
-        let at_top = || files.iter().copied().filter(|it| place.is_folder() && it.path.folder() == folder);
-        let Provenance { name: recorded, version, source, license } = at_top().find_map(provenance::read).unwrap_or_default();
+        let at_top =
+            || files.iter().copied().filter(|it| place.is_folder() && it.path.folder() == folder);
+        let Provenance { name: recorded, version, source, license } =
+            at_top().find_map(provenance::read).unwrap_or_default();
         let address = signs.submodules.get(*place);
-        let repository = address.map(|it| it.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or(it).trim_end_matches(".git"));
-        let mut stated = [Some(name), recorded.as_deref(), repository].into_iter().flatten().find_map(|it| version_of(it, folder, files));
+        let repository = address.map(|it| {
+            it.trim_end_matches('/')
+                .rsplit(['/', ':'])
+                .next()
+                .unwrap_or(it)
+                .trim_end_matches(".git")
+        });
+        let mut stated = [Some(name), recorded.as_deref(), repository]
+            .into_iter()
+            .flatten()
+            .find_map(|it| version_of(it, folder, files));
         // A C library may have a manifest for some other language's users.
         let has_headers = files.iter().any(|it| role::is_header(&it.path));
-        let (ecosystem, manifest) = manifest_in(at_top()).filter(|_| !has_headers).unwrap_or((generic(), Manifest::default()));
+        let (ecosystem, manifest) = manifest_in(at_top())
+            .filter(|_| !has_headers)
+            .unwrap_or((generic(), Manifest::default()));
 
-        let has_main_file = files.iter().any(|it| place.is_folder() && spelling(base_name(it.path.name())) == spelling(name));
-        let mut confirmed = Some(name).filter(|_| stated.is_some() || has_main_file || in_name.is_some());
+        let has_main_file = files
+            .iter()
+            .any(|it| place.is_folder() && spelling(base_name(it.path.name())) == spelling(name));
+        let mut confirmed =
+            Some(name).filter(|_| stated.is_some() || has_main_file || in_name.is_some());
         if let Some((its, version)) = only_release(folder, files).filter(|_| stated.is_none()) {
-            (confirmed, stated) = (confirmed.or(its), Some(version).filter(|_| confirmed.is_none() || its.is_none()));
+            (confirmed, stated) =
+                (confirmed.or(its), Some(version).filter(|_| confirmed.is_none() || its.is_none()));
         }
-        let sure = manifest.name.or(recorded).or(repository.or(font.as_deref()).or(confirmed).map(String::from));
+        let sure = manifest
+            .name
+            .or(recorded)
+            .or(repository.or(font.as_deref()).or(confirmed).map(String::from));
         Self {
             ecosystem,
             is_name_guessed: sure.is_none(),
             name: sure.unwrap_or(name.into()),
-            version: manifest.version.or(stated.map(String::from)).or(version).or(in_name.map(String::from)),
+            version: manifest
+                .version
+                .or(stated.map(String::from))
+                .or(version)
+                .or(in_name.map(String::from)),
             purl: None,
             source: source.or(address.cloned()).map(|it| without_credentials(&it)),
             license,
@@ -107,7 +147,9 @@ impl Identity {
 
     /// A folder such as `vendor` in a package that wraps a library is that library.
     pub fn or_called(self, wrapped: Option<&str>) -> Self {
-        let is_vague = [folders::LAYOUT, folders::VENDORING, folders::THIRD_PARTY].iter().any(|it| role::is_in(it, &self.name));
+        let is_vague = [folders::LAYOUT, folders::VENDORING, folders::THIRD_PARTY]
+            .iter()
+            .any(|it| role::is_in(it, &self.name));
         Self { name: wrapped.filter(|_| is_vague).map_or(self.name, String::from), ..self }
     }
 

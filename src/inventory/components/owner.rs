@@ -13,7 +13,22 @@ use crate::walk::File;
 /// A holder of one in this many of the project's files that name any is the project's.
 const DOMINANT_SHARE: usize = 3;
 const FILLERS: [&str; 16] = [
-    "the", "and", "inc", "ltd", "llc", "gmbh", "corp", "corporation", "authors", "contributors", "developers", "team", "project", "its", "affiliates", "others",
+    "the",
+    "and",
+    "inc",
+    "ltd",
+    "llc",
+    "gmbh",
+    "corp",
+    "corporation",
+    "authors",
+    "contributors",
+    "developers",
+    "team",
+    "project",
+    "its",
+    "affiliates",
+    "others",
 ];
 
 /// From the surest to be the project's own to the surest not to be.
@@ -46,7 +61,10 @@ fn words(holder: &str) -> Words {
 
 /// The Free Software Foundation holds the text of its licences, and not the code under them.
 fn holders(finding: &Finding) -> impl Iterator<Item = &String> {
-    finding.holders.iter().filter(|it| finding.kind != Kind::Text || !it.starts_with("Free Software Foundation"))
+    finding
+        .holders
+        .iter()
+        .filter(|it| finding.kind != Kind::Text || !it.starts_with("Free Software Foundation"))
 }
 
 impl Owner {
@@ -69,18 +87,27 @@ impl Owner {
         let mut owner = None;
         for file in files.iter().filter(|_| !self.is_nobody) {
             let manifest = file.text.as_ref().and_then(|text| manifest::read(&file.path, text));
-            let built = file.release.iter().filter(|it| !it.is_in_code).map(|it| it.name.clone()).next();
+            let built =
+                file.release.iter().filter(|it| !it.is_in_code).map(|it| it.name.clone()).next();
             let is_terms = is_license_file(file);
             if manifest.is_none() && built.is_none() && !is_terms {
                 continue;
             }
-            let (owner, manifest) = (owner.get_or_insert_with(|| self.clone()), manifest.unwrap_or_default());
+            let (owner, manifest) =
+                (owner.get_or_insert_with(|| self.clone()), manifest.unwrap_or_default());
             let first = file.findings.first().filter(|it| is_terms && it.kind != Kind::VendorBlock);
             let stated = first.into_iter().flat_map(|it| holders(it)).chain(&manifest.supplier);
             owner.holders.extend(stated.map(|it| words(it)));
             let licenses = first.map(|it| &it.license).into_iter().chain(&manifest.license);
             owner.families.extend(licenses.flat_map(families).map(String::from));
-            owner.names.extend(manifest.name.iter().filter_map(|it| it.rsplit('/').next()).map(spelling).chain(built));
+            owner.names.extend(
+                manifest
+                    .name
+                    .iter()
+                    .filter_map(|it| it.rsplit('/').next())
+                    .map(spelling)
+                    .chain(built),
+            );
         }
         owner
     }
@@ -91,14 +118,19 @@ impl Owner {
 
     fn is(&self, holder: &str) -> bool {
         let words = words(holder);
-        let is_same = |own: &Words| !own.is_empty() && (own.is_subset(&words) || words.is_subset(own));
-        !words.is_empty() && (self.holders.iter().any(is_same) || self.is_called(&words.iter().map(String::as_str).collect::<String>()))
+        let is_same =
+            |own: &Words| !own.is_empty() && (own.is_subset(&words) || words.is_subset(own));
+        !words.is_empty()
+            && (self.holders.iter().any(is_same)
+                || self.is_called(&words.iter().map(String::as_str).collect::<String>()))
     }
 
     pub fn whose(&self, findings: &[&Finding]) -> Whose {
         let held = findings.iter().filter(|it| holders(it).next().is_some());
-        let (own, other): (Vec<&&Finding>, Vec<_>) = held.partition(|it| holders(it).any(|holder| self.is(holder)));
-        let is_same = |it: &&&Finding| families(&it.license).iter().any(|it| self.families.contains(*it));
+        let (own, other): (Vec<&&Finding>, Vec<_>) =
+            held.partition(|it| holders(it).any(|holder| self.is(holder)));
+        let is_same =
+            |it: &&&Finding| families(&it.license).iter().any(|it| self.families.contains(*it));
         match () {
             _ if findings.is_empty() => Whose::Unsure,
             _ if self.is_nobody => Whose::OtherHolder,

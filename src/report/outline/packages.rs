@@ -19,14 +19,18 @@ const MOST_PARTS: usize = 3;
 pub fn sections(packages: &[Component], style: Style) -> Vec<Section> {
     let (fragments, locked): (Vec<_>, Vec<_>) =
         packages.iter().partition(|package| package.kind() == ComponentKind::Fragment);
-    let (vendored, locked): (Vec<_>, Vec<_>) = locked.into_iter().partition(|it| it.packages().all(Package::is_vendored));
+    let (vendored, locked): (Vec<_>, Vec<_>) =
+        locked.into_iter().partition(|it| it.packages().all(Package::is_vendored));
     let mut sections = if style.all || locked.len() <= SHORT_LIST {
         listed(locked)
     } else {
         vec![grouped(locked)]
     };
-    let (headers, rows) = (&["Decision", "Component", "Licence", "Place"], vendored.into_iter().map(vendored_row));
-    sections.push(Section::new("Vendored components", headers, rows.collect()).limited(SHORT_LIST, style));
+    let (headers, rows) =
+        (&["Decision", "Component", "Licence", "Place"], vendored.into_iter().map(vendored_row));
+    sections.push(
+        Section::new("Vendored components", headers, rows.collect()).limited(SHORT_LIST, style),
+    );
     let (headers, rows) =
         (&["Decision", "Package", "Integrity", "Place"], fragments.into_iter().map(fragment));
     sections

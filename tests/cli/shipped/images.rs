@@ -47,10 +47,15 @@ fn oci(images: &[(&str, &[Vec<u8>])], packed: fn(&[u8]) -> Vec<u8>) -> Files {
 }
 
 fn docker(layers: &[Vec<u8>]) -> Files {
-    let named = |bytes: &Vec<u8>, end: &str| (format!("{}{end}", &digest(bytes)[7..]), bytes.clone());
+    let named =
+        |bytes: &Vec<u8>, end: &str| (format!("{}{end}", &digest(bytes)[7..]), bytes.clone());
     let mut files: Files = layers.iter().map(|it| named(it, "/layer.tar")).collect();
-    let (names, config): (Vec<_>, _) = (files.iter().map(|it| it.0.clone()).collect(), named(&config("amd64", layers), ".json"));
-    files.push(("manifest.json".into(), json!([{"Config": config.0, "Layers": names}]).to_string().into()));
+    let (names, config): (Vec<_>, _) =
+        (files.iter().map(|it| it.0.clone()).collect(), named(&config("amd64", layers), ".json"));
+    files.push((
+        "manifest.json".into(),
+        json!([{"Config": config.0, "Layers": names}]).to_string().into(),
+    ));
     files.push(config);
     files
 }
@@ -78,7 +83,10 @@ fn every_form_of_an_image_gives_the_same_packages_with_their_layers() {
     for packed in [<[u8]>::to_vec, pack::gzip, pack::zstd] {
         let files = oci(&[("amd64", &layers)], packed);
         for report in [as_archive(&files, &[]), as_folder(&files)] {
-            assert_eq!((report.rows("packages"), report.rows("violations")), (saved.rows("packages"), saved.rows("violations")));
+            assert_eq!(
+                (report.rows("packages"), report.rows("violations")),
+                (saved.rows("packages"), saved.rows("violations"))
+            );
         }
     }
 }
@@ -99,25 +107,30 @@ fn what_a_later_layer_takes_away_is_no_package_and_only_a_warning() {
 
 #[test]
 fn a_whiteout_hides_nothing_of_a_later_layer() {
-    let layers = [layer(&[("srv/.wh.node_modules", "")]), with_packages(&[("tally", "GPL-3.0-only")])];
+    let layers =
+        [layer(&[("srv/.wh.node_modules", "")]), with_packages(&[("tally", "GPL-3.0-only")])];
     assert_eq!(as_archive(&docker(&layers), &[]).rules(), ["license-denied"]);
 }
 
 #[test]
 fn the_target_picks_the_platform_and_the_report_names_it() {
-    let (intel, arm) = ([with_packages(&[("dice", "MIT")])], [with_packages(&[("dice-arm", "MIT")])]);
+    let (intel, arm) =
+        ([with_packages(&[("dice", "MIT")])], [with_packages(&[("dice-arm", "MIT")])]);
     let files = oci(&[("amd64", &intel), ("arm64", &arm)], pack::gzip);
     let report = as_archive(&files, &["--target", "aarch64-unknown-linux-gnu"]);
     assert_eq!(report.column("packages", "name"), ["dice-arm"]);
     assert!(report.json["notes"].to_string().contains("as an image for linux/arm64"));
     let absent = as_archive(&files, &["--target", "riscv64gc-unknown-linux-gnu"]);
     assert_eq!(absent.code, 2);
-    assert!(absent.column("failures", "message")[0].contains("it is for linux/amd64 and linux/arm64"));
+    assert!(
+        absent.column("failures", "message")[0].contains("it is for linux/amd64 and linux/arm64")
+    );
 }
 
 #[test]
 fn a_layer_with_other_bytes_exits_2_and_is_named() {
-    let (stated, swapped) = ([with_packages(&[("dice", "ISC")])], with_packages(&[("dice", "MIT")]));
+    let (stated, swapped) =
+        ([with_packages(&[("dice", "ISC")])], with_packages(&[("dice", "MIT")]));
     for mut files in [docker(&stated), oci(&[("amd64", &stated)], <[u8]>::to_vec)] {
         files.iter_mut().find(|it| it.1 == stated[0]).unwrap().1 = swapped.clone();
         let report = as_archive(&files, &[]);

@@ -6,17 +6,40 @@ use crate::sandbox::Sandbox;
 /// A 64-bit ELF file with one section besides the list of their names.
 fn elf(section: &str, content: &[u8]) -> Vec<u8> {
     let names = format!("\0.shstrtab\0{section}\0");
-    let (names_at, table_at) = (64 + content.len(), (64 + content.len() + names.len()).next_multiple_of(8));
+    let (names_at, table_at) =
+        (64 + content.len(), (64 + content.len() + names.len()).next_multiple_of(8));
     let mut file = b"\x7fELF\x02\x01\x01".to_vec();
     let put = |file: &mut Vec<u8>, fields: &[(usize, usize)]| {
-        fields.iter().for_each(|&(width, value)| file.extend(&(value as u64).to_le_bytes()[..width]));
+        fields
+            .iter()
+            .for_each(|&(width, value)| file.extend(&(value as u64).to_le_bytes()[..width]));
     };
     file.resize(16, 0);
-    put(&mut file, &[(2, 2), (2, 62), (4, 1), (8, 0), (8, 0), (8, table_at), (4, 0), (2, 64), (2, 0), (2, 0), (2, 64), (2, 3), (2, 1)]);
+    put(
+        &mut file,
+        &[
+            (2, 2),
+            (2, 62),
+            (4, 1),
+            (8, 0),
+            (8, 0),
+            (8, table_at),
+            (4, 0),
+            (2, 64),
+            (2, 0),
+            (2, 0),
+            (2, 64),
+            (2, 3),
+            (2, 1),
+        ],
+    );
     file.extend([content, names.as_bytes()].concat());
     file.resize(table_at + 64, 0);
     for (name, kind, at, size) in [(1, 3, names_at, names.len()), (11, 1, 64, content.len())] {
-        put(&mut file, &[(4, name), (4, kind), (8, 0), (8, 0), (8, at), (8, size), (8, 0), (8, 1), (8, 0)]);
+        put(
+            &mut file,
+            &[(4, name), (4, kind), (8, 0), (8, 0), (8, at), (8, size), (8, 0), (8, 1), (8, 0)],
+        );
     }
     file
 }
@@ -38,7 +61,11 @@ fn a_go_program_lists_its_modules_and_the_standard_library() {
     sandbox.write("tool", &program).write("tool.tar", pack::tar(&[("usr/bin/tool", &program)]));
     for path in ["tool", "tool.tar"] {
         let report = sandbox.audit(&[path]);
-        let purls = ["pkg:golang/stdlib@go1.24.1", "pkg:golang/example.com/dice@v1.2.0", "pkg:golang/example.com/new@v1.1.0"];
+        let purls = [
+            "pkg:golang/stdlib@go1.24.1",
+            "pkg:golang/example.com/dice@v1.2.0",
+            "pkg:golang/example.com/new@v1.1.0",
+        ];
         assert_eq!(report.column("packages", "purl"), purls);
         assert_eq!(report.rules(), ["license-unavailable"; 2]);
     }
@@ -50,8 +77,12 @@ fn a_rust_program_lists_its_crates_with_their_scopes() {
         {"name": "maker", "version": "0.3.0", "source": "registry", "kind": "build"}]}"#;
     let mut packed = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
     packed.write_all(list.as_bytes()).unwrap();
-    let report = Sandbox::new().write("tool", elf(".dep-v0", &packed.finish().unwrap())).audit(&["tool"]);
-    assert_eq!(report.column("packages", "purl"), ["pkg:cargo/dice@1.2.0", "pkg:cargo/maker@0.3.0"]);
+    let report =
+        Sandbox::new().write("tool", elf(".dep-v0", &packed.finish().unwrap())).audit(&["tool"]);
+    assert_eq!(
+        report.column("packages", "purl"),
+        ["pkg:cargo/dice@1.2.0", "pkg:cargo/maker@0.3.0"]
+    );
     assert_eq!(report.column("packages", "scope"), ["runtime", "build"]);
 }
 
