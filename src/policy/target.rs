@@ -4,6 +4,7 @@ use percent_encoding::percent_decode_str;
 use regex::Regex;
 
 use super::Audit;
+use super::lookup::{Keyed, fixed_keys};
 use super::place::{PathGlob, Place};
 use super::spelling::did_you_mean;
 use crate::ecosystem;
@@ -63,6 +64,11 @@ impl PackageName {
         package.purl.as_deref().map(Self::of)
     }
 
+    /// Its type and name in each way that an entry about it may have them.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.lowered).map(String::as_str)
+    }
+
     pub fn has_version(&self) -> bool {
         self.version.is_some()
     }
@@ -88,8 +94,8 @@ impl PackageName {
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        let mut names = [&other.name].into_iter().chain(&other.lowered);
-        names.any(|name| self.pattern.as_ref().map_or(self.name == *name, |it| it.is_match(name)))
+        let mut names = other.spellings();
+        names.any(|name| self.pattern.as_ref().map_or(self.name == name, |it| it.is_match(name)))
             && (self.version.is_none() || self.version == other.version)
     }
 }
@@ -100,6 +106,31 @@ fn is_near_miss(kind: &str, kinds: &[&str]) -> bool {
         known.starts_with(&lower)
             || known.len() > 3 && strsim::damerau_levenshtein(known, &lower) < 2
     })
+}
+
+impl Keyed for PackageName {
+    fn keys(&self) -> Vec<&str> {
+        fixed_keys(&self.name).collect()
+    }
+}
+
+impl Keyed for Target {
+    fn keys(&self) -> Vec<&str> {
+        // A package that is not at hand has no files to look its entries up by.
+        self.package
+            .as_ref()
+            .map(Keyed::keys)
+            .or_else(|| self.path.as_ref().map(Keyed::keys))
+            .unwrap_or_default()
+    }
+}
+
+/// What entries about a package or a file are looked up by.
+pub fn subjects<'a>(
+    name: Option<&'a PackageName>,
+    places: impl IntoIterator<Item = &'a Place>,
+) -> impl Iterator<Item = &'a str> {
+    name.into_iter().flat_map(PackageName::spellings).chain(places.into_iter().map(Place::as_str))
 }
 
 impl Target {

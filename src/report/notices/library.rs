@@ -25,7 +25,9 @@ impl<'a> Library<'a> {
             let (at, origin) = match text {
                 Needed::Found { body, .. } if body.trim().is_empty() => continue,
                 Needed::Found { body, file: None } => (self.add(body), "from the code".into()),
-                Needed::Found { body, file: Some(file) } => (self.add(body), format!("from the file {file}")),
+                Needed::Found { body, file: Some(file) } => {
+                    (self.add(body), format!("from the file {file}"))
+                }
                 Needed::Reference(id) => {
                     (self.reference(&id), format!("the standard text of {id}"))
                 }

@@ -19,7 +19,7 @@ pub enum Needed<'a> {
     Found {
         body: Cow<'a, str>,
         /// `None` for one of the project's own.
-file: Option<&'a str>,
+        file: Option<&'a str>,
     },
     /// SPDX's text, by its identifier.
     Reference(String),
