@@ -14,7 +14,7 @@ use crate::walk::Tree;
 
 #[derive(Debug)]
 pub struct CommonText {
-    /// From the system's root, as in `/usr/share/common-licenses/GPL-2`.
+    /// From the root of the system, with a leading `/`.
     pub path: String,
     pub license: Option<Expr>,
     pub text: String,

@@ -15,9 +15,8 @@ const ENDINGS: &str = "inc ltd llc limited gmbh ag corp corporation incorporated
     laboratory laboratories contributors authors developers affiliates subsidiaries others al";
 /// A line with one of these is about something else, however its words are capitalised.
 const OTHER_MATTER: &str = "copyright copyrights license licence licensed licenses rights permission \
-    redistribution version written created modified author maintainer contact confidential \
-    proprietary warranty provided is are mit bsd isc gpl lgpl gnu preamble notice terms todo \
-    street floor suite box";
+    redistribution version written created modified author maintainer contact warranty provided \
+    is are mit bsd isc gpl lgpl gnu preamble notice terms todo street floor suite box confidential";
 
 fn is_in(list: &str, word: &str) -> bool {
     let word = word.trim_matches(|letter: char| letter.is_ascii_punctuation() && letter != '&');
