@@ -23,6 +23,7 @@ class Command:
     arguments: Sequence[str]
     exit_codes: Sequence[int] = (0, 1)
     output: Path = Path(os.devnull)
+    folder: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ def run_once(command: Command) -> Sample:
     ):
         start = time.perf_counter()
         process = subprocess.Popen(
-            command.arguments, cwd=folder, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
+            command.arguments, cwd=command.folder or folder, stdin=subprocess.DEVNULL, stdout=output, stderr=errors
         )
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start

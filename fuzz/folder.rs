@@ -3,6 +3,14 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+/// Without a home and the package managers' variables, no cache of the machine is read.
+pub fn forget_caches() {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name != "TMPDIR") {
+        // SAFETY: a target calls this before any other thread has started.
+        unsafe { std::env::remove_var(name) }
+    }
+}
+
 /// Writes the files into an empty folder. Each starts at a `-- path --` line, as in `tests/fixtures`.
 pub fn unpack(input: &[u8]) -> PathBuf {
     let folder = std::env::temp_dir().join(format!("licit-fuzz-{}", std::process::id()));

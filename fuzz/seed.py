@@ -3,9 +3,12 @@
 
 import argparse
 import base64
+import bz2
 import gzip
 import hashlib
 import io
+import json
+import lzma
 import re
 import subprocess
 import tarfile
@@ -51,6 +54,16 @@ def archives(files: Files) -> Files:
     return {"a.zip": zipped.getvalue(), "a.tar": tar, "a.tgz": gzip.compress(tar, mtime=0)}
 
 
+def artefacts(files: Files) -> list[bytes]:
+    """The image states no digests, so that a changed layer is still read."""
+    layers = [archives(files)["a.tgz"], archives({"usr/.wh.bin": b"", "etc/.wh..wh..opq": b""})["a.tar"]]
+    names = [f"{digit * 64}/layer.tar" for digit in "12"]
+    index = json.dumps([{"Config": "repositories", "Layers": names}]).encode()
+    image = {"manifest.json": index, "repositories": b'{"os": "linux"}', **dict(zip(names, layers))}
+    tar = archives(files)["a.tar"]
+    return [archives(image)["a.tar"], lzma.compress(tar), bz2.compress(tar)]
+
+
 def sbom(licit: Path, files: Files, format_name: str) -> Files:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "a.zip").write_bytes(archives(files)["a.zip"])
@@ -71,7 +84,9 @@ def joined(files: Files) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("licit", type=Path, help="the binary, which writes the SBOM seeds")
-    licit = parser.parse_args().licit.resolve()
+    parser.add_argument("artefacts", type=Path, nargs="*", help="small programs, packages or databases")
+    arguments = parser.parse_args()
+    licit = arguments.licit.resolve()
     projects = [project(path) for path in sorted(FIXTURES.rglob("*")) if path.is_file()]
     projects += [{path.name: path.read_bytes()} for path in ROOT.glob("LICENSE-*")]
     npm = project(FIXTURES / "packages" / "npm-3.txt")
@@ -81,6 +96,9 @@ def main() -> None:
         projects.append({"policy.yaml": policy.read_bytes(), "baseline.json": baseline, **npm})
     projects += [{name: content} for name, content in archives(npm).items()]
 
+    system = project(FIXTURES / "inventory" / "system.txt")
+    for seed in [*artefacts(system), *(path.read_bytes() for path in arguments.artefacts)]:
+        add("artefact", seed)
     add("parse", b"(mit/GPL-2.0+ WITH Classpath-exception-2.0) AND LicenseRef-a")
     for files in projects:
         add("audit", joined(files))

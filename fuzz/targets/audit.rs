@@ -4,9 +4,7 @@ use std::env;
 use std::path::PathBuf;
 
 libfuzzer_sys::fuzz_target!(
-    // Without a home and the package managers' variables, no cache of the machine is read.
-    // SAFETY: no other thread has started yet.
-    init: env::vars_os().filter(|(name, _)| name != "TMPDIR").for_each(|(name, _)| unsafe { env::remove_var(name) }),
+    init: licit_fuzz::forget_caches(),
     |input: &[u8]| {
         let start = env::current_dir().expect("the working directory exists");
         env::set_current_dir(licit_fuzz::unpack(input)).expect("the folder was just made");
