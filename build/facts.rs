@@ -70,7 +70,25 @@ struct ObligationsFile {
     attribution: Wordings,
     duties: Wordings,
     limits: Wordings,
+    categories: Vec<Summary>,
+    lifted: BTreeMap<String, Lift>,
+    exceptions: Vec<Exception>,
     licenses: Vec<Summary>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Lift {
+    replaces: String,
+    with: String,
+    effect: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Exception {
+    ids: Vec<String>,
+    effect: String,
 }
 
 #[derive(Deserialize)]
@@ -95,16 +113,19 @@ fn obligations(categories: &Categories) -> String {
             .map(|name| wordings.get(name).unwrap_or_else(|| missing(name)).clone())
             .collect()
     };
-    let mut rows = BTreeMap::new();
-    for summary in &file.licenses {
+    let value_of = |summary: &Summary| {
         let duties: Vec<_> =
             summary.conditions.iter().filter_map(|name| file.duties.get(name)).collect();
-        let value = format!(
+        format!(
             "Obligations {{ permissions: &{:?}, conditions: &{:?}, limits: &{:?}, beyond_attribution: &{duties:?} }}",
             spell(&summary.permissions, &file.permissions),
             spell(&summary.conditions, &conditions),
             spell(&summary.limits, &file.limits),
-        );
+        )
+    };
+    let mut rows = BTreeMap::new();
+    for summary in &file.licenses {
+        let value = value_of(summary);
         for name in &summary.ids {
             let spellings = ["", "-only", "-or-later"].map(|suffix| format!("{name}{suffix}"));
             let known: Vec<_> =
@@ -120,7 +141,34 @@ fn obligations(categories: &Categories) -> String {
         }
     }
     let rows: Vec<_> = rows.iter().map(|(id, value)| format!("({id:?}, {value})")).collect();
-    format!("static OBLIGATIONS: &[(&str, Obligations)] = &[\n{}];\n", rows.join(",\n"))
+    let mut code =
+        format!("static OBLIGATIONS: &[(&str, Obligations)] = &[\n{}];\n", rows.join(",\n"));
+
+    // As a `match`, this does not compile unless every category has an entry.
+    code += "fn usual_in(category: Category) -> &'static Obligations { match category {\n";
+    for summary in &file.categories {
+        for name in &summary.ids {
+            let _ = writeln!(code, "Category::{} => &{},", variant(name), value_of(summary));
+        }
+    }
+    code += "} }\nstatic LIFTS: &[Lift] = &[\n";
+    for (category, Lift { replaces, with, effect }) in file.lifted {
+        let (category, wordings) = (variant(&category), spell(&[replaces, with], &conditions));
+        let _ = writeln!(
+            code,
+            "Lift {{ to: Category::{category}, replaces: {:?}, with: {:?}, effect: {effect:?} }},",
+            wordings[0], wordings[1]
+        );
+    }
+    let (listed, mut effects) = (ids::exceptions(), BTreeMap::new());
+    for Exception { ids, effect } in &file.exceptions {
+        for id in ids {
+            if !listed.contains(&id.as_str()) || effects.insert(id, effect).is_some() {
+                reject(FILE, format!("{id} is listed twice, or is not a current SPDX exception"));
+            }
+        }
+    }
+    format!("{code}];\nstatic EFFECTS: &[(&str, &str)] = &{:?};\n", Vec::from_iter(effects))
 }
 
 const COMPATIBILITY: &str = "compatibility.yaml";

@@ -1,8 +1,9 @@
 # What the most used licences permit, ask in return and withhold. `licit explain LICENSE` prints this,
 # and the notices report lists the duties that printing a notice does not meet.
 #
-# The first four sections give each short name its wording. The last gives each licence its names;
-# a GNU identifier without "-only" or "-or-later" stands for both.
+# The first four sections give each short name its wording. `licenses` gives each licence its names;
+# a GNU identifier without "-only" or "-or-later" stands for both. `categories` stands in for a licence
+# that is not listed, and `exceptions` and `lifted` say what an exception changes.
 # The entries are model-labelled summaries, not legal advice: the licence's own text decides.
 
 permissions:
@@ -39,6 +40,10 @@ duties:
   rename-font: Keep changed fonts under this licence, and drop any reserved font name
   same-license-for-source: Pass on the source only under this licence
   show-attribution: Show the original developer's attribution in the user interface
+  source-of-itself: Offer its own source, with your changes, under the same licence; the work that uses it keeps its terms
+  source-if-alone: If you pass it on by itself, offer its source under the same licence
+  read-terms: Read its terms, which may ask for more
+  get-agreement: Get the owner's agreement before you use it or pass it on
   indemnify: If you sell it, defend the contributors against claims that arise from your offer
 
 limits:
@@ -54,7 +59,90 @@ limits:
   no-production: Production use needs the licensor's grant, until the change date
   no-hosting: It may not be offered as a hosted service, and licence keys must stay in force
   no-competing: It may not be used in a competing product for two years after its release
+  limited-use: Competing, hosted or large-scale use needs another licence
+  forbidden-use: Some kind of use, user or change is forbidden
+  no-rights: No rights are given beyond a private agreement
   no-evil: It may be used for good only, which the licence does not define
+
+# What is usual in each category.
+categories:
+  - ids: [public-domain]
+    permissions: [use, modify, distribute]
+  - ids: [permissive]
+    permissions: [use, modify, distribute]
+    conditions: [notice]
+  - ids: [weak-copyleft]
+    permissions: [use, modify, distribute]
+    conditions: [notice, source-of-files]
+  - ids: [share-alike]
+    permissions: [use, modify, distribute]
+    conditions: [credit, share-alike]
+  - ids: [other]
+    permissions: []
+    conditions: [notice, read-terms]
+  - ids: [strong-copyleft]
+    permissions: [use, modify, distribute]
+    conditions: [notice, source-of-whole]
+  - ids: [network-copyleft]
+    permissions: [use, modify, distribute]
+    conditions: [notice, source-of-whole, source-to-network]
+  - ids: [source-available]
+    permissions: [use-within-limits]
+    conditions: [notice, read-terms]
+    limits: [limited-use]
+  - ids: [restricted]
+    permissions: [use-within-limits]
+    conditions: [read-terms]
+    limits: [forbidden-use]
+  - ids: [proprietary]
+    permissions: []
+    conditions: [get-agreement]
+    limits: [no-rights]
+
+# The condition that gives way where an exception lifts a strong copyleft, by the category in exceptions.yaml.
+# `effect` stands for the exceptions that have no entry below.
+lifted:
+  weak-copyleft:
+    replaces: source-of-whole
+    with: source-of-itself
+    effect: Other code may link to it or embed it under any terms, in the ways that the exception names
+  permissive:
+    replaces: source-of-whole
+    with: source-if-alone
+    effect: It may be passed on under the terms of the program that it goes into, in the ways that the exception names
+
+exceptions:
+  - ids: [Linux-syscall-note]
+    effect: Programs that use the kernel through normal system calls are not derived works
+  - ids: [Classpath-exception-2.0, Classpath-exception-2.0-short]
+    effect: Independent modules may be linked with it, and the executable passed on under any terms
+  - ids: [GCC-exception-2.0, GCC-exception-2.0-note, Bootloader-exception]
+    effect: Its compiled form may be linked into other programs, and those passed on under any terms
+  - ids: [GCC-exception-3.1]
+    effect: Programs that hold this runtime may be passed on under any terms, if GCC or no work based on GCC compiled them
+  - ids: [LLVM-exception]
+    effect: Parts that compiling embeds in your object code need no notice, and it may be combined with GPL-2.0 code
+  - ids: [Swift-exception]
+    effect: Parts that compiling embeds in your binary need no notice
+  - ids: [Font-exception-2.0]
+    effect: A document does not come under the licence because it uses or embeds the font
+  - ids: [Bison-exception-1.24, Bison-exception-2.2]
+    effect: A parser that Bison generates may be passed on under any terms, unless it is itself a parser generator
+  - ids: [Autoconf-exception-generic, Autoconf-exception-generic-3.0]
+    effect: In a program with a script that Autoconf generated, it may be passed on under that program's terms
+  - ids: [Libtool-exception]
+    effect: In a program that is built with Libtool, it may be passed on under that program's terms
+  - ids: [LGPL-3.0-linking-exception]
+    effect: A work may link to it, even statically, without the means to relink or the installation information
+  - ids: [u-boot-exception-2.0]
+    effect: Standalone applications that use U-Boot through its jump table are not derived works
+  - ids: [Universal-FOSS-exception-1.0]
+    effect: It may be used with other free software that comes with its whole source, and that software keeps its own licence
+  - ids: [OpenJDK-assembly-exception-1.0]
+    effect: It may be linked with the modules that Oracle lists, whatever their terms
+  - ids: [cryptsetup-OpenSSL-exception, kvirc-openssl-exception, openvpn-openssl-exception,
+          sqlitestudio-OpenSSL-exception, vsftpd-openssl-exception, x11vnc-openssl-exception]
+    effect: It may be linked with OpenSSL, and the licence holds in every other respect
 
 licenses:
   - ids: [0BSD, MIT-0, Unlicense]

@@ -3,6 +3,7 @@
 mod accepted;
 mod ban;
 mod baseline;
+mod blocked;
 mod clarify;
 mod complaint;
 mod decide;
@@ -32,6 +33,7 @@ pub use baseline::Baseline;
 pub use clarify::evidence_hash;
 pub use judge::{judge, rule_on, warn_if_nothing_was_read};
 pub use lists::sorted;
+pub use load::BUILT_IN;
 pub use load::{DEFAULT_FILE, PRESETS};
 pub use outcome::{
     Audit, Changes, Decision, PackageChange, Release, Ruling, Verdict, Violation, Waived,

@@ -25,6 +25,11 @@ impl Scope {
         known(self) >= known(other)
     }
 
+    /// Whether the product may hold it. What a build needs may leave code in the product.
+    pub fn ships(self) -> bool {
+        self != Self::Dev
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Runtime => "runtime",

@@ -4,6 +4,7 @@
 //! to turn into `not-covered`, or a [`ReadError`], which makes the run exit with 2.
 
 pub mod archive;
+mod checkout;
 pub mod decode;
 mod disk;
 pub mod executable;
@@ -29,6 +30,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use self::archive::{Archive, ArchiveBudget, Format, Member};
+pub use self::checkout::Checkout;
 pub use self::decode::decode_text;
 pub use self::disk::{check_size_to_parse, read_text, read_whole, resolve};
 pub use self::fetched::{Draft, Fetched};

@@ -146,6 +146,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 
     if destinations.iter().any(|destination| destination.format == Format::Html) {
         audit.compare_findings();
+        audit.checkout = store::Checkout::of(&request.paths, request.revision.as_deref());
     }
     let mut exit = arguments.fail_on.exit(&audit);
     let plain = Style { all: arguments.all, waivers: arguments.waivers, ..Style::default() };

@@ -210,15 +210,18 @@ fn describe(term: &Term) -> Vec<String> {
     lines.extend(
         term.exception
             .iter()
-            .map(|exception| format!("{exception} may lift some of these conditions.")),
+            .map(|exception| format!("{exception}: {}.", facts::summary::effect(exception))),
     );
-    let Some(summary) = facts::obligations(&term.id) else {
+    let Some(summary) = facts::summary::of(term) else {
         lines.push("There is no summary of its obligations.".into());
         return lines;
     };
+    if summary.is_by_category {
+        lines.push("It has no summary of its own. These are usual in its category.".into());
+    }
     let sections = [
         ("You may:", summary.permissions),
-        ("Conditions:", summary.conditions),
+        ("Conditions:", &summary.conditions[..]),
         ("Limits:", summary.limits),
     ];
     for (heading, items) in sections.into_iter().filter(|(_, items)| !items.is_empty()) {

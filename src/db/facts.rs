@@ -1,6 +1,7 @@
 //! What a policy needs to know about a licence.
 
 pub mod compatibility;
+pub mod summary;
 
 use serde::Serialize;
 
@@ -60,6 +61,14 @@ pub struct Obligations {
     pub limits: &'static [&'static str],
     /// The conditions that printing a notice does not meet, such as an offer of source.
     pub beyond_attribution: &'static [&'static str],
+}
+
+/// What the exceptions that lift a strong copyleft to one category do to its conditions.
+struct Lift {
+    to: Category,
+    replaces: &'static str,
+    with: &'static str,
+    effect: &'static str,
 }
 
 fn look_up<T>(table: &'static [(&str, T)], id: &str) -> Option<&'static T> {

@@ -123,6 +123,7 @@ impl<'a> Assembly<'a> {
         package.source = entry.addresses.first().map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
         package.can_fetch = lock.can_fetch(entry);
+        package.can_verify = lock.can_verify(entry);
         let (status, of_hashes) = integrity::status(lock, entry);
         let is_contradicted =
             examined.check.problems.iter().any(|problem| problem.rule != Rule::NotCovered);

@@ -153,6 +153,8 @@ pub struct Package {
     pub is_conditional: bool,
     /// `licit fetch` knows where to get it.
     pub can_fetch: bool,
+    /// Its hash is of bytes that a download gives.
+    pub can_verify: bool,
     /// The layer of its image that it comes from.
     pub layer: Option<Arc<str>>,
     pub supplier: Option<String>,
@@ -200,6 +202,7 @@ impl Package {
             at_hand: false,
             is_conditional: false,
             can_fetch: false,
+            can_verify: false,
             layer: None,
             supplier: None,
             declared_license: None,

@@ -48,7 +48,7 @@ pub struct Cause {
 impl Assessment {
     pub fn ruling(&self, license: &Expr) -> Ruling {
         let chosen = (self.taken != *license).then(|| self.taken.clone());
-        Ruling { decision: self.decision, chosen, because: self.because.clone() }
+        Ruling { decision: self.decision, chosen, because: self.because.clone(), ships: true }
     }
 
     fn raises(&self, rule: Rule) -> bool {

@@ -11,7 +11,7 @@ use super::decide::{self, Assessment, Decider, Owner, Setting};
 use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
 use super::outcome::Alias;
-use super::{Audit, Decision, Policy, Ruling, Violation, ban, dismiss, grounds, waiver};
+use super::{Audit, Decision, Policy, Ruling, Violation, ban, blocked, dismiss, grounds, waiver};
 use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Finding, Kind, manifest};
@@ -44,9 +44,11 @@ pub fn judge(policy: &Policy, audit: &mut Audit) {
 
     violations.extend([judge.violations, clarified.lapsed, of_dismissals]);
     let mut violations = parallel::joined(violations);
-    identity::drop_repeats(&mut violations, audit);
     (audit.finding_rulings, audit.package_rulings) =
         (parallel::joined(finding_rulings), package_rulings);
+    audit.package_scopes = package_settings.iter().map(|setting| setting.scope).collect();
+    blocked::apply(&violations, audit);
+    identity::drop_repeats(&mut violations, audit);
     (audit.violations, audit.waived) = waiver::apply(policy, audit, violations);
     sort(&mut audit.violations);
 }
@@ -237,6 +239,7 @@ impl<'a> Judge<'a> {
                     self.raise_for_file(range.start + rulings.len(), complaints, setting.scope);
                 }
                 let ruling = self.ruling(&assessment, found.judged(), std::slice::from_ref(found));
+                let ruling = Ruling { ships: setting.scope.ships(), ..ruling };
                 rulings.push(match found.standing {
                     Standing::Governs => ruling,
                     _ => Ruling { decision: ruling.decision.min(Decision::Review), ..ruling },
@@ -246,21 +249,16 @@ impl<'a> Judge<'a> {
         rulings
     }
 
-    /// What raises an error is not allowed, whatever the lists say of its licence.
+    /// A package raises one violation for many findings, and none of them is allowed if it is an error.
     fn ruling(&self, assessment: &Assessment, license: &Expr, evidence: &[Located]) -> Ruling {
         let is_modified = evidence.iter().any(|it| it.finding.is_modified() && it.governs());
         let raised = assessment.causes.iter().map(|cause| cause.rule);
         let mut raised = raised.chain(is_modified.then_some(Rule::LicenseModified));
         let error =
             raised.find(|&rule| self.decider.policy.severity(rule) == Some(Severity::Error));
-        let ruling = assessment.ruling(license);
-        match error.filter(|_| ruling.decision == Decision::Allow) {
-            Some(rule) => {
-                let because = format!("the rule {}, which is an error", rule.name()).into();
-                Ruling { decision: Decision::Deny, because, ..ruling }
-            }
-            None => ruling,
-        }
+        let mut ruling = assessment.ruling(license);
+        error.into_iter().for_each(|rule| ruling.block(rule, Decision::Deny));
+        ruling
     }
 
     fn raise_for_file(&mut self, index: usize, complaints: Vec<Complaint>, scope: Scope) {
@@ -317,7 +315,8 @@ impl<'a> Judge<'a> {
                     );
                 }
             }
-            Some(self.ruling(&assessment, license, evidence))
+            let ruling = self.ruling(&assessment, license, evidence);
+            Some(Ruling { ships: setting.scope.ships(), ..ruling })
         };
         packages.map(ruling).collect()
     }

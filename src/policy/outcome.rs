@@ -11,7 +11,7 @@ use crate::narrowing::Narrowing;
 use crate::problem::Ground;
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
-use crate::store::{LocationBuf, ReadError, RepositoryPaths, Skipped, Store};
+use crate::store::{Checkout, LocationBuf, ReadError, RepositoryPaths, Skipped, Store};
 
 #[derive(Default)]
 pub struct Audit {
@@ -30,6 +30,8 @@ pub struct Audit {
     pub finding_rulings: Vec<Ruling>,
     /// One for each of `inventory.packages`; `None` where the licence is not known.
     pub package_rulings: Vec<Option<Ruling>>,
+    /// One for each of `inventory.packages`, with what the policy's `paths` say.
+    pub package_scopes: Vec<Scope>,
     /// Errors first, then by path and line.
     pub violations: Vec<Violation>,
     pub waived: Vec<Waived>,
@@ -46,6 +48,8 @@ pub struct Audit {
     pub policy_folder: Option<Place>,
     /// Filled by `compare_findings`, for the reports that show evidence.
     pub comparisons: Comparisons,
+    /// Filled for the review page.
+    pub checkout: Checkout,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -139,6 +143,8 @@ pub struct Ruling {
     pub chosen: Option<Expr>,
     /// The entry that decided and its place, such as "`category:permissive` under allow (policy.yaml:12)".
     pub because: std::sync::Arc<str>,
+    /// False if it was decided as something that only development needs.
+    pub ships: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -163,7 +169,7 @@ pub struct Violation {
     /// A hash of what tells it from others of its rule, place and licence.
     pub(super) detail: Option<String>,
     /// What its package or file is needed for.
-    pub(super) scope: Scope,
+    pub scope: Scope,
     pub(super) grounds: Vec<Ground>,
     /// How many violations before it have the same key.
     pub(super) occurrence: u32,

@@ -222,6 +222,11 @@ fn evidence_places(package: &Package, violation: &Violation, audit: &Audit) -> V
 impl Violation {
     /// The narrowest waiver that would cover it, as YAML to paste under `waivers:`.
     pub fn waiver(&self, audit: &Audit) -> Option<String> {
+        Some(self.waiver_without_reason(audit)? + "\n  reason: TODO say who approved this, and why")
+    }
+
+    /// Its first line names the package or the path.
+    pub fn waiver_without_reason(&self, audit: &Audit) -> Option<String> {
         if self.rule.is_about_waivers() {
             return None;
         }
@@ -244,7 +249,7 @@ impl Violation {
             .flatten()
             .map(|it| format!("\n  evidence: {it}"));
         Some(format!(
-            "- {target}\n  rule: {}{}{}{}\n  reason: TODO say who approved this, and why",
+            "- {target}\n  rule: {}{}{}{}",
             self.rule.name(),
             license.unwrap_or_default(),
             scope.unwrap_or_default(),

@@ -117,7 +117,7 @@ impl<'a> Sbom<'a> {
     }
 }
 
-fn creation_time() -> io::Result<String> {
+pub fn creation_time() -> io::Result<String> {
     let time = match std::env::var("SOURCE_DATE_EPOCH").ok().filter(|value| !value.is_empty()) {
         None => jiff::Timestamp::now(),
         Some(value) => {
