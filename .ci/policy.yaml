@@ -9,6 +9,7 @@ rules:
 exclude:
   - ../{bench,docs,examples,fuzz,license-db,tests,train}/**
   - ../README.md
+  - documents.d/page_*.py
   - real-projects-check.py
   - real-projects.d/**
 waivers:

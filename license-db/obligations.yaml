@@ -40,7 +40,7 @@ duties:
   rename-font: Keep changed fonts under this licence, and drop any reserved font name
   same-license-for-source: Pass on the source only under this licence
   show-attribution: Show the original developer's attribution in the user interface
-  source-of-itself: Offer its own source, with your changes, under the same licence; the work that uses it keeps its terms
+  source-of-itself: Offer the source of the work under the same licence, apart from what the exception frees
   source-if-alone: If you pass it on by itself, offer its source under the same licence
   read-terms: Read its terms, which may ask for more
   get-agreement: Get the owner's agreement before you use it or pass it on
@@ -153,12 +153,12 @@ licenses:
   - ids: [CC0-1.0]
     permissions: [use, modify, distribute]
     limits: [warranty, trademarks, no-patents]
-  - ids: [MIT, ISC, BSD-2-Clause, BSD-2-Clause-Views, PostgreSQL, FSFAP, MIT-Modern-Variant]
+  - ids: [MIT, ISC, BSD-2-Clause, BSD-2-Clause-Views, PostgreSQL, FSFAP, MIT-Modern-Variant, Linux-OpenIB]
     permissions: [use, modify, distribute]
     conditions: [notice]
     limits: [warranty]
   - ids: [BSD-3-Clause, X11, NCSA, curl, ICU, HPND, HPND-sell-variant, MIT-CMU, NTP, Unicode-3.0,
-          Unicode-DFS-2016]
+          Unicode-DFS-2015, Unicode-DFS-2016]
     permissions: [use, modify, distribute]
     conditions: [notice]
     limits: [warranty, endorsement]
@@ -226,7 +226,7 @@ licenses:
     permissions: [use, modify, distribute]
     conditions: [notice, rename-font]
     limits: [warranty, endorsement, not-alone]
-  - ids: [CC-BY-3.0, CC-BY-4.0]
+  - ids: [CC-BY-2.0, CC-BY-2.5, CC-BY-3.0, CC-BY-4.0]
     permissions: [use, modify, distribute]
     conditions: [credit, mark-changes]
     limits: [warranty, endorsement, no-drm]
@@ -252,11 +252,11 @@ licenses:
     conditions: [notice, mark-changes, source-of-library, relink, installation]
     limits: [warranty, patent-suit]
 
-  - ids: [CC-BY-SA-3.0, CC-BY-SA-4.0]
+  - ids: [CC-BY-SA-2.0, CC-BY-SA-2.5, CC-BY-SA-3.0, CC-BY-SA-4.0]
     permissions: [use, modify, distribute]
     conditions: [credit, mark-changes, share-alike]
     limits: [warranty, endorsement, no-drm]
-  - ids: [GFDL-1.1, GFDL-1.2, GFDL-1.3]
+  - ids: [GFDL-1.1, GFDL-1.2, GFDL-1.3, GFDL-1.1-no-invariants, GFDL-1.2-no-invariants, GFDL-1.3-no-invariants]
     permissions: [use, modify, distribute]
     conditions: [notice, mark-changes, share-alike, editable-copy]
     limits: [no-drm]

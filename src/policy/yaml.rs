@@ -47,6 +47,16 @@ pub fn scalar(text: &str) -> String {
     let is_tame = |c: char| c.is_ascii_graphic() && !"[]{},".contains(c) || c == ' ';
     match serde_yaml::to_string(text) {
         Ok(written) if written.trim_end() == text && text.chars().all(is_tame) => text.to_owned(),
-        _ => serde_json::Value::from(text).to_string(),
+        _ => serde_json::Value::from(text).to_string().chars().map(escaped).collect(),
+    }
+}
+
+/// Reports alter the characters that could deceive, and YAML refuses some. An escape survives both.
+fn escaped(character: char) -> String {
+    match character {
+        '\x7f'..='\u{ffff}' if !character.is_alphanumeric() => {
+            format!("\\u{:04x}", u32::from(character))
+        }
+        _ => character.into(),
     }
 }

@@ -1,6 +1,7 @@
 //! The policy, the commands and the CI gate.
 
 mod baselines;
+mod blocked;
 mod changes;
 mod commands;
 mod decisions;

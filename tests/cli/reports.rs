@@ -2,6 +2,7 @@
 
 mod ci;
 mod notices;
+mod page;
 mod sbom;
 mod table;
 mod untrusted;

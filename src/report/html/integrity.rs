@@ -50,23 +50,23 @@ fn exempt(package: &Package) -> &'static str {
 fn recorded(inventory: &Inventory, package: &Package) -> Verification {
     let (why, remedy) = match package.found_in {
         FoundIn::Fragment => (
-            "Its entry stands outside a lockfile, so no archive was looked for.",
+            "The entry stands outside a lockfile, so no archive was looked for.",
             Some("Audit the lockfile that it comes from.".into()),
         ),
         FoundIn::Sbom => (
-            "An SBOM states its hash, and does not hold the bytes.",
+            "An SBOM states the hash, and does not hold the bytes.",
             Some("Audit the project that the SBOM describes, after `licit fetch`.".into()),
         ),
         _ if !package.can_verify => (
-            "Its hash is not of a file that can be downloaded, but of a description, a patched copy or an archive that the package manager packs itself.",
-            Some("`licit fetch` cannot verify it. Its package manager checks the hash when it installs.".into()),
+            "The hash is not of a file that can be downloaded, but of a description, a patched copy or an archive that the package manager packs itself.",
+            Some("`licit fetch` cannot verify such a hash. The package manager checks it when it installs.".into()),
         ),
         _ if package.at_hand => (
-            "Its files were read, but its hash is of the archive that they came from, and no cache on the auditing machine had that.",
+            "The files were read, but the hash is of the archive that they came from, and no cache on the auditing machine had that.",
             Some(how_to_fetch(inventory, package)),
         ),
         _ => (
-            "It was neither installed nor cached on the auditing machine, so there were no bytes to hash.",
+            "Nothing was installed or cached on the auditing machine, so there were no bytes to hash.",
             Some(how_to_fetch(inventory, package)),
         ),
     };
@@ -81,6 +81,6 @@ fn how_to_fetch(inventory: &Inventory, package: &Package) -> String {
     };
     match command {
         Some(command) => format!("Run `{command}`, and audit again."),
-        None => "Download it with its package manager, and audit again.".into(),
+        None => "Fill the cache with the package manager, and audit again.".into(),
     }
 }

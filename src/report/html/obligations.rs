@@ -1,5 +1,6 @@
 //! What each licence in the product asks for, as its terms were found.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Value, json};
@@ -71,6 +72,7 @@ pub fn categories(users: &[User]) -> Vec<Value> {
 }
 
 /// One row for each licence with its exception, and one more for each way in which it was altered.
+/// What ships and asks the most comes first.
 pub fn rows(users: &[User]) -> Vec<Value> {
     let mut by_terms: BTreeMap<_, Vec<&User>> = BTreeMap::new();
     for user in users {
@@ -78,6 +80,11 @@ pub fn rows(users: &[User]) -> Vec<Value> {
             by_terms.entry((found, own_words(found, &user.evidence))).or_default().push(user);
         }
     }
+    let mut by_terms = Vec::from_iter(by_terms);
+    by_terms.sort_by_key(|((found, _), users)| {
+        let category = facts::category_of(found.term).unwrap_or(Category::Other);
+        Reverse((users.iter().any(|user| user.ships), found.is_altered, category, users.len()))
+    });
     let mut has_text = BTreeSet::new();
     let rows = by_terms.into_iter().map(|((found, words), users)| {
         let (term, exception) = (found.term, found.term.exception.as_deref());
@@ -97,7 +104,7 @@ pub fn rows(users: &[User]) -> Vec<Value> {
             "exception": exception,
             "effect": exception.map(summary::effect),
             "texts": texts.filter_map(|id| Some((id, ids::reference_text(id)?))).collect::<BTreeMap<_, _>>(),
-            "shipped": count(|user| user.is_package && user.ships),
+            "packages": count(|user| user.is_package),
             "dev": count(|user| user.is_package && !user.ships),
             "findings": count(|user| !user.is_package),
             "ships": users.iter().any(|user| user.ships),

@@ -13,7 +13,7 @@ class Filters {
     this.values = element("div.values");
     this.note = element("p.hint");
     this.panel = control("div.panel", { hidden: true, role: "group" }, this.find, this.values, this.note);
-    this.panel.onkeydown = ({ key }) => key === "Escape" && this.toggle(this.open);
+    this.panel.addEventListener("keydown", ({ key }) => key === "Escape" && this.toggle(this.open));
     this.chips = element("div.chips");
   }
 

@@ -32,8 +32,8 @@ function obligationDetail(row) {
     "Found in": [paths(row.users), row.more_users > 0 && hint(`and ${count(row.more_users)} more`)],
     Show: element(
       "div.actions",
-      row.shipped + row.dev > 0 && link("packages", { license }, "Its packages"),
-      row.findings > 0 && link("findings", { license, owner: "project" }, "Its findings in own files"),
+      row.packages > 0 && link("packages", { license }, "Its packages"),
+      row.findings > 0 && link("findings", { license, owner: "project" }, "Its findings in the project"),
     ),
     "Reference text": row.summary?.is_by_category && referenceTexts[row.id] && scrolling("pre", referenceTexts[row.id]),
     "Exception's text": referenceTexts[row.exception] && scrolling("pre", referenceTexts[row.exception]),
@@ -41,18 +41,17 @@ function obligationDetail(row) {
 }
 
 function showObligations() {
-  const uses = (row) => row.shipped + row.dev + row.findings;
   showTable("obligations", {
-    rows: audit.obligations.toSorted((a, b) => b.ships - a.ships || b.altered - a.altered || uses(b) - uses(a)),
+    rows: audit.obligations,
     atFirst: OBLIGATIONS_AT_FIRST,
     facets: [...licenseFacets(), SHIPS],
     words: (row) => row.name,
     columns: [
       { title: "Licence", value: termLabel, style: ".license" },
       { title: "Category", value: (row) => row.terms[0][1], style: ".category" },
-      numberColumn("Shipped", (row) => row.shipped),
+      numberColumn("Packages", (row) => row.packages),
       numberColumn("Dev only", (row) => row.dev),
-      numberColumn("Own files", (row) => row.findings),
+      numberColumn("Own findings", (row) => row.findings),
       { title: "Conditions", value: (row) => [row.words, row.summary?.conditions, row.effect].join(" "), style: ".wide", show: conditions },
     ],
     key: (row) => (row.words.length ? `${termLabel(row)} in ${row.users[0]}` : termLabel(row)),

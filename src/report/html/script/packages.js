@@ -37,8 +37,9 @@ function showPackages() {
   const integrity = (row) => row.integrity ?? "none";
   const license = (row) => (row.license ?? "not known") + (row.modified ? ", with altered terms" : "");
   const layer = { key: "layer", title: "Layer", parts: (row) => (row.layers.length ? row.layers : ["none"]).map((name) => [name]) };
+  const worst = (row) => STATES.indexOf(violationsOf.get(row)?.find(isOpen)?.state ?? "waived");
   showTable("packages", {
-    rows: audit.packages.toSorted((a, b) => DECISIONS.indexOf(decision(a)) - DECISIONS.indexOf(decision(b))),
+    rows: audit.packages.toSorted((a, b) => worst(a) - worst(b) || DECISIONS.indexOf(decision(a)) - DECISIONS.indexOf(decision(b))),
     none: "No package was found.",
     facets: [
       facet("decision", "Decision", decision),

@@ -54,6 +54,6 @@ function showSummary() {
   showVerdict();
   showFigures();
   showChart("Dependencies by strictest category", "packages", {});
-  showChart("Own files by strictest category", "findings", { owner: "project" });
+  showChart("Own findings by strictest category", "findings", { owner: "project" });
 }
 

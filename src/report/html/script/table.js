@@ -6,7 +6,12 @@ const ROWS_PER_STEP = 100;
 const ROWS_IN_PRINT = 1000;
 
 const badgeColumn = (title, value, order) => ({ title, value, order, style: ".state", show: (row) => badge(value(row)) });
-const numberColumn = (title, value) => ({ title, value, style: ".number.labelled", show: (row) => count(value(row)) });
+const numberColumn = (title, value) => ({
+  title,
+  value,
+  style: ".number.labelled",
+  show: (row) => (value(row) ? count(value(row)) : element("span.zero", "0")),
+});
 
 /**
  * A column has a `title` and a `value(row)`. It may have `show(row)`, an `order` of its values and a `style`.

@@ -4,7 +4,7 @@
 function destinations() {
   const toList = [`The end of the waivers in ${audit.policy}`, ""];
   const toFile = [`The end of ${audit.policy}, if it has no waivers yet`, "waivers:\n"];
-  if (audit.new_policy) return [["A new policy.yaml, in the folder that the audit runs in", `${audit.new_policy}waivers:\n`]];
+  if (audit.new_policy) return [["A new policy.yaml", `${audit.new_policy}waivers:\n`]];
   return audit.violations.some(({ state }) => state === "waived") ? [toList, toFile] : [toFile, toList];
 }
 
