@@ -158,6 +158,8 @@ def keeps_the_view_in_the_address(review: Review) -> None:
     assert sent.locator("#findings").inner_text() == page.locator("#findings").inner_text()
     expect(sent.get_by_role("searchbox", name="Search findings")).to_have_value("net/")
     expect(sent.locator("#findings .detail")).to_have_count(1)
+    sent.goto(page.url.replace("#packages", "#obligations"))
+    expect(sent.locator("#obligations h2")).to_be_in_viewport()
     sent.close()
 
     page.go_back()
@@ -186,7 +188,7 @@ def shows_every_chain_in_one_row(review: Review) -> None:
     floor = review.open("packages", "floor@")
     floor.get_by_role("button", name="Show 95 more").click()
     assert len(set(floor.locator(".chain").all_text_contents())) == 100
-    expect(floor).to_contain_text("there are more. Every chain starts at one of: left-0@1.0.0, right-0@1.0.0.")
+    expect(floor).to_contain_text("there are more. Each starts at one of: left-0@1.0.0, right-0@1.0.0.")
 
 
 def shows_layers(review: Review) -> None:

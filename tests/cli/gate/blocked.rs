@@ -15,7 +15,7 @@ fn any_license_rule_that_is_an_error_blocks_its_finding_and_package() {
     let mit = license_text("MIT");
     let cases = [
         ("license-modified", format!("{mit}\nCommercial use is forbidden.\n")),
-        ("license-reworded", mit.replace("shall be included", "should be included")),
+        ("license-reworded", mit.replace("shall be included", "may be included")),
         ("license-mismatch", license_text("Zlib").into()),
     ];
     for (rule, text) in cases {

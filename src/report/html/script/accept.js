@@ -67,5 +67,8 @@ function acceptanceOfAll(violations) {
 }
 
 const draftBadge = (violation) =>
-  followingDrafts("span", () => drafts.all.has(waiverOf(violation)), (isDrafted) => isDrafted && element("span.badge.draft", "drafted"));
-
+  followingDrafts(
+    "span",
+    () => drafts.all.has(waiverOf(violation)),
+    (isDrafted) => isDrafted && element("span.badge.draft", "drafted"),
+  );

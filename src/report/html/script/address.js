@@ -1,5 +1,8 @@
 // Keeps the view in the address, as `#SECTION?TABLE.KEY=VALUE`, so that Back and a sent link bring it back.
 
+// Marks the history's entries that the browser knows the scroll position of, unlike an address that is pasted in.
+const VISITED = "visited";
+
 const address = {
   section: "",
   parameters: new URLSearchParams(),
@@ -21,12 +24,16 @@ const address = {
 
   /** A minor change, such as one more letter in a search, is no step for Back. */
   go(hash, { isMinor = false } = {}) {
+    if (hash !== location.hash) this.record(isMinor ? "replaceState" : "pushState", hash);
+    this.read(hash);
+  },
+
+  record(method, url) {
     try {
-      if (hash !== location.hash) history[isMinor ? "replaceState" : "pushState"](null, "", hash);
+      history[method](VISITED, "", url);
     } catch {
       // Some browsers limit how often the history may change. The view changes all the same.
     }
-    this.read(hash);
   },
 
   read(hash) {
@@ -56,6 +63,16 @@ function link(section, view, ...content) {
   return control("a", { href: target(), onclick }, content);
 }
 
-address.read(location.hash);
-addEventListener("popstate", () => address.read(location.hash));
+/** Goes to the section of an address that is new to this tab. */
+function arrive() {
+  if (history.state === VISITED) return;
+  address.reveal();
+  address.record("replaceState", location.href);
+}
 
+address.read(location.hash);
+addEventListener("popstate", () => {
+  address.read(location.hash);
+  // The browser first looks for an element of that name.
+  setTimeout(arrive);
+});

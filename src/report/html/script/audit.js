@@ -11,4 +11,3 @@ audit.packages.forEach(({ evidence }) => withShared(evidence, audit.statements))
 /** The row of the packages that each lock entry is merged into. */
 const packageOf = new Map(audit.packages.flatMap((row) => row.entries.map((entry) => [entry, row])));
 const isOpen = (violation) => violation.state === "error" || violation.state === "warning";
-

@@ -47,14 +47,16 @@ function chainsIn(entries) {
   let isCut = false;
   for (const entry of entries) {
     const depths = depthsAbove(entry);
-    for (const at of depths.keys()) if (audit.entries[at].direct) starts.add(label(at));
+    for (const at of depths.keys()) if (startsChain(at)) starts.add(label(at));
     let taken = 0;
     for (const chain of chainsTo(entry, depths)) {
       if (!chain || taken++ === MOST_CHAINS) {
         isCut = true;
         break;
       }
-      chains.set(chain.map(label).join(" → "), chain);
+      // Yarn lists a patched release twice, the one needing the other.
+      const labels = chain.map(label).filter((name, at, all) => name !== all[at - 1]);
+      chains.set(labels.join(" → "), [chain[0], ...labels.slice(1)]);
     }
   }
   const show = ([text, [start, ...rest]]) => {
@@ -64,16 +66,21 @@ function chainsIn(entries) {
     return hint(has_edges ? "Nothing there needs it." : "What needs it is not recorded.");
   };
   const shortest = [...chains].sort(([, a], [, b]) => a.length - b.length).slice(0, MOST_CHAINS);
-  const cut = `These are the ${count(shortest.length)} shortest chains, and there are more. Every chain starts at one of: `;
+  const extent =
+    isCut || chains.size > MOST_CHAINS
+      ? `The ${count(shortest.length)} shortest chains, and there are more`
+      : counted(chains.size, "chain");
   return [
+    (isCut || chains.size > CHAINS_AT_FIRST) &&
+      hint(`${extent}. Each starts at one of: ${[...starts].sort().join(", ")}.`),
     folded(shortest, show, CHAINS_AT_FIRST) ?? hint("Only packages that it needs itself need it."),
-    (isCut || chains.size > MOST_CHAINS) && hint(cut, [...starts].sort().join(", "), "."),
   ];
 }
 
 /** Every chain to these entries, under the file that records it. */
 function chainList(entries) {
   const byFile = Map.groupBy(entries, (entry) => audit.entries[entry].path);
-  return [...byFile].map(([path, own]) => element("div.chains", byFile.size > 1 && element("b.path", path), chainsIn(own)));
+  return [...byFile].map(([path, own]) =>
+    element("div.chains", byFile.size > 1 && element("b.path", path), chainsIn(own)),
+  );
 }
-

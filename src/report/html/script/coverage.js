@@ -6,8 +6,15 @@ const UNCHECKED_AT_FIRST = 8;
 function unverified() {
   const recorded = audit.packages.filter((row) => row.integrity === "recorded");
   const causes = Map.groupBy(recorded, ({ verification }) => `${verification.why} ${verification.remedy}`);
-  const lines = [...causes].map(([cause, rows]) => [element("b", `${counted(rows.length, "package")}. `), message(cause)]);
-  const title = link("packages", { integrity: "recorded" }, `Hashes that are recorded, but not verified: ${count(recorded.length)}`);
+  const lines = [...causes].map(([cause, rows]) => [
+    element("b", `${counted(rows.length, "package")}. `),
+    message(cause),
+  ]);
+  const title = link(
+    "packages",
+    { integrity: "recorded" },
+    `Hashes that are recorded, but not verified: ${count(recorded.length)}`,
+  );
   return recorded.length ? element("div.card.unverified", title, bullets(lines)) : "";
 }
 
@@ -16,7 +23,10 @@ function showCoverage() {
     title,
     value: (row) => part(row) / (row.packages || 1),
     style: ".share.labelled",
-    show: (row) => [control("progress", { max: row.packages || 1, value: part(row), ariaHidden: true }), count(part(row))],
+    show: (row) => [
+      control("progress", { max: row.packages || 1, value: part(row), ariaHidden: true }),
+      count(part(row)),
+    ],
   });
   showTable("coverage", {
     name: "lockfiles",
@@ -38,8 +48,12 @@ function showCoverage() {
     words: (row) => row.cause,
     columns: [
       badgeColumn("Reason", (row) => row.reason),
-      { title: "Path", value: (row) => row.place, style: ".wide", show: (row) => [paths([row.place]), hint(message(row.cause))] },
+      {
+        title: "Path",
+        value: (row) => row.place,
+        style: ".wide",
+        show: (row) => [paths([row.place]), hint(message(row.cause))],
+      },
     ],
   });
 }
-

@@ -34,7 +34,8 @@ const drafts = {
   /** The entries of a policy's `waivers`. */
   yaml() {
     const entries = [...this.all].map(
-      ([waiver, { reason, expires }]) => `${waiver}\n  reason: ${quoted(reason)}\n${expires && `  expires: ${expires}\n`}`,
+      ([waiver, { reason, expires }]) =>
+        `${waiver}\n  reason: ${quoted(reason)}\n${expires && `  expires: ${expires}\n`}`,
     );
     return entries.join("").replace(/^(?=.)/gm, "  ");
   },
@@ -47,4 +48,3 @@ function quoted(text) {
 }
 
 drafts.load();
-

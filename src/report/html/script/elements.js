@@ -28,7 +28,13 @@ function element(selector, ...children) {
 const control = (selector, properties, ...children) => Object.assign(element(selector, children), properties);
 const button = (classes, content, onclick) => control(`button${classes}`, { type: "button", onclick }, content);
 const badge = (word) => element(`span.badge.${toneOf(word)}`, word);
-const bullets = (items) => (items?.length ? element("ul", items.map((item) => element("li", item))) : null);
+const bullets = (items) =>
+  items?.length
+    ? element(
+        "ul",
+        items.map((item) => element("li", item)),
+      )
+    : null;
 const paths = (values) => values.map((value) => element("div.path", value));
 const hint = (...content) => element("div.hint", content);
 
@@ -41,7 +47,10 @@ const message = (text) => text.split("`").map((part, at) => (at % 2 ? element("c
 /** A list of named facts, without those that have no value. */
 function facts(named) {
   const known = Object.entries(named).filter(([, value]) => [value].flat(Infinity).some(Boolean));
-  return element("dl.facts", known.map(([name, value]) => [element("dt", name), element("dd", value)]));
+  return element(
+    "dl.facts",
+    known.map(([name, value]) => [element("dt", name), element("dd", value)]),
+  );
 }
 
 /** Shows the first items, and a button that brings the next ones. */
@@ -58,4 +67,3 @@ function folded(items, show, atFirst, step = 100) {
   if (items.length > atFirst) list.append(more);
   return items.length ? list : null;
 }
-

@@ -28,6 +28,12 @@ const FOLDER = {
   key: "folder",
   title: "Folder",
   parts: (row) => (row.folders ??= row.places?.flatMap(placeParts) ?? placeParts(row.place)),
+  /** The top folders, and those in a folder that is chosen or holds every row. */
+  isOffered(folder, chosen, holdsAll) {
+    const parent = folder.slice(0, folder.lastIndexOf("/", folder.length - 2) + 1);
+    return !parent || holdsAll(parent) || chosen.some((each) => each.startsWith(parent));
+  },
+  help: "Choose a folder to see those inside it.",
 };
 const SHIPS = {
   ...facet("ships", "Ships", (row) => (row.ships ? "yes" : "no")),
@@ -67,4 +73,3 @@ function tally(rows, facet) {
   }
   return counts;
 }
-

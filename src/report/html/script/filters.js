@@ -20,9 +20,14 @@ class Filters {
   show(view) {
     this.view = view;
     const chips = this.facets.flatMap((facet) =>
-      [false, true].flatMap((isNot) => view.getAll(filterKey(facet, isNot)).map((value) => this.chip(facet, isNot, value))),
+      [false, true].flatMap((isNot) =>
+        view.getAll(filterKey(facet, isNot)).map((value) => this.chip(facet, isNot, value)),
+      ),
     );
-    this.chips.replaceChildren(...chips, ...(chips.length > 1 ? [button(".link", "Clear all", () => this.clear())] : []));
+    this.chips.replaceChildren(
+      ...chips,
+      ...(chips.length > 1 ? [button(".link", "Clear all", () => this.clear())] : []),
+    );
     if (this.open) this.drawValues();
   }
 
@@ -31,7 +36,7 @@ class Filters {
     this.buttons.forEach((each, at) => (each.ariaExpanded = this.facets[at] === this.open));
     Object.assign(this.panel, { hidden: !this.open, ariaLabel: facet.title });
     if (!this.open) return this.buttons[this.facets.indexOf(facet)].focus();
-    const label = `Find a value of ${facet.title.toLowerCase()}`;
+    const label = `${facet.title}: type to find`;
     Object.assign(this.find, { value: "", placeholder: label, ariaLabel: label });
     this.drawValues();
     (this.find.hidden ? this.values.querySelector("button") : this.find)?.focus();
@@ -39,16 +44,30 @@ class Filters {
 
   drawValues() {
     const facet = this.open;
-    const all = [...tally(this.rowsFor(facet), facet)].sort(([a, ofA], [b, ofB]) => ofB - ofA || (a > b) - (a < b));
-    const found = all.filter(([value]) => value.toLowerCase().includes(this.find.value.trim().toLowerCase()));
+    const [rows, wanted] = [this.rowsFor(facet), this.find.value.trim().toLowerCase()];
+    const [counts, chosen] = [tally(rows, facet), this.view.getAll(facet.key)];
+    const holdsAll = (value) => counts.get(value) === rows.length;
+    const isFound = (value) =>
+      wanted ? value.toLowerCase().includes(wanted) : (facet.isOffered?.(value, chosen, holdsAll) ?? true);
+    const found = [...counts]
+      .filter(([value]) => isFound(value))
+      .sort(([a, ofA], [b, ofB]) => ofB - ofA || (a > b) - (a < b));
     const focused = this.values.contains(document.activeElement) && document.activeElement.ariaLabel;
-    const lines = found.slice(0, VALUES_SHOWN).map(([value, rows]) => {
+    const lines = found.slice(0, VALUES_SHOWN).map(([value, number]) => {
       const switches = [false, true].map((isNot) => this.switch(facet, isNot, value));
-      return element("div.value", element("span.name", value), element("span.hint", count(rows)), switches);
+      return element(
+        "div.value",
+        element(
+          "span.name",
+          value.split(/(?<=\/)/).map((part) => [part, element("wbr")]),
+        ),
+        element("span.hint", count(number)),
+        switches,
+      );
     });
     this.values.replaceChildren(...lines);
     [...this.values.querySelectorAll("button")].find(({ ariaLabel }) => ariaLabel === focused)?.focus();
-    this.find.hidden = all.length <= VALUES_SHOWN && !this.find.value;
+    this.find.hidden = counts.size <= VALUES_SHOWN && !this.find.value;
     const rest = found.length > VALUES_SHOWN && `${count(found.length - VALUES_SHOWN)} more: type to find them.`;
     this.note.textContent = [!found.length && "No row has such a value.", rest, facet.help].filter(Boolean).join(" ");
   }
@@ -85,4 +104,3 @@ class Filters {
 }
 
 const filterName = (facet, isNot, value) => `${facet.title} ${isNot ? "is not" : "is"} ${value}`;
-

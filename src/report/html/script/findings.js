@@ -1,9 +1,14 @@
 // The licence statements in the audited files.
 
-const isOwn = (finding) => finding.kind !== "vendor-block" && (finding.entry == null || packageOf.get(finding.entry).origin === "workspace");
+const isOwn = (finding) =>
+  finding.kind !== "vendor-block" && (finding.entry == null || packageOf.get(finding.entry).origin === "workspace");
 
 function findingDetail(row) {
-  const about = facts({ "Decided by": message(row.because), Chosen: row.chosen, Package: packageLink(packageOf.get(row.entry)) });
+  const about = facts({
+    "Decided by": message(row.because),
+    Chosen: row.chosen,
+    Package: packageLink(packageOf.get(row.entry)),
+  });
   return [about, evidence(row)];
 }
 
@@ -35,4 +40,3 @@ function showFindings() {
     open: findingDetail,
   });
 }
-

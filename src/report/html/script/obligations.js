@@ -8,7 +8,8 @@ const termLabel = (row) => row.terms[0][0];
 /** Where a row's conditions come from, if not from a summary of the very terms. */
 function basis({ summary, altered, id, plain_category }) {
   if (!summary) return "These terms are not known, so nothing can be summarised: read them.";
-  if (summary.is_by_category) return `No summary of ${referenceTexts[id] ? "this licence" : "these terms"}. Usual in the category ${plain_category}:`;
+  if (summary.is_by_category)
+    return `No summary of ${referenceTexts[id] ? "this licence" : "these terms"}. Usual in the category ${plain_category}:`;
   return altered && `Besides, as in plain ${id}:`;
 }
 
@@ -52,10 +53,14 @@ function showObligations() {
       numberColumn("Packages", (row) => row.packages),
       numberColumn("Dev only", (row) => row.dev),
       numberColumn("Own findings", (row) => row.findings),
-      { title: "Conditions", value: (row) => [row.words, row.summary?.conditions, row.effect].join(" "), style: ".wide", show: conditions },
+      {
+        title: "Conditions",
+        value: (row) => [row.words, row.summary?.conditions, row.effect].join(" "),
+        style: ".wide",
+        show: conditions,
+      },
     ],
     key: (row) => (row.words.length ? `${termLabel(row)} in ${row.users[0]}` : termLabel(row)),
     open: obligationDetail,
   });
 }
-

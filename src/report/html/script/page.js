@@ -3,7 +3,12 @@
 function showNavigation() {
   const links = [...document.querySelectorAll("section:not([hidden])")].map((section) => {
     const title = section.querySelector("h2").textContent;
-    return link(section.id, null, title, section.id === "waivers" && element("span.badge.draft", count(drafts.all.size)));
+    return link(
+      section.id,
+      null,
+      title,
+      section.id === "waivers" && element("span.badge.draft", count(drafts.all.size)),
+    );
   });
   document.querySelector("nav").replaceChildren(...links);
 }
@@ -18,4 +23,4 @@ showFindings();
 showCoverage();
 showNavigation();
 drafts.listeners.push(showNavigation);
-address.reveal();
+arrive();

@@ -4,7 +4,10 @@ function showVerdict() {
   const verdict = byId("verdict");
   const [, word, counts] = verdict.textContent.match(/^(\w+): (.*?) \(policy: /);
   verdict.className = audit.verdict === "pass" ? "good" : "bad";
-  verdict.replaceChildren(element("strong", word), element("span", counts, element("small", `Policy: ${audit.policy}`)));
+  verdict.replaceChildren(
+    element("strong", word),
+    element("span", counts, element("small", `Policy: ${audit.policy}`)),
+  );
   byId("remarks").append(...audit.remarks.map((remark) => element("li", message(remark))));
   document.querySelector("footer").append(`Made by ${audit.tool}.`);
 }
@@ -43,7 +46,11 @@ function showChart(title, side, view) {
     });
     const split = decisions.map((decision) => `${count(category[side][decision])} ${decision}`).join(", ");
     const bar = control("div.bar", { role: "img", ariaLabel: split, title: split }, segments);
-    return [link(side, { ...view, category: category.name }, category.name), bar, element("span.number", count(category.total))];
+    return [
+      link(side, { ...view, category: category.name }, category.name),
+      bar,
+      element("span.number", count(category.total)),
+    ];
   });
   const legend = DECISIONS.filter((decision) => bars.some((category) => category[side][decision]));
   const caption = element("figcaption", title, element("span", legend.map(badge)));
@@ -56,4 +63,3 @@ function showSummary() {
   showChart("Dependencies by strictest category", "packages", {});
   showChart("Own findings by strictest category", "findings", { owner: "project" });
 }
-

@@ -5,7 +5,13 @@ const ROWS_AT_FIRST = 25;
 const ROWS_PER_STEP = 100;
 const ROWS_IN_PRINT = 1000;
 
-const badgeColumn = (title, value, order) => ({ title, value, order, style: ".state", show: (row) => badge(value(row)) });
+const badgeColumn = (title, value, order) => ({
+  title,
+  value,
+  order,
+  style: ".state",
+  show: (row) => badge(value(row)),
+});
 const numberColumn = (title, value) => ({
   title,
   value,
@@ -19,7 +25,18 @@ const numberColumn = (title, value) => ({
  * search, and `footer(rows)` what stands below the matching rows.
  */
 class DataTable {
-  constructor({ id, name = id, rows, columns, facets = [], open, key, words = () => "", footer, atFirst = ROWS_AT_FIRST }) {
+  constructor({
+    id,
+    name = id,
+    rows,
+    columns,
+    facets = [],
+    open,
+    key,
+    words = () => "",
+    footer,
+    atFirst = ROWS_AT_FIRST,
+  }) {
     Object.assign(this, { id, rows, columns, facets, open, key, words, footer, atFirst });
     this.lines = [];
     this.search = control("input", {
@@ -28,11 +45,20 @@ class DataTable {
       ariaLabel: `Search ${name}`,
       oninput: () => this.type(),
     });
-    const rowsFor = (facet) => filtered(this.found, facets.filter((other) => other !== facet), this.view);
+    const rowsFor = (facet) =>
+      filtered(
+        this.found,
+        facets.filter((other) => other !== facet),
+        this.view,
+      );
     this.filters = new Filters({ facets, rowsFor, onchange: (view) => this.narrow(view) });
     this.status = control("span.status", { role: "status" });
     this.headers = columns.map((column) =>
-      control(`th${column.style ?? ""}`, { scope: "col" }, button("", column.title, () => this.sort(column))),
+      control(
+        `th${column.style ?? ""}`,
+        { scope: "col" },
+        button("", column.title, () => this.sort(column)),
+      ),
     );
     this.body = element("tbody");
     this.none = element("p.none", "No row matches.");
@@ -40,7 +66,16 @@ class DataTable {
     this.below = element("div.below");
     const table = control("table", { ariaLabel: name }, element("thead", element("tr", this.headers)), this.body);
     const tools = element("div.tools", this.search, this.filters.buttons, this.status);
-    this.element = element("div.card", tools, this.filters.panel, this.filters.chips, table, this.none, this.more, this.below);
+    this.element = element(
+      "div.card",
+      tools,
+      this.filters.panel,
+      this.filters.chips,
+      table,
+      this.none,
+      this.more,
+      this.below,
+    );
     addEventListener("beforeprint", () => this.draw(Math.max(this.lines.length, ROWS_IN_PRINT)));
     addEventListener("afterprint", () => this.draw(this.limit()));
     address.listeners.push(() => this.follow());
@@ -148,7 +183,11 @@ class DataTable {
     const main = element("tr", cells);
     if (!this.open) return { row, main };
 
-    const opener = control("button.opener", { type: "button", ariaExpanded: false }, element("span", [...cells[0].childNodes]));
+    const opener = control(
+      "button.opener",
+      { type: "button", ariaExpanded: false },
+      element("span", [...cells[0].childNodes]),
+    );
     opener.ariaLabel = `${opener.textContent}: ${this.key(row)}`;
     cells[0].append(opener);
     main.className = "opens";
@@ -163,7 +202,9 @@ class DataTable {
     if (isOpened === Boolean(line.detail)) return;
     line.opener.ariaExpanded = isOpened;
     line.detail?.remove();
-    line.detail = isOpened ? element("tr.detail", control("td", { colSpan: this.columns.length }, this.open(line.row))) : null;
+    line.detail = isOpened
+      ? element("tr.detail", control("td", { colSpan: this.columns.length }, this.open(line.row)))
+      : null;
     if (isOpened) line.main.after(line.detail);
   }
 }
@@ -174,4 +215,3 @@ function showTable(id, { none, ...table }) {
   else if (none) byId(id).replaceChildren(byId(id).querySelector("h2"), element("p.card.none", none));
   else byId(id).remove();
 }
-

@@ -4,7 +4,8 @@ const STATES = ["error", "warning", "waived", "existing"];
 
 const packageKey = (row) => row.purl ?? `${row.label} ${row.places[0]}`;
 const packageLink = (row) => row && link("packages", { search: row.label, open: packageKey(row) }, row.label);
-const violationKey = (row) => [row.rule, packageOf.get(row.entry)?.label, row.license, row.place].filter(Boolean).join(" ");
+const violationKey = (row) =>
+  [row.rule, packageOf.get(row.entry)?.label, row.license, row.place].filter(Boolean).join(" ");
 
 /** The findings that a violation rests on. Of a package's, those that state its licence. */
 function grounds(violation) {
@@ -34,8 +35,18 @@ function showViolations() {
   const licenses = (row) => (row.terms.length === 1 ? row.terms[0][0] : (row.license ?? ""));
   showTable("violations", {
     rows: audit.violations,
-    none: audit.verdict === "pass" ? "Nothing violates the policy." : "Nothing was raised, but some paths could not be read.",
-    facets: [facet("severity", "Severity", (row) => row.state), facet("rule", "Rule", (row) => row.rule), license, category, FOLDER, SHIPS],
+    none:
+      audit.verdict === "pass"
+        ? "Nothing violates the policy."
+        : "Nothing was raised, but some paths could not be read.",
+    facets: [
+      facet("severity", "Severity", (row) => row.state),
+      facet("rule", "Rule", (row) => row.rule),
+      license,
+      category,
+      FOLDER,
+      SHIPS,
+    ],
     columns: [
       { ...badgeColumn("Severity", (row) => row.state, STATES), show: (row) => [badge(row.state), draftBadge(row)] },
       { title: "Rule", value: (row) => row.rule, style: ".rule" },
@@ -69,4 +80,3 @@ function showChanges() {
     ],
   });
 }
-

@@ -26,7 +26,10 @@ function draftLine([waiver, draft]) {
 
 function showWaivers() {
   const [list, yaml, status] = [element("div"), scrolling("pre.yaml"), control("span.hint", { role: "status" })];
-  const destination = element("select", destinations().map(([name, opening]) => new Option(name, opening)));
+  const destination = element(
+    "select",
+    destinations().map(([name, opening]) => new Option(name, opening)),
+  );
   const draw = () => {
     byId("waivers").hidden = !drafts.all.size;
     list.replaceChildren(folded([...drafts.all], draftLine, 5) ?? "");
@@ -44,12 +47,25 @@ function showWaivers() {
   };
   const actions = [
     button(".primary", "Copy YAML", copy),
-    button(".secondary", "Download", () => download(audit.new_policy ? "policy.yaml" : "waivers.yaml", yaml.textContent)),
-    button(".secondary", "Withdraw all", () => confirm("Withdraw every drafted waiver?") && drafts.set([...drafts.all.keys()], null)),
+    button(".secondary", "Download", () =>
+      download(audit.new_policy ? "policy.yaml" : "waivers.yaml", yaml.textContent),
+    ),
+    button(
+      ".secondary",
+      "Withdraw all",
+      () => confirm("Withdraw every drafted waiver?") && drafts.set([...drafts.all.keys()], null),
+    ),
   ];
-  byId("waivers").append(element("div.card", list, element("label", "Paste into", destination), yaml, element("div.actions", actions, status)));
+  byId("waivers").append(
+    element(
+      "div.card",
+      list,
+      element("label", "Paste into", destination),
+      yaml,
+      element("div.actions", actions, status),
+    ),
+  );
   destination.onchange = draw;
   drafts.listeners.push(draw);
   draw();
 }
-
