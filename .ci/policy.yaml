@@ -10,6 +10,7 @@ exclude:
   - ../{bench,docs,examples,fuzz,license-db,tests,train}/**
   - ../README.md
   - documents.d/page_*.py
+  - real-images*
   - real-projects-check.py
   - real-projects.d/**
 waivers:

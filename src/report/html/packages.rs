@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::findings::Statements;
 use super::{integrity, terms};
-use crate::inventory::Inventory;
+use crate::inventory::{Inventory, Package};
 use crate::policy::Audit;
 use crate::report::component::Component;
 use crate::report::text::place;
@@ -60,6 +60,8 @@ pub fn row<'a>(audit: &Audit, component: &Component<'a>, statements: &mut Statem
         "label": component.label(),
         "ecosystem": component.packages().next().map(|package| package.ecosystem.purl_type()),
         "origin": component.kind().name(),
+        "vendored": component.packages().any(Package::is_vendored),
+        "is_name_guessed": component.packages().any(|package| package.is_name_guessed),
         "purl": component.purl(),
         "scope": scope,
         "ships": scope.ships(),

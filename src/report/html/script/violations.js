@@ -24,7 +24,7 @@ function violationDetail(row) {
     "What to do": message(row.remedy),
     Package: packageLink(owner),
     Layer: owner && paths(owner.layers),
-    Chains: owner && chainList(owner.entries),
+    Chains: owner && row.finding == null && chainList(owner.entries),
     Evidence: evidenceList(grounds(row)),
     Accept: acceptance(row),
   });
