@@ -153,6 +153,7 @@ pub fn run(arguments: Arguments) -> Outcome {
 
     if destinations.iter().any(|destination| destination.format == Format::Html) {
         audit.compare_findings();
+        audit.checkout = store::Checkout::of(&request.paths, request.revision.as_deref());
     }
     let mut exit = arguments.fail_on.exit(&audit);
     // Before anything is written, since a report may replace the file.

@@ -4,6 +4,7 @@ mod ci;
 mod holders;
 mod notices;
 mod outsiders;
+mod page;
 mod purls;
 mod sbom;
 mod table;
