@@ -104,7 +104,7 @@ impl<'a> Http<'a> {
         });
         // Reading the system's certificates takes a while.
         let roots: Vec<_> = further
-            .chain(is_secure.then(|| SYSTEM_CERTIFICATES.clone()).unwrap_or_default())
+            .chain(if is_secure { SYSTEM_CERTIFICATES.clone() } else { Vec::new() })
             .collect();
         #[expect(deprecated, reason = "the other provider takes minutes longer to build")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());

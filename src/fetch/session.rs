@@ -12,6 +12,9 @@ use crate::ecosystem::model::{Address, Purpose};
 use crate::store::machine::{text_variable, value_of};
 use crate::store::{Draft, Fetched, Location, Memo};
 
+/// Where a page was found, and its text.
+type Page = Result<(Link, String), Miss>;
+
 const MAX_REDIRECTS: usize = 10;
 
 pub struct Session<'a> {
@@ -21,7 +24,7 @@ pub struct Session<'a> {
     /// By ecosystem.
     access: Memo<&'static str, Arc<Access>>,
     /// By address, and by the address in the tree that led to it.
-    pages: Memo<(String, Option<String>), Result<(Link, String), Miss>>,
+    pages: Memo<(String, Option<String>), Page>,
     answers: Memo<String, Option<String>>,
 }
 

@@ -31,7 +31,7 @@ pub fn check_members<'a>(
     let names: Vec<_> = names.into_iter().collect();
     let cure = match names.len() {
         0 => "no lockfile in the PATHs has one, so give the workspace's folder as the PATH".into(),
-        ..=MOST_NAMES_SHOWN => format!("the members are {}", names.join(", ")),
+        1..=MOST_NAMES_SHOWN => format!("the members are {}", names.join(", ")),
         count => {
             format!("the first of the {count} members are {}", names[..MOST_NAMES_SHOWN].join(", "))
         }

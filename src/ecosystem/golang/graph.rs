@@ -22,7 +22,7 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
         std::iter::once(package).chain(ends).find_map(|path| by_path.get(path)).copied()
     };
     let cache = source.machine.once(Cache::locate);
-    for from in 0..lock.entries.len() {
+    for (from, module) in paths.iter().enumerate() {
         let entry = &lock.entries[from];
         let manifest = match &entry.source {
             PackageSource::Folder(Some(folder)) => {
@@ -38,7 +38,7 @@ pub fn link(source: &LockSource, lock: &mut Lock, paths: &[&str], tools: &[&str]
         let is_own = |file: &File| {
             file.path
                 .below(entry.install_folder.as_deref()?)
-                .map(|it| provider(&format!("{}/{it}", paths[from])) == Some(from))
+                .map(|it| provider(&format!("{module}/{it}")) == Some(from))
         };
         let vendored = entry.install_folder.iter().flat_map(|folder| source.tree.under(folder));
         let vendored: Vec<_> = vendored

@@ -12,6 +12,9 @@ pub const SUMS: &str = "go.work.sum";
 
 type Owned = (String, Option<String>);
 
+/// A hash, with its file and line.
+type Sum = (String, LocationBuf, u32);
+
 #[derive(Default)]
 pub struct Workspace {
     path: LocationBuf,
@@ -21,8 +24,8 @@ pub struct Workspace {
     versions: HashMap<String, String>,
     /// Each with the folder of the file that states it. Those of go.work come first.
     replaced: [HashMap<Owned, (LocationBuf, Owned)>; 2],
-    /// The hashes of a module and a version, each with its file and line.
-    sums: HashMap<(String, String), Vec<(String, LocationBuf, u32)>>,
+    /// By module and version.
+    sums: HashMap<(String, String), Vec<Sum>>,
     problems: Vec<Problem>,
     /// The one module under whose name the problems are reported.
     first: LocationBuf,

@@ -14,9 +14,12 @@ use crate::ecosystem::prelude::*;
 /// Of BOMs that import each other, and of relocations.
 pub const MAX_NESTING: usize = 32;
 
-/// The models that a run has made, for each reactor by its top folder.
+/// The top folder of a reactor, and a release as that reactor sees it.
+type InReactor = (LocationBuf, Coordinates);
+
+/// The models that a run has made.
 #[derive(Default)]
-pub struct Models(Mutex<HashMap<(LocationBuf, Coordinates), Option<Arc<Model>>>>);
+pub struct Models(Mutex<HashMap<InReactor, Option<Arc<Model>>>>);
 
 #[derive(Default)]
 pub struct Model {

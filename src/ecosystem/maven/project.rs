@@ -133,7 +133,7 @@ fn report_missing(lock: &mut Lock, missing: &[&Coordinates]) {
     let listed = match names.len() {
         0 => return,
         1 => format!("the POM of {}", names[0]),
-        ..=MOST_NAMES_SHOWN => format!("the POMs of {}", names.join(", ")),
+        2..=MOST_NAMES_SHOWN => format!("the POMs of {}", names.join(", ")),
         count => format!(
             "the POMs of {} and {} more",
             names[..MOST_NAMES_SHOWN].join(", "),

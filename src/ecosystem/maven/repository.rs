@@ -86,7 +86,7 @@ pub struct Repository {
 
 impl Repository {
     pub fn locate() -> Self {
-        let options = ["MAVEN_ARGS", "MAVEN_OPTS"].map(|name| machine::words(name)).concat();
+        let options = ["MAVEN_ARGS", "MAVEN_OPTS"].map(machine::words).concat();
         let given = options.iter().find_map(|option| option.strip_prefix("-Dmaven.repo.local="));
         let settings = user_settings();
         let stated = settings

@@ -53,11 +53,11 @@ pub struct Conventions {
     /// The folder in a release's archive that a vendored copy is made from.
     pub published_folder: Option<fn(&LockEntry) -> String>,
     /// The format of the list of packages that its compiler puts into a program, and what takes that list out.
-    pub in_programs: Option<(&'static LockFormat, fn(Sections) -> Option<String>)>,
+    pub in_programs: Option<(&'static LockFormat, ExtractList)>,
     /// Completes a copy with what the machine's caches know of it.
     pub identify: Option<fn(&mut PackageCopy, &Machine)>,
     /// The names of the libraries that a copy bundles in binary form, given all of its files.
-    pub bundled_libraries: Option<fn(&[&File]) -> Vec<String>>,
+    pub bundled_libraries: Option<ListLibraries>,
     /// How the name of a package ends that is there to build a library in another language.
     pub wrapper_endings: &'static [&'static str],
     /// The folder in which a copy has SBOMs of what it bundles.
@@ -69,6 +69,9 @@ pub struct Conventions {
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
+
+type ExtractList = fn(Sections) -> Option<String>;
+type ListLibraries = fn(&[&File]) -> Vec<String>;
 
 /// It is given the text of each entry's manifest, where a copy is at hand.
 pub type Refine = fn(&mut Lock, &[Option<&str>], Surroundings);

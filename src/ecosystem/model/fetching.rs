@@ -32,11 +32,12 @@ pub struct Fetching {
     pub quiet: &'static [(&'static str, &'static str)],
     /// Where a release is several files: those that the machine lacks, each as an entry with one file name.
     /// They come in groups, and each group is fetched before the lock is read again.
-    pub lacking: Option<fn(&Lock, &Machine) -> Vec<Vec<LockEntry>>>,
+    pub lacking: Option<ListLacking>,
     /// What turns a registry's archive into the one that the entry's hash is of, if they differ and licit can do that.
     pub repack: fn(&LockEntry) -> Option<Repack>,
 }
 
+type ListLacking = fn(&Lock, &Machine) -> Vec<Vec<LockEntry>>;
 pub type Repack = fn(&LockEntry, &mut dyn Read, &mut dyn Write) -> io::Result<()>;
 
 impl Fetching {
