@@ -51,7 +51,7 @@ const EDGE: usize = 300;
 const LONGEST_LICENSE_FILE: usize = 64 * 1024;
 /// A longer value of a licence field is a text rather than a name.
 const LONGEST_NAME: usize = 200;
-const MOST_REMEMBERED: usize = 2000;
+const MOST_REMEMBERED: usize = 4000;
 const LONGEST_REMEMBERED: usize = 3000;
 
 #[derive(Default)]
@@ -215,14 +215,13 @@ impl Detector {
         let text = &text[bytes.clone()];
         let mut claims = match self.remembered.get(text) {
             Some((known, claims)) if *known == spoken_for => claims.clone(),
+            _ if text.len() > LONGEST_REMEMBERED => read_passage(text, &spoken_for, false),
             _ => {
                 let claims = read_passage(text, &spoken_for, false);
                 if self.remembered.len() >= MOST_REMEMBERED {
                     self.remembered.clear();
                 }
-                if !claims.is_empty() && text.len() <= LONGEST_REMEMBERED {
-                    self.remembered.insert(text.into(), (spoken_for, claims.clone()));
-                }
+                self.remembered.insert(text.into(), (spoken_for, claims.clone()));
                 claims
             }
         };

@@ -27,7 +27,9 @@ mod swift;
 mod vcpkg;
 
 use std::fmt;
+use std::sync::LazyLock;
 
+use memchr::memmem::Finder;
 use packageurl::PackageUrl;
 
 pub use self::model::LockFragment;
@@ -143,8 +145,12 @@ pub fn install_folders(project: &Location, store: &Store) -> Vec<LocationBuf> {
 
 /// Whether a path leads through a folder that only an installer writes to.
 pub fn is_installers(path: &str) -> bool {
-    let mut folders = ALL.iter().flat_map(|ecosystem| ecosystem.conventions().installer_folders);
-    let starts_part = |(at, _): (usize, &str)| at == 0 || path[..at].ends_with('/');
-    // Nearly no path has one, and `contains` says so much sooner than a search for its place.
-    folders.any(|folder| path.contains(folder) && path.match_indices(folder).any(starts_part))
+    static FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
+        ALL.iter()
+            .flat_map(|ecosystem| ecosystem.conventions().installer_folders)
+            .map(Finder::new)
+            .collect()
+    });
+    let starts_part = |at: usize| at == 0 || path[..at].ends_with('/');
+    FOLDERS.iter().any(|folder| folder.find_iter(path.as_bytes()).any(starts_part))
 }

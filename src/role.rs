@@ -7,6 +7,7 @@ use serde::Serialize;
 use crate::db::roles::{extensions, folders, words};
 use crate::detect::manifest;
 use crate::ecosystem;
+use crate::store::Location;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -34,9 +35,9 @@ pub enum FileRole {
 impl FileRole {
     /// The role that a file has by its name, and by a folder of licence texts right above it.
     pub fn of_name(path: &str) -> Self {
-        let mut parts = path.rsplit('/');
-        let name = parts.next().unwrap_or(path);
-        let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+        let name = Location::new(path).name();
+        let dot = name.bytes().rposition(|it| it == b'.');
+        let (stem, extension) = dot.map_or((name, ""), |dot| (&name[..dot], &name[dot + 1..]));
         let is_plain = extension == "in" || is_in(extensions::DOCUMENT, extension);
         if is_in(extensions::TOOLING, extension)
             || is_in(words::TOOLING, if is_plain { stem } else { name })
@@ -65,9 +66,7 @@ impl FileRole {
             _ if is_readme => Self::Readme,
             _ if is_document && is_changelog => Self::Changelog,
             _ if is_document && is_credits => Self::Credits,
-            _ if parts.next().is_some_and(|folder| is_in(folders::LICENSES, folder)) => {
-                Self::License
-            }
+            _ if is_in(folders::LICENSES, Location::new(path).name_above(0)) => Self::License,
             _ if is_in(extensions::DOCUMENTATION, extension) => Self::Documentation,
             _ if is_in(words::GUIDE, stem) => Self::Documentation,
             _ => Self::Source,
@@ -82,7 +81,7 @@ impl FileRole {
         };
         match () {
             _ if manifest::is_manifest(path) => Self::Manifest,
-            _ if is_table(path) && names_others(stem) => Self::Notices,
+            _ if is_in(extensions::TABLE, extension) && names_others(stem) => Self::Notices,
             _ if describes_api() => Self::ApiDescription,
             _ if is_data => Self::Data,
             _ => Self::Source,
@@ -151,7 +150,7 @@ pub fn is_table(path: &str) -> bool {
 }
 
 fn has_extension(list: &[&str], path: &str) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, extension)| is_in(list, extension))
+    path.bytes().rposition(|it| it == b'.').is_some_and(|dot| is_in(list, &path[dot + 1..]))
 }
 
 pub fn is_in(list: &[&str], word: &str) -> bool {
@@ -159,7 +158,7 @@ pub fn is_in(list: &[&str], word: &str) -> bool {
 }
 
 fn lies_in(list: &[&str], path: &str) -> bool {
-    path.rsplit('/').skip(1).any(|folder| is_in(list, folder))
+    Location::new(path).ancestors().any(|folder| is_in(list, folder.name()))
 }
 
 fn is_lower_case_word(extension: &str) -> bool {

@@ -1,6 +1,8 @@
 //! The sentence classifier's weights, from `license-db/weights.tsv`.
 
-use super::layout::FEATURE_BITS;
+use prefetch_index::prefetch_index;
+
+use super::layout::{self, FEATURE_BITS};
 use super::table::{self, table};
 
 // The classes of words that are features, in the order of their names.
@@ -11,6 +13,9 @@ static WEIGHTS: &[[u8; 4]] = table!("weights.bin");
 
 /// The sums of the features' weights for limiting and for granting.
 pub fn sum(features: &[u64]) -> [i32; 2] {
+    features
+        .iter()
+        .for_each(|&key| prefetch_index(FEATURES, layout::first_slot(key, FEATURE_BITS)));
     let rows = features.iter().filter_map(|&key| table::find(FEATURES, FEATURE_BITS, key));
     rows.map(|row| WEIGHTS[usize::from(row)]).fold([0, 0], |[limits, grants], [a, b, c, d]| {
         [

@@ -2,6 +2,7 @@
 
 mod markup;
 mod placeholder;
+mod words;
 mod wrapping;
 
 use std::borrow::Cow;
@@ -20,9 +21,10 @@ const LONGEST_LIST: usize = 1000;
 /// A shorter word before a full stop is always taken for an abbreviation.
 const ABBREVIATIONS: [&str; 4] = ["Corp", "Dept", "Prof", "Univ"];
 
-/// The parts of "copyright", "(c)", "©" and "&copy;" that are rare in code.
-static SIGNS: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?i-u)yr|\(c|\xc2\xa9|&copy;").expect("the pattern is valid"));
+/// The parts of "copyright", "(c)", "©" and "&copy;" that are rare in code. Plain strings are searched for fastest.
+static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?-u)yri|YRI|YRi|yRi|\(c\)|\(C\)|\xc2\xa9|&co|&CO").expect("the pattern is valid")
+});
 static STATEMENT_ENDS: Marks = Marks::new(&[
     "\\n",
     "*/",

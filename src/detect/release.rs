@@ -52,8 +52,12 @@ pub fn spelling(name: &str) -> String {
 /// The two parts of a name such as `slide-2.4.1.min.js` or `slide-2.4.1`.
 pub fn split_name(name: &str) -> (&str, Option<&str>) {
     static VERSIONED: LazyLock<Regex> = LazyLock::new(|| pattern(r"[-_@]v?NUMBER"));
-    let found =
-        name.contains(char::is_numeric).then(|| VERSIONED.captures(name.as_bytes())).flatten();
+    let found = name
+        .as_bytes()
+        .windows(2)
+        .any(|it| it[0].is_ascii_digit() && it[1] == b'.')
+        .then(|| VERSIONED.captures(name.as_bytes()))
+        .flatten();
     match found.and_then(|it| it.get(0).zip(it.name("version"))).filter(|it| it.0.start() > 0) {
         Some((whole, version)) => (&name[..whole.start()], Some(&name[version.range()])),
         None => (name, None),
@@ -120,7 +124,9 @@ fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?:\A(?:\.[a-z]{1,3})?[ \t@:-]{1,3}|\bv|\bversion:?[ \t]+v?)NUMBER")
     });
-    let head = text[..text.len().min(BANNER_BYTES)].to_ascii_lowercase();
+    let head = &text[..text.len().min(BANNER_BYTES)];
+    memchr::memchr_iter(b'.', head).any(|dot| may_be_in_version(head, dot)).then_some(())?;
+    let head = head.to_ascii_lowercase();
     let start = head.trim_ascii_start();
     [&b"/*"[..], b"//", b"#", b"--", b"\"\"\""].iter().find(|mark| start.starts_with(mark))?;
     let wanted = base.to_ascii_lowercase();
@@ -139,6 +145,14 @@ fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
             .then(|| text_of(version.as_bytes()))
     })?;
     Some(StatedRelease { name: spelling(base), version, is_in_code: true })
+}
+
+/// A quick test that a file with only a tag such as `GPL-2.0` fails.
+fn may_be_in_version(text: &[u8], dot: usize) -> bool {
+    let digits = text[..dot].iter().rev().take_while(|it| it.is_ascii_digit()).count();
+    digits > 0
+        && text.get(dot + 1).is_some_and(u8::is_ascii_digit)
+        && !text[..dot - digits].ends_with(b"PL-")
 }
 
 /// The name and the value of the macro that the line around `at` defines.

@@ -1,6 +1,9 @@
 //! What one copy of a package holds, wherever that copy is.
 
 use std::cmp::Reverse;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::components::{self, Bundled};
 use super::{LegalFile, Located, declared, weigh};
@@ -52,8 +55,14 @@ pub struct CachedCopy {
 
 /// Whether the file goes whole into third-party notices.
 pub fn is_legal_file(path: &Location) -> bool {
-    let mut folders = ALL.iter().filter_map(|ecosystem| ecosystem.conventions().legal_folder);
-    FileRole::of_name(path).is_legal() || folders.any(|folder| path.contains(folder))
+    static FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
+        ALL.iter()
+            .filter_map(|ecosystem| ecosystem.conventions().legal_folder)
+            .map(Finder::new)
+            .collect()
+    });
+    FileRole::of_name(path).is_legal()
+        || FOLDERS.iter().any(|folder| folder.find(path.as_bytes()).is_some())
 }
 
 pub fn is_bundled_sbom(path: &Location) -> bool {
@@ -88,9 +97,9 @@ impl Contents {
     /// The same, without a search for the components inside it.
     pub fn weighed(ecosystem: &'static dyn Ecosystem, files: &[&File]) -> Self {
         let mut contents = Self::default();
-        let manifests = files
-            .iter()
-            .filter(|file| known_file::describes(&file.path, ecosystem, Describes::Copy));
+        let manifests = files.iter().filter(|file| {
+            file.text.is_some() && known_file::describes(&file.path, ecosystem, Describes::Copy)
+        });
         // An archive may hold its own description after the one that its author wrote, and that one counts.
         if let Some(file) = manifests.min_by_key(|file| (file.path.depth(), Reverse(&file.path))) {
             let text = file.text.as_deref().unwrap_or_default();
@@ -159,7 +168,7 @@ impl Contents {
         if contents.evidence.iter().all(|found| found.role != FileRole::License || !found.is_own) {
             contents.evidence.extend(bare("://", ids::UNKNOWN));
         }
-        let sboms = files.iter().filter(|file| is_bundled_sbom(&file.path));
+        let sboms = files.iter().filter(|file| file.text.is_some() && is_bundled_sbom(&file.path));
         contents.sboms =
             sboms.filter_map(|file| Some((file.path.clone(), file.text.clone()?))).collect();
         contents.libraries =

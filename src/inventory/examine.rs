@@ -129,7 +129,8 @@ pub fn check<'a>(
     if !is_fetched(entry) {
         return Check::default();
     }
-    let mut cached = in_tree(lock, entry, copies.filter_map(|copy| copy.archive.as_deref()));
+    let copies: Vec<_> = copies.collect();
+    let mut cached = in_tree(lock, entry, copies.iter().filter_map(|copy| copy.archive.as_deref()));
     lock.ecosystem.find_cached(lock, entry, around.machine, &mut cached);
     // The lockfile's own client has its cache searched first.
     entry
@@ -137,6 +138,14 @@ pub fn check<'a>(
         .iter()
         .for_each(|own| own.find_cached(lock, entry, around.machine, &mut cached));
     cached.offer_fetched(lock, entry, &around.machine.once(Fetched::locate));
+    // Unpacking an archive for its name costs more than hashing it, and two records already give that name.
+    let is_it = |copy: &&PackageCopy| {
+        let stated = copy.name.as_ref().zip(copy.version.as_ref());
+        stated.is_some_and(|(name, version)| entry.is(lock.ecosystem_of(entry), name, version))
+    };
+    if cached.came_from_address && cached.candidates.len() == 1 && copies.iter().any(is_it) {
+        cached.packed_release = None;
+    }
     verify::check(lock, entry, cached, [caches, around.tree.store])
 }
 

@@ -56,7 +56,7 @@ impl Decoder {
     pub fn leaves_alone(&self, bytes: &[u8]) -> bool {
         let is_plain_utf8 = || {
             memchr::memchr(0, bytes).is_none()
-                && str::from_utf8(bytes).is_ok()
+                && is_utf8(bytes)
                 && NO_BREAK_SPACE.find(bytes).is_none()
         };
         matches!(self.units, Units::Bytes)
@@ -82,26 +82,47 @@ impl Decoder {
             return end;
         }
         let decoded = match &mut self.units {
-            Units::Bytes => decode_lines(bytes),
+            Units::Bytes if is_utf8(bytes) => UTF_8.decode_without_bom_handling(bytes).0,
+            Units::Bytes => decode_lines(bytes).into(),
             Units::Utf16(decoder) => {
                 let mut decoded = String::with_capacity(2 * bytes.len() + 16);
                 let _ = decoder.decode_to_string(bytes, &mut decoded, last);
-                decoded
+                decoded.into()
             }
             Units::Utf32(number) => (bytes.as_chunks().0.iter())
                 .map(|&unit| char::from_u32(number(unit)).unwrap_or(char::REPLACEMENT_CHARACTER))
                 .collect(),
         };
-        for character in decoded.chars().filter(|&character| character != '\0') {
-            match (character, std::mem::replace(&mut self.follows_cr, character == '\r')) {
-                ('\u{a0}', _) => text.push(b' '),
-                ('\r', _) if self.cr_ends_lines => text.push(b'\n'),
-                ('\n', true) if self.cr_ends_lines => {}
-                _ => text.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
-        }
+        self.append(&decoded, text);
         end
     }
+
+    /// Drops NULs, and turns no-break spaces and lone CRs into their usual forms.
+    fn append(&mut self, decoded: &str, text: &mut Vec<u8>) {
+        let (mut rest, lone_cr) = (decoded.as_bytes(), if self.cr_ends_lines { b'\r' } else { 0 });
+        while let [first, after @ ..] = rest {
+            let follows_cr = std::mem::take(&mut self.follows_cr);
+            let (plain, length): (&[u8], _) = match (first, after) {
+                (0, _) => (b"", 1),
+                (0xC2, [0xA0, ..]) => (b" ", 2),
+                (b'\r', _) if self.cr_ends_lines => (b"\n", 1),
+                (b'\n', _) if follows_cr => (b"", 1),
+                _ => {
+                    let length =
+                        1 + memchr::memchr3(0, 0xC2, lone_cr, after).unwrap_or(after.len());
+                    (&rest[..length], length)
+                }
+            };
+            self.follows_cr = self.cr_ends_lines && *first == b'\r' || follows_cr && *first == 0;
+            text.extend_from_slice(plain);
+            rest = &rest[length..];
+        }
+    }
+}
+
+/// It is several times as fast as the standard library's check.
+fn is_utf8(bytes: &[u8]) -> bool {
+    Encoding::utf8_valid_up_to(bytes) == bytes.len()
 }
 
 fn decode_lines(bytes: &[u8]) -> String {
@@ -143,6 +164,9 @@ fn is_control(byte: u8) -> bool {
 /// chardetng does not look for UTF-16. It shows in its ASCII characters, whose NUL is always on one side.
 fn unmarked_utf16(sample: &[u8]) -> Option<&'static Encoding> {
     memchr::memchr(0, sample)?;
+    // Binary files are full of pairs of NULs, and counting those is quicker than decoding.
+    let nuls = sample.as_chunks::<2>().0.iter().filter(|unit| **unit == [0, 0]).count();
+    (nuls * 20 <= sample.len() / 2).then_some(())?;
     [UTF_16LE, UTF_16BE].into_iter().find(|encoding| {
         let (text, _) = encoding.decode_without_bom_handling(sample);
         let is_odd =

@@ -38,12 +38,13 @@ impl Location {
     /// The last part.
     pub fn name(&self) -> &str {
         let path = self.strip_suffix('/').unwrap_or(self);
-        &path[memchr::memrchr(b'/', path.as_bytes()).map_or(0, |slash| slash + 1)..]
+        &path[path.bytes().rposition(|it| it == b'/').map_or(0, |slash| slash + 1)..]
     }
 
     /// What follows the last dot in the name, or the whole name if it has none.
     pub fn extension(&self) -> &str {
-        self.name().rsplit('.').next().unwrap_or_default()
+        let name = self.name();
+        &name[name.bytes().rposition(|it| it == b'.').map_or(0, |dot| dot + 1)..]
     }
 
     /// The folder that holds it.

@@ -1,18 +1,20 @@
 //! The blanks that a template leaves for a holder's name.
 
+use super::words::Words;
 use super::{holder_in, split_opening, strip_ignoring_case};
 
 /// A name of these words alone asks to be replaced.
-const PROMPTS: &str = "your my name names here goes full first last fullname firstname lastname \
+static PROMPTS: Words = Words::new(
+    "your my name names here goes full first last fullname firstname lastname \
     surname yourname username user author authors authorname company companyname mycompany \
     mycompanyname yourcompany organization organisation organizationname org entity legal project \
     developer insert enter put add by of or s copyright holder holders owner owners year yyyy date \
-    email todo tbd fixme changeme placeholder xxx xxxx undefined null unknown inc ltd llc";
+    email todo tbd fixme changeme placeholder xxx xxxx undefined null unknown inc ltd llc",
+);
 
 pub fn is_placeholder(name: &str) -> bool {
     let mut words = name.split(|letter: char| !letter.is_alphanumeric());
-    let is_prompt = |word: &str| PROMPTS.split(' ').any(|known| known.eq_ignore_ascii_case(word));
-    words.all(|word| word.is_empty() || is_prompt(word))
+    words.all(|word| word.is_empty() || PROMPTS.has(word))
 }
 
 /// Whether a line is a copyright statement whose template was not filled in.

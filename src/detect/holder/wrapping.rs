@@ -1,5 +1,6 @@
 //! Copyright statements that go on below their first line.
 
+use super::words::Words;
 use super::{STATEMENT_ENDS, holder_in, is_border, markup, split_opening, strip_ignoring_case};
 
 const MOST_LINES: usize = 12;
@@ -8,19 +9,24 @@ const LONGEST_LINE: usize = 200;
 const FULL_LINE: usize = 60;
 
 /// They stand inside a name or between two, and never end one.
-const LINKS: &str =
-    "and & of the for at de der des du di da van von und et y la le or its their on behalf";
+static LINKS: Words = Words::new(
+    "and & of the for at de der des du di da van von und et y la le or its their on behalf",
+);
 /// They end a name, and never start one.
-const ENDINGS: &str = "inc ltd llc limited gmbh ag corp corporation incorporated company foundation \
-    laboratory laboratories contributors authors developers affiliates subsidiaries others al";
+static ENDINGS: Words = Words::new(
+    "inc ltd llc limited gmbh ag corp corporation incorporated company foundation \
+    laboratory laboratories contributors authors developers affiliates subsidiaries others al",
+);
 /// A line with one of these is about something else, however its words are capitalised.
-const OTHER_MATTER: &str = "copyright copyrights license licence licensed licenses rights permission \
+static OTHER_MATTER: Words = Words::new(
+    "copyright copyrights license licence licensed licenses rights permission \
     redistribution version written created modified author maintainer contact warranty provided \
-    is are mit bsd isc gpl lgpl gnu preamble notice terms todo street floor suite box confidential";
+    is are mit bsd isc gpl lgpl gnu preamble notice terms todo street floor suite box confidential",
+);
 
-fn is_in(list: &str, word: &str) -> bool {
+fn is_in(list: &Words, word: &str) -> bool {
     let word = word.trim_matches(|letter: char| letter.is_ascii_punctuation() && letter != '&');
-    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
+    list.has(word)
 }
 
 /// The whole statement, if `first` goes on in the text `below` it.
@@ -51,7 +57,7 @@ pub fn joined(first: &str, below: &[u8]) -> Option<String> {
 /// A quick test that most lines fail.
 fn may_hold_names(line: &str) -> bool {
     let first = line.split([' ', '\r']).next().unwrap_or_default();
-    !first.is_empty() && !first.ends_with(':') && !is_in(OTHER_MATTER, first)
+    !first.is_empty() && !first.ends_with(':') && !is_in(&OTHER_MATTER, first)
 }
 
 /// A comma at the end says that more follows, so it stays.
@@ -75,11 +81,12 @@ fn link(above: &str, line: &str, reserves_rights: bool) -> Option<&'static str> 
     if !are_names(names) || holder_in(above).is_none() {
         return None;
     }
-    let is_open = last.ends_with(',') || is_in(LINKS, last) && !last.ends_with('.');
+    let is_open = last.ends_with(',') || is_in(&LINKS, last) && !last.ends_with('.');
     let is_closed = last.ends_with(['.', '>', ')']);
     let goes_on =
-        is_in(LINKS, first) && !first.starts_with(char::is_uppercase) || is_in(ENDINGS, first);
-    let was_full = above.len() >= FULL_LINE && line.split_whitespace().any(|it| is_in(ENDINGS, it));
+        is_in(&LINKS, first) && !first.starts_with(char::is_uppercase) || is_in(&ENDINGS, first);
+    let was_full =
+        above.len() >= FULL_LINE && line.split_whitespace().any(|it| is_in(&ENDINGS, it));
     if is_open || goes_on || !is_closed && !has_years && (reserves_rights || was_full) {
         Some(" ")
     } else {
@@ -98,10 +105,10 @@ pub fn are_names(words: &str) -> bool {
             .starts_with(|it: char| it.is_alphabetic() && !it.is_lowercase())
     };
     let is_code = |word: &str| word.contains([':', '=', '_', ';', '{']);
-    words.clone().any(|word| is_name(word) || is_in(ENDINGS, word))
+    words.clone().any(|word| is_name(word) || is_in(&ENDINGS, word))
         && words.all(|word| {
-            (is_name(word) || is_in(LINKS, word) || is_in(ENDINGS, word) || word == "and/or")
+            (is_name(word) || is_in(&LINKS, word) || is_in(&ENDINGS, word) || word == "and/or")
                 && !is_code(word)
-                && !is_in(OTHER_MATTER, word)
+                && !is_in(&OTHER_MATTER, word)
         })
 }

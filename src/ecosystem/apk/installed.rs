@@ -82,8 +82,10 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
 }
 
 pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
-    let is_list = known_file::lockfile(&file.path).is_some_and(|(its, _)| its.purl_type() == "apk");
-    let Some(text) = file.text.as_deref().filter(|_| is_list) else { return Vec::new() };
+    let is_list = |_: &&str| {
+        known_file::lockfile(&file.path).is_some_and(|(its, _)| its.purl_type() == "apk")
+    };
+    let Some(text) = file.text.as_deref().filter(is_list) else { return Vec::new() };
     let system = System::of(tree, &file.path, &STARTS);
     let copy = |package: Package| {
         let files = match file.path.name() {

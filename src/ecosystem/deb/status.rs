@@ -60,9 +60,11 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
 }
 
 pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
-    let is_list = known_file::lockfile(&file.path).is_some_and(|(its, _)| its.purl_type() == "deb")
-        && file.path.extension() != "md5sums";
-    let Some(text) = file.text.as_deref().filter(|_| is_list) else { return Vec::new() };
+    let is_list = |_: &&str| {
+        known_file::lockfile(&file.path).is_some_and(|(its, _)| its.purl_type() == "deb")
+            && file.path.extension() != "md5sums"
+    };
+    let Some(text) = file.text.as_deref().filter(is_list) else { return Vec::new() };
     let system = System::of(tree, &file.path, &STARTS);
     let copy = |package: Group| {
         let name = package.text("Package")?;

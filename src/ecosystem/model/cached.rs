@@ -24,6 +24,8 @@ pub struct Cached {
     pub records: Vec<(&'static str, Hash)>,
     /// Reads an archive's own name and version. In a cache that is keyed by hash, any hash agrees with some archive.
     pub packed_release: Option<ReadRelease>,
+    /// The client records that the entry's address gave the archive which its hash leads to.
+    pub came_from_address: bool,
 }
 
 type ReadRelease = fn(&Store, &Location) -> Result<Option<(String, String)>, Unread>;

@@ -107,7 +107,14 @@ static BY_FOLDER: LazyLock<HashMap<&str, &Vec<(&str, Known)>>> = LazyLock::new(|
 
 /// All that the ecosystems know a file as.
 pub fn of(path: &Location) -> impl Iterator<Item = Known> {
-    let named = BY_EXTENSION.get(&path.extension().to_ascii_lowercase()).into_iter().flatten();
+    let extension = path.extension();
+    let has_capital = extension.bytes().any(|it| it.is_ascii_uppercase());
+    let named = if has_capital {
+        BY_EXTENSION.get(&extension.to_ascii_lowercase())
+    } else {
+        BY_EXTENSION.get(extension)
+    };
+    let named = named.into_iter().flatten();
     // A name that is only `*` may have any extension.
     let named = named.chain(BY_FOLDER.get(path.name_above(0)).into_iter().copied().flatten());
     named.filter(move |(name, _)| matches(name, path)).map(|(_, known)| *known)
@@ -167,8 +174,13 @@ pub fn describes(path: &Location, ecosystem: &'static dyn Ecosystem, whom: Descr
 }
 
 pub fn matches(pattern: &str, path: &Location) -> bool {
+    // Nearly every path is turned away by its last few bytes.
+    let mut ends = pattern.bytes().rev().take_while(|&it| it != b'*').zip(path.bytes().rev());
     let mut parts = path.rsplit('/');
-    pattern.rsplit('/').all(|wanted| parts.next().is_some_and(|part| fits(wanted, part.as_bytes())))
+    ends.all(|(wanted, found)| wanted.eq_ignore_ascii_case(&found))
+        && pattern
+            .rsplit('/')
+            .all(|wanted| parts.next().is_some_and(|part| fits(wanted, part.as_bytes())))
 }
 
 fn fits(pattern: &str, name: &[u8]) -> bool {

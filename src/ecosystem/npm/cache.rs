@@ -39,18 +39,23 @@ impl NpmCache {
             .into_iter()
             .map(content)
             .find(|path| machine::is_file(path));
+        let fetched = entry.addresses.first().and_then(|address| {
+            let key = format!("{REQUEST_KEY}{}", address.url.split('#').next().unwrap_or_default());
+            Some(
+                last_record(&sharded(&folder.child("index-v5"), &Algorithm::Sha256.hex_of(&key)))?
+                    .1,
+            )
+        });
         if by_hash.is_some() {
+            let recorded = fetched.iter().flat_map(|integrity| Hash::sri_list(integrity));
+            cached.came_from_address =
+                recorded.filter_map(|it| it.digest.ok()).any(|it| Some(content(&it)) == by_hash);
             cached.offer(by_hash, Some(&shown), Certainty::Certain);
             return;
         }
         // A swapped hash leads to no content, but the index says what was really fetched.
         let recorded = match (entry.addresses.first(), &entry.version) {
-            (Some(address), _) => {
-                let key =
-                    format!("{REQUEST_KEY}{}", address.url.split('#').next().unwrap_or_default());
-                let bucket = sharded(&folder.child("index-v5"), &Algorithm::Sha256.hex_of(&key));
-                last_record(&bucket).map(|(_, integrity)| integrity).into_iter().collect()
-            }
+            (Some(_), _) => fetched.into_iter().collect(),
             (None, Some(version)) if entry.source == PackageSource::Registry => {
                 let releases = self.releases.get_or_init(|| read_index(folder));
                 releases.get(&(entry.name.clone(), version.clone())).cloned().unwrap_or_default()
