@@ -87,6 +87,10 @@ def main() -> None:
         for name, content in files.items():
             add("scan", joined({name: content}))
             add("parse", content)
+    index = (FIXTURES / "copies" / "format-1.index").read_bytes()
+    # The index is one block long, so without its last four bytes it lacks only the checksum.
+    for seed in (index, index[:-4], (FIXTURES / "copies" / "ring.c").read_bytes()):
+        add("index", seed)
     for encoding in ("utf-16", "utf-16-be", "utf-32", "cp1252"):
         text = "© 2020 Zoë Example. “Licensed under the MIT License.”\r\n".encode(encoding)
         add("scan", joined({"a.txt": text}))

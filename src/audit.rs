@@ -1,11 +1,13 @@
 //! The pipeline: store, walk, inventory, policy.
 
 mod change;
+mod copies;
 mod own_files;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::copies::index;
 use crate::inventory::{self, Project};
 use crate::narrowing::Narrowing;
 use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
@@ -13,6 +15,7 @@ use crate::store::{
     Fetched, Location, LocationBuf, ReadError, RepositoryPaths, Revision, Selection, SkipReason,
     Store,
 };
+use crate::trace::{Tracer, Tracing};
 use crate::walk::{self, Roots, Scan, Tree};
 use crate::{ecosystem, report};
 
@@ -21,6 +24,7 @@ pub struct Request {
     pub policy: Policy,
     pub no_ignore: bool,
     pub narrowing: Narrowing,
+    pub tracing: Tracing,
     pub since: Option<String>,
     /// The commit that is audited in place of the work tree.
     pub revision: Option<String>,
@@ -44,12 +48,20 @@ pub fn run(
     progress: &(dyn Fn(usize) + Sync),
 ) -> Result<(Audit, Vec<String>), String> {
     let baseline = request.baseline.as_deref().map(Baseline::read).transpose()?;
-    scanned(request, progress, |run, mut scan, store| {
+    let mut tracer = Tracer::open(&request.tracing)?;
+    scanned(request, tracer.is_some(), progress, |run, mut scan, store| {
         let mut audit = run.survey(&mut scan, store);
         audit.inventory.unknown_member.take().map_or(Ok(()), Err)?;
+        if let Some(tracer) = &mut tracer {
+            run.index_dependencies(tracer, &scan, &mut audit)?;
+            if request.since.is_none() {
+                run.trace(tracer, &scan, &mut audit, |_| true)?;
+                audit.is_traced = true;
+            }
+        }
         match &request.since {
             None => policy::judge(&request.policy, &mut audit),
-            Some(reference) => change::judge(run, reference, &scan, &mut audit)?,
+            Some(reference) => change::judge(run, reference, tracer.as_ref(), &scan, &mut audit)?,
         }
         if let Some((baseline, file)) = baseline.zip(request.baseline.as_deref()) {
             baseline.set_aside(file, &mut audit);
@@ -70,7 +82,7 @@ pub fn with_tree<T>(
     request: &Request,
     then: impl FnOnce(Tree, &[ReadError]) -> Result<T, String>,
 ) -> Result<T, String> {
-    scanned(request, &|_| {}, |run, scan, store| {
+    scanned(request, false, &|_| {}, |run, scan, store| {
         let tree = Tree {
             files: &scan.files,
             skipped: &scan.omissions.skipped,
@@ -84,6 +96,7 @@ pub fn with_tree<T>(
 
 fn scanned<T>(
     request: &Request,
+    fingerprints: bool,
     progress: &(dyn Fn(usize) + Sync),
     then: impl FnOnce(&Run, Scan, Store) -> Result<T, String>,
 ) -> Result<T, String> {
@@ -109,7 +122,8 @@ fn scanned<T>(
         inventory::needs_text(path, named, start) || report::may_be_own(start)
     };
     let target = request.narrowing.targets.first().copied();
-    let options = walk::Options { selection, roots: &roots, keep_text, target, progress };
+    let options =
+        walk::Options { selection, roots: &roots, keep_text, fingerprints, target, progress };
     let run = Run { request, places: &places, options };
     let (scan, store) = match &request.revision {
         None => (walk::scan(&request.paths, &run.options), Store::disk().for_target(target)),

@@ -5,6 +5,7 @@ mod baseline;
 mod completions;
 mod explain;
 mod fetch;
+mod index;
 mod init;
 mod input;
 mod man;
@@ -13,6 +14,7 @@ mod progress;
 mod why;
 
 use std::ffi::OsString;
+use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -39,6 +41,7 @@ struct Cli {
 enum Command {
     Audit(audit::Arguments),
     Fetch(fetch::Arguments),
+    Index(index::Arguments),
     Init(init::Arguments),
     Baseline(baseline::Arguments),
     Explain(explain::Arguments),
@@ -62,7 +65,7 @@ type Outcome = Result<Exit, String>;
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Cli::try_parse_from(arguments) {
         Ok(Cli { command }) => {
-            input::threads(command.input()).and_then(|threads| threads.install(|| command.run()))
+            input::threads(command.jobs()).and_then(|threads| threads.install(|| command.run()))
         }
         Err(help) if !help.use_stderr() => output::print(|_| help.print()).map(|()| Exit::Success),
         Err(error) => {
@@ -78,13 +81,14 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> ExitCode {
 }
 
 impl Command {
-    fn input(&self) -> Option<&input::Input> {
+    fn jobs(&self) -> Option<NonZeroUsize> {
         match self {
-            Self::Audit(arguments) => Some(&arguments.input),
-            Self::Fetch(arguments) => Some(&arguments.input),
-            Self::Baseline(arguments) => Some(&arguments.input),
-            Self::Explain(arguments) => Some(&arguments.input),
-            Self::Why(arguments) => Some(&arguments.input),
+            Self::Audit(arguments) => arguments.input.jobs,
+            Self::Fetch(arguments) => arguments.input.jobs,
+            Self::Index(arguments) => arguments.jobs,
+            Self::Baseline(arguments) => arguments.input.jobs,
+            Self::Explain(arguments) => arguments.input.jobs,
+            Self::Why(arguments) => arguments.input.jobs,
             Self::Init(_) | Self::Completions(_) | Self::Man(_) => None,
         }
     }
@@ -93,6 +97,7 @@ impl Command {
         match self {
             Self::Audit(arguments) => audit::run(arguments),
             Self::Fetch(arguments) => fetch::run(arguments),
+            Self::Index(arguments) => index::run(arguments),
             Self::Init(arguments) => init::run(arguments),
             Self::Baseline(arguments) => baseline::run(arguments),
             Self::Explain(arguments) => explain::run(arguments),

@@ -13,6 +13,7 @@ mod compose;
 mod contest;
 mod diff;
 mod finding;
+pub mod fingerprint;
 mod gate;
 mod holder;
 pub mod manifest;
@@ -35,7 +36,7 @@ use foldhash::HashMap;
 use claim::Claim;
 pub use comparison::{Comparison, Comparisons};
 pub use contest::Contender;
-pub use finding::{Alteration, DiffPiece, Finding, Kind, Subject};
+pub use finding::{Alteration, Copied, DiffPiece, Finding, Kind, Subject};
 use passage::Passage;
 
 use crate::db::expr::Expr;

@@ -9,6 +9,7 @@ use crate::detect::{Comparisons, Detector};
 use crate::policy::Policy;
 use crate::report::{self, Format, Style};
 use crate::store::{Location, LocationBuf};
+use crate::trace::{self, Tracing};
 use crate::{audit, store, syntax, walk};
 
 /// Decodes the bytes, and gives the text to each parser that needs no file name.
@@ -50,6 +51,7 @@ pub fn audit(paths: Vec<PathBuf>, baseline: Option<PathBuf>) {
         policy,
         no_ignore: true,
         narrowing: Default::default(),
+        tracing: Tracing { to_dependencies: true, ..Tracing::default() },
         revision: None,
         is_gate: true,
         since,
@@ -69,6 +71,13 @@ pub fn audit(paths: Vec<PathBuf>, baseline: Option<PathBuf>) {
             serde_json::from_str::<serde::de::IgnoredAny>(&text).expect("the report is JSON");
         }
     }
+}
+
+/// Reads the bytes as an index, and as code in each language.
+pub fn index(bytes: &[u8]) {
+    trace::fuzz::read(bytes.to_vec());
+    trace::fuzz::read(trace::fuzz::with_checksums(bytes));
+    trace::fuzz::round_trip(&store::decode_text(bytes));
 }
 
 fn assert_valid(license: &Expr) {

@@ -49,11 +49,11 @@ pub use self::layers::apply as apply_layers;
 pub use self::licensing::dismiss;
 use self::matching::EntryId;
 pub use self::model::{
-    FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
+    FileOwner, FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
 use self::reach::Reach;
 pub use self::source::registries;
-pub use self::standing::{Standing, asks_only_for_credit};
+pub use self::standing::{Standing, asks_only_for_credit, governs_source};
 pub use self::why::{called, why};
 use crate::detect::{Finding, manifest};
 use crate::digest::Algorithm;
@@ -161,6 +161,13 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
         Some(&(lock, entry)) => Some(first_packages[lock] + entry),
         None => unlisted_packages.get(&copy).copied(),
     };
+    let owner = |(copy, &in_dependency): (&Option<usize>, &bool)| match copy.and_then(package_of) {
+        Some(package) if inventory.packages[package].first_party => FileOwner::Project,
+        Some(package) => FileOwner::Package(package),
+        None if in_dependency => FileOwner::Nobody,
+        None => FileOwner::Project,
+    };
+    inventory.owners = installed.owners.iter().zip(&installed.in_dependency).map(owner).collect();
     let locate = |at: usize| {
         let package = installed.owners[at].and_then(package_of);
         let role = FileRole::in_project(roots.within(&tree.files[at].path));
@@ -190,7 +197,7 @@ pub fn build(tree: Tree, narrowing: &Narrowing, excludes: Excludes) -> Inventory
     annotations::apply(&mut inventory.findings, roots);
     declared::apply(tree, &installed.in_dependency, &mut inventory.findings);
     let reaches = reaches.into_iter().map(|(lock, first, reach)| (&locks[lock], first, reach));
-    narrow::apply(&mut inventory, &reaches.collect::<Vec<_>>(), narrowing);
+    narrow::apply(&mut inventory, tree, &reaches.collect::<Vec<_>>(), narrowing);
     inventory
 }
 

@@ -1,7 +1,7 @@
 //! An offline licence and provenance auditor.
 //!
 //! Data flows one way: `store` gives bytes, `walk` hands their text to `detect`, `inventory` makes packages
-//! with the help of each `ecosystem`, `policy` judges them and `report` prints the outcome.
+//! with the help of each `ecosystem`, `trace` finds copied code, `policy` judges it all and `report` prints the outcome.
 //! `fetch` alone uses the network, to fill a cache.
 //!
 //! The stable interfaces are the command line and its JSON. [`run`] is the whole public library.
@@ -26,6 +26,7 @@ mod rule;
 mod scope;
 mod store;
 mod syntax;
+mod trace;
 mod walk;
 
 pub use cli::run;

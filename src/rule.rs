@@ -40,6 +40,7 @@ pub enum Rule {
     WaiverUnused,
     WaiverUnexplained,
     PackageBanned,
+    CodeCopied,
 }
 
 impl Severity {
@@ -59,7 +60,7 @@ struct Description {
 }
 
 impl Rule {
-    pub const ALL: [Self; 28] = [
+    pub const ALL: [Self; 29] = [
         Self::LicenseDenied,
         Self::LicenseReview,
         Self::LicenseUnknown,
@@ -88,6 +89,7 @@ impl Rule {
         Self::WaiverUnused,
         Self::WaiverUnexplained,
         Self::PackageBanned,
+        Self::CodeCopied,
     ];
 
     /// These are settled by changing the waiver, and not by another one.
@@ -239,6 +241,12 @@ impl Rule {
                 severity: Severity::Warning,
                 meaning: "A git or URL dependency has neither a commit nor a hash.",
                 remedy: "Pin it to a full commit or a hash.",
+            },
+            Self::CodeCopied => Description {
+                name: "code-copied",
+                severity: Severity::Warning,
+                meaning: "The project's code matches indexed code whose licence is not allowed, or whose notice it lacks.",
+                remedy: "Compare the two with `licit explain`. Then write the code anew, add its notice, or add a waiver.",
             },
             Self::VendorModified => Description {
                 name: "vendor-modified",

@@ -30,7 +30,7 @@ use std::sync::Arc;
 
 use self::archive::{Archive, ArchiveBudget, Format, Member};
 pub use self::decode::decode_text;
-pub use self::disk::{check_size_to_parse, read_text, read_whole, resolve};
+pub use self::disk::{check_size_to_parse, map, read_text, read_whole, resolve};
 pub use self::fetched::{Draft, Fetched};
 pub use self::git::declared_submodules;
 use self::image::{Blobs, Image};

@@ -16,6 +16,7 @@ pub use self::revision::scan_revision;
 pub use self::roots::Roots;
 use self::scanner::FileScanner;
 pub use self::tree::Tree;
+use crate::detect::fingerprint::Code;
 use crate::detect::{Detector, Finding};
 use crate::ecosystem::model::LockFormat;
 use crate::ecosystem::{Ecosystem, LockFragment};
@@ -31,6 +32,8 @@ pub struct Options<'a> {
     pub selection: Selection<'a>,
     pub roots: &'a Roots,
     pub keep_text: KeepText,
+    /// Whether to fingerprint the code that comes as a stream.
+    pub fingerprints: bool,
     /// It picks one of several images.
     pub target: Option<Target>,
     /// Called now and then with the number of files read so far.
@@ -78,6 +81,8 @@ pub struct File {
     pub lock_fragments: Vec<LockFragment>,
     /// The decoded text, where `keep_text` asked for it.
     pub text: Option<String>,
+    /// Its fingerprints, where `Options::fingerprints` asked for them.
+    pub code: Option<Arc<Code>>,
     /// For a binary file: what reads the list of packages in it, which is then its text.
     pub embedded: Option<(&'static dyn Ecosystem, &'static LockFormat)>,
     /// The layer of its image that it comes from.
@@ -113,9 +118,36 @@ pub fn scan_cached(
     keep_text: KeepText,
     detector: &mut Detector,
 ) -> Scan {
+    scan_one(place, shown, leave_out, keep_text, false, detector)
+}
+
+/// The same, with the fingerprints of its code and no text.
+pub fn scan_cached_code(
+    place: &Location,
+    shown: &Location,
+    leave_out: &(dyn Fn(&Location) -> Option<SkipReason> + Sync),
+    detector: &mut Detector,
+) -> Scan {
+    scan_one(place, shown, leave_out, |_, _, _| false, true, detector)
+}
+
+fn scan_one(
+    place: &Location,
+    shown: &Location,
+    leave_out: &(dyn Fn(&Location) -> Option<SkipReason> + Sync),
+    keep_text: KeepText,
+    fingerprints: bool,
+    detector: &mut Detector,
+) -> Scan {
     let selection = Selection { no_ignore: true, leave_out, install_folders: |_, _| Vec::new() };
-    let options =
-        Options { selection, roots: &Roots::default(), keep_text, target: None, progress: &|_| {} };
+    let options = Options {
+        selection,
+        roots: &Roots::default(),
+        keep_text,
+        fingerprints,
+        target: None,
+        progress: &|_| {},
+    };
     let queue = Queue::new(vec![Root::cached(place, shown)], selection);
     let mut scanner = FileScanner::new(&options, detector);
     while let Some(job) = queue.next() {

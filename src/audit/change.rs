@@ -8,9 +8,16 @@ use crate::ecosystem::model::{FileKind, KnownFile, known_file};
 use crate::policy::{self, Accepted, Audit, Changes, Policy, since};
 use crate::role;
 use crate::store::{Location, Revision, SkipReason, Store};
+use crate::trace::Tracer;
 use crate::walk::{self, Scan};
 
-pub fn judge(run: &Run, reference: &str, scan: &Scan, audit: &mut Audit) -> Result<(), String> {
+pub fn judge(
+    run: &Run,
+    reference: &str,
+    tracer: Option<&Tracer>,
+    scan: &Scan,
+    audit: &mut Audit,
+) -> Result<(), String> {
     let request = run.request;
     let revision = Arc::new(Revision::before(reference, &request.paths)?);
     let mut old_scan = walk::scan_revision(&revision, &run.options, Some(scan))?;
@@ -42,6 +49,10 @@ pub fn judge(run: &Run, reference: &str, scan: &Scan, audit: &mut Audit) -> Resu
             && !revision.has(path.outermost())
     };
     since::reconcile(&mut old.inventory, &mut audit.inventory, reference, is_lent);
+    if let Some(tracer) = tracer {
+        run.trace(tracer, &old_scan, &mut old, is_changed)?;
+        run.trace(tracer, scan, audit, is_changed)?;
+    }
     policy::judge(&request.policy, &mut old);
     policy::judge(&request.policy, audit);
     let accepted = Accepted::all(&old, |path| old.repository_paths.is_gone(path));

@@ -198,6 +198,7 @@ fn is_input(file: &Path) -> bool {
 /// A report must not replace what the run reads, or another report.
 fn check_outputs(request: &Request) -> Result<(), String> {
     let inputs = request.paths.iter().chain(&request.policy.files).chain(&request.baseline);
+    let inputs = inputs.chain(&request.tracing.indexes);
     let files =
         request.outputs.iter().map(|(file, _)| file).filter(|file| !output::is_stream(file));
     let mut written = Vec::new();

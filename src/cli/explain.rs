@@ -8,9 +8,9 @@ use crate::audit::Request;
 use crate::db::expr::{Expr, Term};
 use crate::db::{facts, ids};
 use crate::inventory::{self, Located};
-use crate::policy::{self, Policy};
+use crate::policy::{self, Audit, Policy};
 use crate::rule::{Rule, Severity};
-use crate::store::Location;
+use crate::store::{self, Location, LocationBuf};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,7 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Outcome {
     let Arguments { subject, evidence, input } = arguments;
     if let Some(place) = FilePlace::of(&subject) {
-        return place.explain(&input.request(vec![place.on_disk.clone()])?, evidence);
+        return place.explain(input.request(vec![place.on_disk.clone()])?, evidence);
     }
     let (name, request) = (subject.to_string_lossy(), input.request(Vec::new())?);
     if Location::new(&name).is_member() {
@@ -148,8 +148,21 @@ impl FilePlace {
             .or_else(|| or_member(subject.to_str()?))
     }
 
-    fn explain(&self, request: &Request, with_hash: bool) -> Outcome {
-        let mut audit = input::audit(request)?;
+    /// The origins of a copy, and its notice, lie in the project around the file.
+    fn audit(&self, mut request: Request) -> Result<Audit, String> {
+        let file = store::resolve(&self.on_disk);
+        let within = file.strip_prefix(store::resolve(Path::new("."))).ok();
+        let within = within.filter(|_| request.tracing.is_on() && file.is_file());
+        let Some(file) = within.map(LocationBuf::of_path) else { return input::audit(&request) };
+        (request.paths, request.tracing.only) = (vec![".".into()], Some(file.clone()));
+        let mut audit = input::audit(&request)?;
+        audit.keep_findings(|found| *found.path.outermost() == *file);
+        audit.skipped.retain(|skipped| file.part_of(skipped.path.as_whole()).is_some());
+        Ok(audit)
+    }
+
+    fn explain(&self, request: Request, with_hash: bool) -> Outcome {
+        let mut audit = self.audit(request)?;
         if let Some(member) = &self.member {
             audit.keep_findings(|found| found.path.ends_with(member));
         }
@@ -162,7 +175,8 @@ impl FilePlace {
             let line = |file: &[Located]| {
                 format!("Evidence of {}: {}", file[0].path, policy::evidence_hash(file, &[]))
             };
-            let findings = audit.inventory.findings.iter().map(finding_line);
+            let stated = audit.inventory.findings.iter().filter(|it| it.finding.copied.is_none());
+            let findings = stated.map(finding_line);
             output::print_lines(&findings.chain(files.map(line)).collect::<Vec<_>>())?;
         }
         Ok(Exit::of(&audit))

@@ -8,6 +8,7 @@ use super::{Exit, output};
 use crate::audit::Request;
 use crate::narrowing::{Narrowing, Target};
 use crate::policy::{Audit, Policy};
+use crate::trace::Tracing;
 
 /// More threads than this would only cost memory.
 const MAX_JOBS: usize = 128;
@@ -34,15 +35,22 @@ pub struct Input {
     #[arg(long = "target", value_name = "TRIPLE", value_parser = Target::parse)]
     targets: Vec<Target>,
 
+    /// Trace the project's code to the code in this file, written by `licit index`; repeats
+    #[arg(long = "index", value_name = "FILE")]
+    indexes: Vec<PathBuf>,
+
+    /// Trace the project's code to its dependencies on this machine
+    #[arg(long)]
+    copies: bool,
+
     /// The number of threads [default: one for each core]
     #[arg(long, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
 }
 
 /// The threads that a command runs on.
-pub fn threads(input: Option<&Input>) -> Result<rayon::ThreadPool, String> {
-    let jobs =
-        input.and_then(|input| input.jobs).or_else(|| std::thread::available_parallelism().ok());
+pub fn threads(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool, String> {
+    let jobs = jobs.or_else(|| std::thread::available_parallelism().ok());
     let threads = rayon::ThreadPoolBuilder::new()
         .num_threads(jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS));
     threads
@@ -55,7 +63,8 @@ impl Input {
     pub fn request(self, paths: Vec<PathBuf>) -> Result<Request, String> {
         let policy = Policy::find(self.policy.as_deref(), output::complain)?;
         let narrowing = Narrowing { members: self.members, targets: self.targets };
-        Ok(Request { no_ignore: self.no_ignore, narrowing, ..request(paths, policy) })
+        let tracing = Tracing { indexes: self.indexes, to_dependencies: self.copies, only: None };
+        Ok(Request { no_ignore: self.no_ignore, narrowing, tracing, ..request(paths, policy) })
     }
 }
 
@@ -65,6 +74,7 @@ pub fn request(paths: Vec<PathBuf>, policy: Policy) -> Request {
         policy,
         no_ignore: false,
         narrowing: Narrowing::default(),
+        tracing: Tracing::default(),
         since: None,
         revision: None,
         is_gate: false,

@@ -21,6 +21,8 @@ pub enum Kind {
     VendorBlock,
     Notice,
     Manifest,
+    /// Code that matches indexed code.
+    Copy,
 }
 
 impl Kind {
@@ -32,6 +34,7 @@ impl Kind {
             Self::VendorBlock => "vendor-block",
             Self::Notice => "notice",
             Self::Manifest => "manifest",
+            Self::Copy => "copy",
         }
     }
 }
@@ -59,6 +62,32 @@ pub struct Annotated {
     pub globs: Vec<String>,
     /// It stands in place of what those files say themselves.
     pub overrides: bool,
+}
+
+/// The code that a finding of the kind `copy` matches.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Copied {
+    pub path: String,
+    pub start_line: u32,
+    pub end_line: u32,
+    /// How much of the two passages agrees.
+    pub share: f32,
+    /// Most of it agrees only if the names are ignored.
+    pub is_renamed: bool,
+    /// Its licence asks for a notice, and the project has none.
+    pub lacks_notice: bool,
+    /// A hash of the code that agrees, whatever its layout and names.
+    pub identity: u64,
+    /// Where the file was indexed. It is a path of a machine, so no report shows it.
+    pub place: String,
+    pub checksum: u32,
+}
+
+impl Copied {
+    /// Rounded down, so that only a whole match reads as 100.
+    pub fn percent(&self) -> u32 {
+        (self.share * 100.0) as u32
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -92,6 +121,7 @@ pub struct Finding {
     /// It stands between REUSE's ignore markers.
     pub is_ignored: bool,
     pub annotated: Option<Box<Annotated>>,
+    pub copied: Option<Box<Copied>>,
     /// Licences that fit the same words equally well.
     pub alternatives: Vec<&'static str>,
     pub component: Option<String>,
@@ -131,6 +161,7 @@ impl Finding {
             is_list: false,
             is_ignored: false,
             annotated: None,
+            copied: None,
             alternatives: Vec::new(),
             component: None,
             holders: Vec::new(),

@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use super::model::CachePlaces;
 use super::{LegalFile, Located, declared, weigh};
 use crate::db::expr::Expr;
 use crate::db::ids;
@@ -29,6 +30,7 @@ pub struct Contents {
     /// The same among its tests.
     pub unread_tests: Vec<String>,
     pub excluded: Vec<LocationBuf>,
+    pub cached_at: CachePlaces,
     /// The path and text of each SBOM of what it bundles.
     pub sboms: Vec<(LocationBuf, String)>,
     /// The names of the libraries that it bundles in binary form.
@@ -172,10 +174,12 @@ impl Contents {
             .then(|| (&copy.place, copy.shown.clone()));
         let scattered = copy.scattered_files.iter().map(|(file, path)| (file, top.child(path)));
         let places = whole.into_iter().chain(inherited).chain(scattered);
-        let scan = Scan::merged(places.map(|(place, shown)| {
-            walk::scan_cached(place, &shown, &leave_out, super::needs_text, detector)
+        let places: CachePlaces = places.map(|(place, shown)| (place.clone(), shown)).collect();
+        let scan = Scan::merged(places.iter().map(|(place, shown)| {
+            walk::scan_cached(place, shown, &leave_out, super::needs_text, detector)
         }));
         let mut contents = Self::of(ecosystem, &scan.files.iter().collect::<Vec<_>>());
+        contents.cached_at = places;
         contents.manifest.license = contents.manifest.license.or(copy.inherited_license);
         for Skipped { path, reason, .. } in &scan.omissions.skipped {
             contents.excluded.extend((*reason == SkipReason::Excluded).then(|| path.clone()));

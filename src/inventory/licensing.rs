@@ -25,6 +25,7 @@ pub fn conclude(package: &mut Package, at: usize, locked: Option<&Expr>, copies:
         manifest.and_then(|manifest| manifest.license.clone()).or(locked.cloned());
     package.supplier = manifest.and_then(|manifest| manifest.supplier.clone());
     package.at_hand = !copies.is_empty();
+    package.cached_at = copies.first().map(|copy| copy.cached_at.clone()).unwrap_or_default();
     let mut texts = HashSet::default();
     let legal_files = copies.iter().flat_map(|copy| &copy.legal_files);
     package.legal_files =

@@ -46,6 +46,8 @@ pub struct Inventory {
     /// One for each lockfile entry, lock fragment and SBOM component, by path and line.
     pub packages: Vec<Package>,
     pub lockfiles: Vec<Lockfile>,
+    /// One for each file of the tree.
+    pub owners: Vec<FileOwner>,
     /// The problems that need no policy to be seen.
     pub problems: Vec<Problem>,
     /// Unread archives among a dependency's tests. They raise nothing, but a waiver for one is not unused.
@@ -59,6 +61,23 @@ pub struct Inventory {
     /// The error, if `--member` names none.
     pub unknown_member: Option<String>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FileOwner {
+    Project,
+    Package(usize),
+    /// The file is an installer's own, or lies outside what the audit was narrowed to.
+    Nobody,
+}
+
+impl FileOwner {
+    pub fn package(self) -> Option<usize> {
+        if let Self::Package(at) = self { Some(at) } else { None }
+    }
+}
+
+/// The files, folders and archives in a cache that make up a copy, each with what reports call it.
+pub type CachePlaces = Arc<[(LocationBuf, LocationBuf)]>;
 
 #[derive(Clone, Debug)]
 pub struct Located {
@@ -149,6 +168,8 @@ pub struct Package {
     pub first_party: bool,
     /// Its files were read, from an installed, vendored or cached copy.
     pub at_hand: bool,
+    /// Empty unless a cached copy was read.
+    pub cached_at: CachePlaces,
     /// Only some systems install it, so a full install may leave it out.
     pub is_conditional: bool,
     /// `licit fetch` knows where to get it.
@@ -198,6 +219,7 @@ impl Package {
             found_in,
             first_party: false,
             at_hand: false,
+            cached_at: CachePlaces::default(),
             is_conditional: false,
             can_fetch: false,
             layer: None,

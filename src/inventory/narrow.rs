@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use foldhash::{HashMap, HashSet};
 
 use super::reach::Reach;
-use super::{FoundIn, Integrity, Inventory};
+use super::{FileOwner, FoundIn, Integrity, Inventory};
 use crate::ecosystem::model::{Lock, PackageSource};
 use crate::narrowing::Narrowing;
 use crate::store::Location;
+use crate::walk::Tree;
 
 /// An error lists no more members than this.
 const MOST_NAMES_SHOWN: usize = 20;
@@ -39,7 +40,7 @@ pub fn check_members<'a>(
     Err(format!("--member {word} names no workspace member; {cure}"))
 }
 
-pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing) {
+pub fn apply(inventory: &mut Inventory, tree: Tree, locks: &[Reached], narrowing: &Narrowing) {
     if !narrowing.is_active() {
         return;
     }
@@ -68,6 +69,11 @@ pub fn apply(inventory: &mut Inventory, locks: &[Reached], narrowing: &Narrowing
             it.package
                 .map_or_else(|| is_inside(&it.path) && !dropped.contains(&it.path), |at| keeps[at])
         });
+    }
+    for (file, owner) in tree.files.iter().zip(&mut inventory.owners) {
+        if *owner == FileOwner::Project && !is_inside(&file.path) {
+            *owner = FileOwner::Nobody;
+        }
     }
     inventory.fetches.retain(|it| keeps[it.package]);
     keep_packages(inventory, &keeps);
@@ -146,5 +152,10 @@ fn keep_packages(inventory: &mut Inventory, keeps: &[bool]) {
         .iter_mut()
         .chain(&mut inventory.excused)
         .for_each(|it| renumber(&mut it.package));
+    for owner in &mut inventory.owners {
+        if let FileOwner::Package(at) = *owner {
+            *owner = new[at].map_or(FileOwner::Nobody, FileOwner::Package);
+        }
+    }
     inventory.fetches.iter_mut().for_each(|it| it.package = new[it.package].unwrap_or_default());
 }

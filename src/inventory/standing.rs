@@ -76,6 +76,11 @@ pub fn in_project(role: FileRole, finding: &Finding) -> Standing {
     }
 }
 
+/// Whether a finding in a file of code gives the terms of that code.
+pub fn governs_source(finding: &Finding) -> bool {
+    in_dependency(FileRole::Source, finding, false) == Standing::Governs
+}
+
 /// A dependency is used without its tests and documents, and states its own licence in the usual places.
 /// `is_named` says that the finding's words start with the package's name.
 pub fn in_dependency(role: FileRole, finding: &Finding, is_named: bool) -> Standing {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::target::without_version;
 use super::{Audit, Violation, grounds};
+use crate::rule::Rule;
 use crate::scope::Scope;
 use crate::store::Location;
 
@@ -56,6 +57,10 @@ impl Accepted {
             Self { content: content.flatten(), ..accepted }
         };
         audit.violations.par_iter().map(accept).collect()
+    }
+
+    pub fn is_of(&self, rule: Rule) -> bool {
+        self.rule == rule.name()
     }
 
     pub fn is_of_format_1(&self) -> bool {

@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::Audit;
 use super::accepted::{self, Accepted};
+use crate::rule::Rule;
 use crate::store;
 
 const FORMAT_KEY: &str = "licit_baseline";
@@ -26,6 +27,7 @@ impl Baseline {
         // A narrowed audit cannot tell whether the other entries are still needed.
         self.0.retain(|it| match audit.narrowing.is_active() {
             true => !renewed.contains(it),
+            false if it.is_of(Rule::CodeCopied) && !audit.is_traced => true,
             false => !paths.contains(&it.path) && !audit.repository_paths.cover(&it.path),
         });
         self.0.extend(fresh);

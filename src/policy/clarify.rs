@@ -39,7 +39,8 @@ impl Clarified {
 
 /// Covers the words of the licence statements and licence files, but not where they are.
 pub fn evidence_hash(findings: &[Located], legal_files: &[LegalFile]) -> String {
-    let statements = findings.iter().map(|found| &*found.finding.excerpt);
+    let statements = findings.iter().filter(|found| found.finding.copied.is_none());
+    let statements = statements.map(|found| &*found.finding.excerpt);
     let texts = statements.chain(legal_files.iter().map(|file| file.text.as_str()));
     let mut digests: Vec<_> = texts.map(|text| hex::encode(words_digest([text]))).collect();
     digests.sort();
@@ -137,7 +138,7 @@ impl Clarification {
                 tally.changed = Some(hash);
                 continue;
             }
-            for found in file {
+            for found in file.iter_mut().filter(|found| found.finding.copied.is_none()) {
                 found.choice = None;
                 let finding = Arc::make_mut(&mut found.finding);
                 finding.license = self.license.clone();

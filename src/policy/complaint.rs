@@ -6,7 +6,7 @@ use super::identity::{alterations_hash, words_hash};
 use super::outcome::Alias;
 use crate::db::expr::Expr;
 use crate::db::{facts, ids};
-use crate::detect::{Alteration, Finding, Kind};
+use crate::detect::{Alteration, Copied, Finding, Kind};
 use crate::ecosystem::model::address;
 use crate::inventory::Standing;
 use crate::problem::Ground;
@@ -70,6 +70,31 @@ impl Complaint {
             }
         }
         complaint
+    }
+
+    /// `code-copied`, unless the origin's licence is allowed and its notice is there.
+    pub fn of_copy(assessment: &Assessment, finding: &Finding, copied: &Copied) -> Option<Self> {
+        let (license, origin) =
+            (&finding.license, finding.component.as_deref().unwrap_or_default());
+        let cause = assessment.causes.iter().max_by_key(|cause| cause.rule != Rule::LicenseReview);
+        let (wrong, fault) = match cause {
+            Some(_) if license.names(ids::UNKNOWN) => (license, "its licence is not known".into()),
+            Some(cause) => (&cause.license, format!("{} {}", cause.license, cause.predicate)),
+            None if copied.lacks_notice => (license, format!("its {license} notice is missing")),
+            None => return None,
+        };
+        let message = format!(
+            "lines {}-{} match {}:{}-{} of {origin} ({}%), and {fault}",
+            finding.start_line,
+            finding.end_line,
+            copied.path,
+            copied.start_line,
+            copied.end_line,
+            copied.percent()
+        );
+        let identity = format!("{:016x}", copied.identity);
+        let (detail, grounds) = (Some(identity.clone()), vec![Ground::Exact(identity)]);
+        Some(Self { detail, grounds, ..Self::new(Rule::CodeCopied, wrong, message) })
     }
 
     /// The review that a doubtful finding asks for. `reason` says where it stands.

@@ -26,7 +26,7 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Vec<Violation> {
             let at_path =
                 target.path.as_ref().is_none_or(|glob| places.any(|place| glob.matches(&place)));
             // A manifest's field is a statement, and a clarification is the way to correct it.
-            let is_it = found.finding.kind != Kind::Manifest
+            let is_it = !matches!(found.finding.kind, Kind::Manifest | Kind::Copy)
                 && target.covers(package.and_then(PackageName::of_package).as_ref(), |_| at_path)
                 && evidence_hash(std::slice::from_ref(found), &[]) == *evidence;
             is_used |= is_it;

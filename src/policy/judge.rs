@@ -228,7 +228,12 @@ impl<'a> Judge<'a> {
                     None => self.strictest_setting(found, found.judged()),
                 };
                 let assessment = self.assess(found.judged(), setting);
-                if package.is_none() {
+                if let Some(copied) = &found.finding.copied {
+                    let raised = Complaint::of_copy(&assessment, &found.finding, copied)
+                        .and_then(|it| self.place(it, &found.path, found.finding.start_line));
+                    let (finding, scope) = (Some(range.start + rulings.len()), setting.scope);
+                    self.violations.extend(raised.map(|it| Violation { finding, scope, ..it }));
+                } else if package.is_none() {
                     let causes = assessment.causes.iter().filter(|_| found.governs());
                     let of_cause =
                         |cause| Complaint::of(cause, found.judged(), Some(&found.finding));

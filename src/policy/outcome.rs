@@ -25,6 +25,8 @@ pub struct Audit {
     pub notes: Vec<String>,
     pub files_read: usize,
     pub narrowing: Narrowing,
+    /// All of the project's code was searched for copies.
+    pub is_traced: bool,
     pub inventory: Inventory,
     /// One for each of `inventory.findings`.
     pub finding_rulings: Vec<Ruling>,

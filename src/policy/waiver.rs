@@ -178,6 +178,8 @@ pub fn apply(
     for (waiver, used) in policy.waivers.iter().zip(used) {
         // Another system may need a waiver that this one does not.
         let used = used || waiver.only_conditional;
+        // So may an audit that searches for copies.
+        let used = used || waiver.rule == Rule::CodeCopied && !audit.is_traced;
         if let Some(last_day) = expired(waiver) {
             standing.extend(waiver.complaint(
                 policy,

@@ -1,5 +1,7 @@
 //! The evidence for a file or a package, as `licit explain` prints it.
 
+mod copy;
+
 use std::io::{self, Write};
 
 use super::text::{
@@ -9,6 +11,7 @@ use crate::db::expr::Expr;
 use crate::db::ids;
 use crate::detect::{Comparison, Contender, DiffPiece, Finding, Kind};
 use crate::policy::{Audit, Ruling, Violation};
+use crate::trace::Excerpts;
 
 const WIDTH: usize = 80;
 /// Of a longer finding, only the first and the last lines are shown.
@@ -25,11 +28,12 @@ const RED: &str = "\x1b[31m";
 struct Page<'a> {
     out: &'a mut dyn Write,
     color: bool,
+    excerpts: Excerpts<'a>,
 }
 
 /// `audit` is of the one file. With `line`, only the findings that cover that line are shown.
 pub fn write(audit: &Audit, line: Option<u32>, color: bool, out: &mut dyn Write) -> io::Result<()> {
-    let mut page = Page { out, color };
+    let mut page = Page { out, color, excerpts: Excerpts::new(&audit.store) };
     let findings = &audit.inventory.findings;
     let covers = |&at: &usize| {
         let found = &findings[at].finding;
@@ -64,7 +68,8 @@ pub fn write(audit: &Audit, line: Option<u32>, color: bool, out: &mut dyn Write)
 
 /// All that is known of one package, as `licit explain PACKAGE` prints it.
 pub fn write_package(audit: &Audit, at: usize, color: bool, out: &mut dyn Write) -> io::Result<()> {
-    let (mut page, package) = (Page { out, color }, &audit.inventory.packages[at]);
+    let (mut page, package) =
+        (Page { out, color, excerpts: Excerpts::new(&audit.store) }, &audit.inventory.packages[at]);
     let spelt = |license: Option<&Expr>| license.map_or("not known".into(), ToString::to_string);
     let title = format!(
         "{}: {}",
@@ -149,6 +154,10 @@ impl Page<'_> {
         }
         if !finding.holders.is_empty() {
             self.say(format!("Holders: {}", finding.holders.join("; ")))?;
+        }
+        if let Some((copied, sides)) = finding.copied.as_ref().zip(self.excerpts.of(located)) {
+            self.copy(copied, &sides)?;
+            return self.decision(audit, at);
         }
         self.lines(finding)?;
         let comparison = audit.comparisons.get(finding);

@@ -86,6 +86,18 @@ struct FindingRow<'a> {
     rewordings: Vec<AlterationRow<'a>>,
     role: FileRole,
     standing: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    origin: Option<OriginRow<'a>>,
+}
+
+#[derive(Serialize)]
+struct OriginRow<'a> {
+    path: &'a str,
+    start_line: u32,
+    end_line: u32,
+    share: Option<f32>,
+    renamed: bool,
+    notice_missing: bool,
 }
 
 #[derive(Serialize)]
@@ -126,6 +138,14 @@ impl<'a> FindingRow<'a> {
             rewordings: rows(&finding.rewordings),
             role: located.role,
             standing: located.standing.name(),
+            origin: finding.copied.as_deref().map(|copied| OriginRow {
+                path: &copied.path,
+                start_line: copied.start_line,
+                end_line: copied.end_line,
+                share: share(Some(copied.share)),
+                renamed: copied.is_renamed,
+                notice_missing: copied.lacks_notice,
+            }),
         }
     }
 }

@@ -66,8 +66,9 @@ impl<'a> Sbom<'a> {
     fn new(audit: &'a Audit) -> io::Result<Self> {
         let components = component::all(audit);
         let own = component::own_findings(audit).map(|(located, _)| located);
-        let evidence: Vec<_> =
-            own.filter(|located| component::vendored_name(located).is_none()).collect();
+        let evidence: Vec<_> = own
+            .filter(|it| component::vendored_name(it).is_none() && it.finding.copied.is_none())
+            .collect();
         Ok(Self {
             audit,
             name: audit.project.name.as_deref().unwrap_or("unnamed-project"),

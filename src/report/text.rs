@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-use crate::detect::Finding;
+use crate::detect::{Copied, Finding};
 use crate::ecosystem::model::address::without_credentials;
 use crate::policy::Violation;
 
@@ -103,6 +103,12 @@ pub fn span(path: &str, finding: &Finding) -> String {
 /// What makes a finding less than a whole, certain and unchanged licence.
 pub fn caveats(finding: &Finding) -> Vec<String> {
     let mut caveats = Vec::new();
+    if let Some(copied) = &finding.copied {
+        let Copied { path, start_line, end_line, .. } = &**copied;
+        caveats.push(format!("{}% matches {path}:{start_line}-{end_line}", copied.percent()));
+        caveats.extend(copied.is_renamed.then(|| "renamed".into()));
+        caveats.extend(copied.lacks_notice.then(|| "without its notice".into()));
+    }
     if finding.truncated {
         caveats.push(match finding.coverage {
             Some(coverage) => {

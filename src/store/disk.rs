@@ -102,6 +102,12 @@ pub fn read_text(path: &Path) -> io::Result<String> {
     text_to_parse(&read_whole(file)?)
 }
 
+/// A large file that the user names, of which only the parts that are used get read.
+pub fn map(path: &Path) -> io::Result<memmap2::Mmap> {
+    // SAFETY: the file must not change while it is mapped. licit replaces an index, and never writes into one.
+    unsafe { memmap2::Mmap::map(&open(path)?) }
+}
+
 /// An absolute path, with its links followed if it exists.
 pub fn resolve(path: &Path) -> PathBuf {
     path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_else(|_| path.into())

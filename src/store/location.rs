@@ -157,6 +157,11 @@ impl Location {
         self.contains(INSIDE)
     }
 
+    /// Whether it comes out of an archive or from standard input, so that reading it again is dear or impossible.
+    pub fn is_streamed(&self) -> bool {
+        self.is_member() || self.as_str() == "-"
+    }
+
     /// The deepest folder that holds all of `files`.
     pub fn common_folder<'a>(mut files: impl Iterator<Item = &'a Self>) -> &'a Self {
         let first = files.next().map_or(Self::new(""), Self::folder);

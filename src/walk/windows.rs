@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::scanner::StreamContext;
 use super::{File, Options};
 use crate::detect::Detector;
+use crate::detect::fingerprint::{Code, Language, MAX_CODE_MIB};
 use crate::store::archive::MAX_FINDINGS;
 use crate::store::{check_size_to_parse, decode};
 
@@ -24,6 +25,8 @@ pub struct Windows<'a> {
     options: &'a Options<'a>,
     file: File,
     kept: Option<Vec<u8>>,
+    /// The text so far, if it is to be fingerprinted.
+    code: Option<(&'static Language, Vec<u8>)>,
     /// The bytes and lines of the text that lie before the window.
     bytes_before: usize,
     lines_before: u32,
@@ -34,7 +37,18 @@ pub struct Windows<'a> {
 impl<'a> Windows<'a> {
     pub fn new(context: StreamContext<'a>, options: &'a Options<'a>) -> Self {
         let file = File { path: context.path.to_owned(), named: context.named, ..File::default() };
-        Self { context, options, file, kept: None, bytes_before: 0, lines_before: 0, own_start: 0 }
+        let is_wanted = options.fingerprints && file.path.is_streamed();
+        let code = is_wanted.then(|| Some((Language::of(file.path.name())?, Vec::new()))).flatten();
+        Self {
+            context,
+            options,
+            file,
+            kept: None,
+            code,
+            bytes_before: 0,
+            lines_before: 0,
+            own_start: 0,
+        }
     }
 
     /// Returns how much of the start of `text` the next window does not need.
@@ -51,6 +65,9 @@ impl<'a> Windows<'a> {
             let lines = self.lines_before as usize + count_lines(&text[..own.end]);
             check_size_to_parse((kept.len() + own.len()) as u64, lines)?;
             kept.extend_from_slice(&text[own.clone()]);
+        }
+        if let Some((_, code)) = self.code.as_mut().filter(|it| it.1.len() <= MAX_CODE_MIB << 20) {
+            code.extend_from_slice(&text[own.clone()]);
         }
 
         let found = detector.scan(self.options.roots.within(&self.file.path), text);
@@ -97,6 +114,8 @@ impl<'a> Windows<'a> {
     }
 
     pub fn finish(self) -> File {
-        File { text: self.kept.map(decode::into_string), ..self.file }
+        let code =
+            self.code.and_then(|(language, text)| Code::of(&decode::into_string(text), language));
+        File { text: self.kept.map(decode::into_string), code: code.map(Arc::new), ..self.file }
     }
 }

@@ -42,7 +42,9 @@ fn row(located: &Located, ruling: &Ruling) -> Row {
         _ => format!("judged as {choice}"),
     }));
     facts.extend(ruling.chosen.as_ref().map(|chosen| format!("chose {chosen}")));
-    let mut owners = Vec::from_iter(finding.component.as_ref().map(|name| format!("for {name}")));
+    let link = if finding.copied.is_some() { "from" } else { "for" };
+    let mut owners =
+        Vec::from_iter(finding.component.as_ref().map(|name| format!("{link} {name}")));
     if !finding.holders.is_empty() {
         owners.push(format!("(c) {}", some_of(finding.holders.iter(), 3)));
     }
