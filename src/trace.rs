@@ -195,13 +195,17 @@ fn best(mut candidates: Vec<Candidate>) -> Vec<Candidate> {
     candidates.sort_by_cached_key(|Candidate { found, origin, license }| {
         (Reverse((found.weight, inventory::asks_only_for_credit(license))), origin.description.path)
     });
-    let mut best: Vec<Candidate> = Vec::new();
-    for candidate in candidates {
-        if !candidate.found.is_mostly_within(best.iter().map(|it| &it.found)) {
-            best.push(candidate);
+    let end = candidates.iter().map(|it| *it.found.ours.end() as usize + 1).max().unwrap_or(0);
+    let mut is_taken = vec![false; end];
+    candidates.retain(|Candidate { found, .. }| {
+        let part = &mut is_taken[*found.ours.start() as usize..=*found.ours.end() as usize];
+        let is_mostly_new = 2 * part.iter().filter(|&&is_taken| is_taken).count() <= part.len();
+        if is_mostly_new {
+            part.fill(true);
         }
-    }
-    best
+        is_mostly_new
+    });
+    candidates
 }
 
 impl<'a> Candidate<'a> {

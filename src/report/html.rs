@@ -3,6 +3,7 @@
 //! The audit is embedded as JSON, and the page's script puts it into text nodes only. A content
 //! security policy lets nothing load or run but that script and its style sheet.
 
+mod copies;
 mod data;
 mod excerpts;
 mod findings;
@@ -40,6 +41,7 @@ const SCRIPT: &str = concat!(
     include_str!("html/script/facets.js"),
     include_str!("html/script/filters.js"),
     include_str!("html/script/table.js"),
+    include_str!("html/script/copies.js"),
     include_str!("html/script/evidence.js"),
     include_str!("html/script/chains.js"),
     include_str!("html/script/drafts.js"),

@@ -68,15 +68,6 @@ impl Match {
     pub fn share(&self) -> f32 {
         self.hits as f32 / length(&self.ours).max(length(&self.theirs)) as f32
     }
-
-    /// Whether other matches account for more than half of its part of the file.
-    pub fn is_mostly_within<'a>(&self, others: impl Iterator<Item = &'a Self>) -> bool {
-        let shared = others.map(|other| {
-            let start = *self.ours.start().max(other.ours.start());
-            (self.ours.end().min(other.ours.end()) + 1).saturating_sub(start)
-        });
-        2 * shared.sum::<u32>() > length(&self.ours)
-    }
 }
 
 fn length(range: &RangeInclusive<u32>) -> u32 {

@@ -1,5 +1,6 @@
 //! Tests that drive the real binary, one module for each area.
 
+mod copies;
 mod detect;
 mod fetch;
 mod gate;

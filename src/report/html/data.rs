@@ -39,7 +39,7 @@ impl<'a> Page<'a> {
         let inventory = &audit.inventory;
         let components = component::all(audit);
         let users = obligations::users(audit, &components);
-        let mut statements = Statements::new(&audit.comparisons);
+        let mut statements = Statements::new(audit);
         let findings = (inventory.findings.iter().zip(&audit.finding_rulings))
             .map(|(located, ruling)| statements.row(located, Some(ruling)));
         let lockfiles = inventory.lockfiles.iter().map(|each| {

@@ -2,13 +2,13 @@
 
 use serde::Serialize;
 
+use super::copies::{Copies, Side};
 use super::excerpts::Excerpts;
 use super::pool::Pool;
 use super::terms::{self, FoundTerm};
 use crate::db::expr::Expr;
-use crate::detect::Comparisons;
 use crate::inventory::Located;
-use crate::policy::{Decision, Ruling};
+use crate::policy::{Audit, Decision, Ruling};
 use crate::report::text::{caveats, span};
 
 #[derive(Serialize)]
@@ -23,6 +23,8 @@ pub struct FindingRow<'a> {
     component: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     entry: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sides: Option<Box<[Side; 2]>>,
 }
 
 /// What many findings have in common.
@@ -52,11 +54,14 @@ struct Judged<'a> {
 pub struct Statements<'a> {
     statements: Pool<Statement<'a>>,
     excerpts: Excerpts<'a>,
+    #[serde(skip)]
+    copies: Copies<'a>,
 }
 
 impl<'a> Statements<'a> {
-    pub fn new(comparisons: &'a Comparisons) -> Self {
-        Self { statements: Pool::default(), excerpts: Excerpts::new(comparisons) }
+    pub fn new(audit: &'a Audit) -> Self {
+        let (excerpts, copies) = (Excerpts::new(&audit.comparisons), Copies::new(&audit.store));
+        Self { statements: Pool::default(), excerpts, copies }
     }
 
     pub fn row(&mut self, located: &'a Located, ruling: Option<&'a Ruling>) -> FindingRow<'a> {
@@ -82,6 +87,7 @@ impl<'a> Statements<'a> {
             holders: &finding.holders,
             component: finding.component.as_deref(),
             entry: located.package,
+            sides: self.copies.sides(located).map(Box::new),
         }
     }
 }

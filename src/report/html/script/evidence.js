@@ -5,15 +5,16 @@ const EVIDENCE_AT_FIRST = 10;
 function evidence(finding) {
   const { text, diff } = audit.excerpts[finding.excerpt];
   const legend = element("p.hint", element("ins", "only in this file"), " ", element("del", "only in the reference text"));
-  return facts({
+  const about = facts({
     Component: finding.component,
     Holders: finding.holders?.join("; "),
     Weight: finding.standing && `It is ${finding.standing}.`,
     Similarity: finding.similarity && `${finding.similarity / 10}% to the reference text`,
     Caveats: bullets(finding.caveats),
     "Word diff": diff && [scrolling("p.diff", diff.map(([tag, words]) => [element(tag, words), " "])), legend],
-    "As found": scrolling("pre", text),
+    "As found": text && scrolling("pre", text),
   });
+  return finding.sides ? element("div", about, sideBySide(finding.sides)) : about;
 }
 
 /** Each finding opens to its words. The first is open if it is alone or has caveats. */
