@@ -54,8 +54,8 @@ impl Hit {
     /// are gone, and the flow of control does not.
     fn weight(self, has_control: bool) -> u32 {
         let weight = match (self.is_spelt_alike, has_control) {
-            (true, true) => 11,
-            (true, false) => 8,
+            (true, true) => 12,
+            (true, false) => 9,
             (false, true) => 9,
             (false, false) => 4,
         };

@@ -9,3 +9,4 @@ mod pack;
 mod packages;
 mod reports;
 mod sandbox;
+mod shipped;

@@ -132,3 +132,16 @@ fn copies_are_traced_to_cached_packages() {
     let explained = sandbox.run(&["explain", "src/main.rs", "--copies"]).stdout;
     assert_eq!(explained.matches("start = at + 1;").count(), 2, "{explained}");
 }
+
+#[test]
+fn a_vendored_component_is_an_origin_and_is_not_searched() {
+    let sandbox = pasted("MIT");
+    sandbox.write("third_party/tinyring/LICENSE", mit("Bo Example"));
+    sandbox.write("third_party/tinyring/ring.c", RING);
+    assert_eq!(only_copy(&traced(&sandbox, &[]))["path"], "src/queue.c");
+    let report = sandbox.audit(&["--copies"]);
+    assert_eq!(
+        [&only_copy(&report)["component"], &only_copy(&report)["license"]],
+        ["tinyring", "MIT"]
+    );
+}
