@@ -9,7 +9,11 @@ rules:
 exclude:
   - ../{bench,docs,examples,fuzz,license-db,tests,train}/**
   - ../README.md
+<<<<<<< HEAD
   - real-images*
+=======
+  - documents.d/page_*.py
+>>>>>>> page
   - real-projects-check.py
   - real-projects.d/**
 waivers:

@@ -2,9 +2,11 @@
 
 function copySide(side, title, whyMissing) {
   const digits = String(side.end).length;
-  const numbered = side.lines.map((line, at) => [element("span.line", String(side.start + at).padStart(digits)), ` ${line}\n`]);
+  const number = (at) => element("span.line", String(side.start + at).padStart(digits));
+  const numbered = side.lines.map((line, at) => [number(at), ` ${line}\n`]);
   const rest = side.end - side.start + 1 - side.lines.length;
-  const code = side.lines.length ? [scrolling("pre", numbered), rest > 0 && hint(counted(rest, "more line"))] : hint(whyMissing);
+  const shown = [scrolling("pre", numbered), rest > 0 && hint(counted(rest, "more line"))];
+  const code = side.lines.length ? shown : hint(whyMissing);
   return element("div", element("p", element("b", title), " ", element("code", side.place)), code);
 }
 
