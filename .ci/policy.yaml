@@ -9,11 +9,8 @@ rules:
 exclude:
   - ../{bench,docs,examples,fuzz,license-db,tests,train}/**
   - ../README.md
-<<<<<<< HEAD
-  - real-images*
-=======
   - documents.d/page_*.py
->>>>>>> page
+  - real-images*
   - real-projects-check.py
   - real-projects.d/**
 waivers:

@@ -38,7 +38,9 @@ pub fn round_trip(text: &str) {
         let mut bytes = Vec::new();
         draft.expect("it is within the limit").write(&mut bytes).expect("memory takes any index");
         let index = Index::open(bytes).expect("the index opens");
-        assert!(fingerprints.iter().all(|it| index.with_shape(it).is_ok_and(|it| !it.is_empty())));
+        assert!(
+            index.look_up(&fingerprints).is_ok_and(|found| found.iter().all(|it| !it.is_empty()))
+        );
         let lines = index.file_of(0).map(|file| file.lines().collect()).unwrap_or(Vec::new());
         assert!(fingerprints.iter().map(|it| (it.first_line, it.last_line)).eq(lines));
         assert!(Candidate::all(&fingerprints, &index).is_ok());

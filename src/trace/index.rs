@@ -9,6 +9,8 @@ pub(super) mod write;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use prefetch_index::prefetch_index;
+
 pub use self::write::{Draft, Indexed};
 use crate::detect::fingerprint::Fingerprint;
 
@@ -20,6 +22,7 @@ const SECTIONS: usize = 5;
 const BLOCK_BYTES: usize = 4096;
 const ENTRY_BYTES: usize = 8;
 const RECORD_BYTES: usize = 4 * 15;
+const LOOKED_UP_TOGETHER: usize = 64;
 /// An index up to this size is checked whole when it is opened, which takes a few milliseconds.
 const CHECKED_WHOLE_BYTES: usize = 16 << 20;
 
@@ -164,15 +167,36 @@ impl Index {
         Ok(&body[wanted])
     }
 
-    /// The entries that have a fingerprint's shape, sorted by their spelling.
-    pub fn with_shape(&self, fingerprint: &Fingerprint) -> Result<&[[u8; ENTRY_BYTES]], Fault> {
-        let (bucket, shape_rest) = split(fingerprint.shape, self.bucket_bits);
+    /// For each fingerprint, the entries that have its shape, sorted by their spelling.
+    pub fn look_up(
+        &self,
+        fingerprints: &[Fingerprint],
+    ) -> Result<Vec<&[[u8; ENTRY_BYTES]]>, Fault> {
+        let mut found = Vec::with_capacity(fingerprints.len());
+        // Nearly every read misses the processor's cache, so those of a batch are started together.
+        for batch in fingerprints.chunks(LOOKED_UP_TOGETHER) {
+            let keys = || batch.iter().map(|it| split(it.shape, self.bucket_bits));
+            let (bytes, first) = ((*self.bytes).as_ref(), found.len());
+            keys().for_each(|(bucket, _)| prefetch_index(bytes, self.buckets.start + 4 * bucket));
+            for (bucket, _) in keys() {
+                let entries = self.bucket(bucket)?;
+                prefetch_index(entries, 0);
+                prefetch_index(entries, entries.len() / 2);
+                found.push(entries);
+            }
+            for (entries, (_, shape_rest)) in found[first..].iter_mut().zip(keys()) {
+                *entries = having(entries, Entry::shape_rest, shape_rest);
+            }
+        }
+        Ok(found)
+    }
+
+    fn bucket(&self, bucket: usize) -> Result<&[[u8; ENTRY_BYTES]], Fault> {
         let bounds = self.read(&self.buckets, 4 * bucket, 8)?;
         let (first, end) = (word(bounds, 0)?, word(bounds, 1)?);
         let count = end.checked_sub(first).ok_or(Fault::Damaged)?;
         let [start, length] = [first, count].map(|it| (it as usize).saturating_mul(ENTRY_BYTES));
-        let entries = self.read(&self.entries, start, length)?;
-        Ok(having(entries.as_chunks().0, Entry::shape_rest, shape_rest))
+        Ok(self.read(&self.entries, start, length)?.as_chunks().0)
     }
 
     fn file_count(&self) -> usize {

@@ -76,9 +76,7 @@ fn length(range: &RangeInclusive<u32>) -> u32 {
 
 /// Matches may overlap, where the index holds the same code twice.
 pub fn matches(fingerprints: &[Fingerprint], index: &Index) -> Result<Vec<Match>, Fault> {
-    // These reads miss the processor's cache. In a loop of their own, they overlap.
-    let found: Vec<_> =
-        fingerprints.iter().map(|it| index.with_shape(it)).collect::<Result<_, _>>()?;
+    let found = index.look_up(fingerprints)?;
     let (mut hits, mut matches) = (Vec::<Hit>::new(), Vec::new());
     // The last hit of each run that may still go on.
     let mut open: Vec<u32> = Vec::new();
@@ -121,6 +119,7 @@ fn nearest<'a>(open: &'a mut [u32], hits: &[Hit], ours: u32, theirs: u32) -> Opt
 /// The run that ends with the hit `last`, if it is a copy.
 fn weigh(last: u32, hits: &[Hit], fingerprints: &[Fingerprint]) -> Option<Match> {
     let last = hits[last as usize];
+    // Fewer than three hits are chance, and most runs end here.
     hits[last.before? as usize].before?;
     let run = std::iter::successors(Some(last), |hit| Some(hits[hit.before? as usize]));
     let (mut weight, mut identity, mut count, mut spelt_alike) = (0u32, 0, 0, 0);

@@ -41,7 +41,9 @@ pub fn explain(inventory: &Inventory, component: &Component) -> Option<Verificat
 fn exempt(package: &Package) -> &'static str {
     match package.found_in {
         _ if package.first_party => "It is part of the project, so no hash is expected.",
-        _ if package.scope == Scope::System => "The system's package database has no hash of the archive that it came from.",
+        _ if package.scope == Scope::System => {
+            "The system's package database has no hash of the archive that it came from."
+        }
         FoundIn::Copy => "No lockfile lists this copy, so there is no hash to check it against.",
         _ => {
             "No hash of a download is expected: it is a link, a pinned commit or a part of another package, or its record has no such hashes."

@@ -4,27 +4,18 @@ const EVIDENCE_AT_FIRST = 10;
 
 function evidence(finding) {
   const { text, diff } = audit.excerpts[finding.excerpt];
-<<<<<<< HEAD
-  const legend = element("p.hint", element("ins", "only in this file"), " ", element("del", "only in the reference text"));
-  const about = facts({
-=======
   const legend = element(
     "p.hint",
     element("ins", "only in this file"),
     " ",
     element("del", "only in the reference text"),
   );
-  return facts({
->>>>>>> page
+  const about = facts({
     Component: finding.component,
     Holders: finding.holders?.join("; "),
     Weight: finding.standing && `It is ${finding.standing}.`,
     Similarity: finding.similarity && `${finding.similarity / 10}% to the reference text`,
     Caveats: bullets(finding.caveats),
-<<<<<<< HEAD
-    "Word diff": diff && [scrolling("p.diff", diff.map(([tag, words]) => [element(tag, words), " "])), legend],
-    "As found": text && scrolling("pre", text),
-=======
     "Word diff": diff && [
       scrolling(
         "p.diff",
@@ -32,8 +23,7 @@ function evidence(finding) {
       ),
       legend,
     ],
-    "As found": scrolling("pre", text),
->>>>>>> page
+    "As found": text && scrolling("pre", text),
   });
   return finding.sides ? element("div", about, sideBySide(finding.sides)) : about;
 }
