@@ -5,6 +5,7 @@ mod baseline;
 mod completions;
 mod explain;
 mod fetch;
+mod freshness;
 mod index;
 mod init;
 mod input;
@@ -39,7 +40,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Audit(audit::Arguments),
+    Audit(Box<audit::Arguments>),
     Fetch(fetch::Arguments),
     Index(index::Arguments),
     Init(init::Arguments),
@@ -95,7 +96,7 @@ impl Command {
 
     fn run(self) -> Outcome {
         match self {
-            Self::Audit(arguments) => audit::run(arguments),
+            Self::Audit(arguments) => audit::run(*arguments),
             Self::Fetch(arguments) => fetch::run(arguments),
             Self::Index(arguments) => index::run(arguments),
             Self::Init(arguments) => init::run(arguments),

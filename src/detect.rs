@@ -15,7 +15,7 @@ mod diff;
 mod finding;
 pub mod fingerprint;
 mod gate;
-mod holder;
+pub mod holder;
 pub mod manifest;
 mod matched;
 mod notice;

@@ -8,6 +8,7 @@ mod annotations;
 mod assemble;
 mod bundled;
 mod chain;
+mod common_texts;
 mod components;
 mod contents;
 mod coverage;
@@ -55,6 +56,7 @@ pub use self::model::{
     FileOwner, FoundIn, Integrity, Inventory, LegalFile, Located, Lockfile, Package, Project,
 };
 use self::reach::Reach;
+pub use self::sbom::altered;
 pub use self::source::registries;
 pub use self::standing::{Standing, asks_only_for_credit, governs_source};
 pub use self::why::{called, why};

@@ -24,7 +24,7 @@ pub fn violations(policy: &Policy, audit: &Audit, settings: &[Setting]) -> Vec<V
         |(at, package)| {
             let name = PackageName::of_package(package)?;
             let (_, Ban { reason, origin, .. }) =
-                policy.bans.near([name.as_str()]).find(|(_, ban)| ban.package.covers(&name))?;
+                policy.bans.near(name.spellings()).find(|(_, ban)| ban.package.covers(&name))?;
             let message = format!("{} is banned ({origin}): {reason}", package.label());
             let raised = Violation::raise(
                 policy,

@@ -14,7 +14,11 @@ pub fn apply(violations: &[Violation], audit: &mut Audit) {
             let decision = if governs { Decision::Deny } else { Decision::Review };
             audit.finding_rulings[at].block(error.rule, decision);
         }
-        if let Some(ruling) = error.package.and_then(|at| audit.package_rulings[at].as_mut()) {
+        // A vendored component raises its violations at its files.
+        let holder = error.finding.and_then(|at| audit.inventory.findings[at].package);
+        let holder = holder.filter(|&at| audit.inventory.packages[at].is_vendored());
+        let package = error.package.or(holder);
+        if let Some(ruling) = package.and_then(|at| audit.package_rulings[at].as_mut()) {
             ruling.block(error.rule, Decision::Deny);
         }
     }

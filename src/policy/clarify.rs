@@ -111,7 +111,7 @@ fn apply_to_packages(
     for (index, package) in audit.inventory.packages.iter_mut().enumerate() {
         let Some(name) = PackageName::of_package(package) else { continue };
         for (at, Clarification { target, license, evidence, .. }) in
-            policy.clarifications.near([name.as_str()])
+            policy.clarifications.near(name.spellings())
         {
             let at_path = |glob: &PathGlob| glob.matches(&audit.places.absolute(&package.path));
             let Some(wanted) =
@@ -127,6 +127,7 @@ fn apply_to_packages(
             match evidence_hash(&package.evidence, &package.legal_files) {
                 hash if hash == *evidence && was_looked_at => {
                     package.license = Some(license.clone());
+                    package.is_clarified = true;
                     clarified.insert(index);
                     tallies[at].applied += 1;
                 }

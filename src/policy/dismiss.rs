@@ -51,7 +51,7 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Vec<Violation> {
         .map(|it| !unread.is_empty() && it.target.covers(None, PathGlob::reaches_caches))
         .collect();
     for name in &unread {
-        for (at, dismissal) in policy.dismissals.near([name.as_str()]) {
+        for (at, dismissal) in policy.dismissals.near(name.spellings()) {
             may_be_unread[at] |= dismissal.target.covers(Some(name), PathGlob::reaches_caches);
         }
     }

@@ -23,6 +23,8 @@ pub struct Target {
 pub struct PackageName {
     name: String,
     version: Option<String>,
+    /// The other spellings that a policy may have for a name whose capitals count: see `capitals`.
+    lowered: Vec<String>,
     /// In a policy, the name may hold `*`.
     pattern: Option<Regex>,
 }
@@ -62,9 +64,9 @@ impl PackageName {
         package.purl.as_deref().map(Self::of)
     }
 
-    /// Its type and name, by which entries about it are looked up.
-    pub fn as_str(&self) -> &str {
-        &self.name
+    /// Its type and name in each way that an entry about it may have them.
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        [&self.name].into_iter().chain(&self.lowered).map(String::as_str)
     }
 
     pub fn has_version(&self) -> bool {
@@ -82,11 +84,18 @@ impl PackageName {
         let name = format!("{kind}/{}", ecosystem.canonical_name(name));
         let name =
             if ecosystem.conventions().purl_ignores_case { name.to_lowercase() } else { name };
-        Self { name, version, pattern: None }
+        let has_capitals =
+            ecosystem.conventions().purl_keeps_capitals && name.contains(char::is_uppercase);
+        let parts = name.rsplit_once('/').filter(|_| has_capitals);
+        let lowered = parts.map(|(start, last)| {
+            vec![format!("{start}/{}", last.to_lowercase()), name.to_lowercase()]
+        });
+        Self { name, version, lowered: lowered.unwrap_or_default(), pattern: None }
     }
 
     pub fn covers(&self, other: &Self) -> bool {
-        self.pattern.as_ref().map_or(self.name == other.name, |it| it.is_match(&other.name))
+        let mut names = other.spellings();
+        names.any(|name| self.pattern.as_ref().map_or(self.name == name, |it| it.is_match(name)))
             && (self.version.is_none() || self.version == other.version)
     }
 }
@@ -121,7 +130,7 @@ pub fn subjects<'a>(
     name: Option<&'a PackageName>,
     places: impl IntoIterator<Item = &'a Place>,
 ) -> impl Iterator<Item = &'a str> {
-    name.map(PackageName::as_str).into_iter().chain(places.into_iter().map(Place::as_str))
+    name.into_iter().flat_map(PackageName::spellings).chain(places.into_iter().map(Place::as_str))
 }
 
 impl Target {

@@ -212,7 +212,7 @@ fn excuse_idle(policy: &Policy, audit: &Audit, used: &mut [bool]) {
     // Nothing can be said of a waiver for a package whose files could not be read.
     let unavailable = problems.iter().filter(|problem| problem.rule == Rule::LicenseUnavailable);
     for name in unavailable.filter_map(|it| PackageName::of_package(&packages[it.package?])) {
-        for (at, waiver) in policy.waivers.near([name.as_str()]) {
+        for (at, waiver) in policy.waivers.near(name.spellings()) {
             used[at] |= waiver.target.covers(Some(&name), |_| waiver.target.package.is_some());
         }
     }

@@ -14,6 +14,8 @@ pub struct Conventions {
     pub namespace_separator: char,
     /// A purl names the same package in any case.
     pub purl_ignores_case: bool,
+    /// A purl keeps the capitals of the name, which the `packageurl` crate would drop.
+    pub purl_keeps_capitals: bool,
     /// A purl has an entry's `platform` as a qualifier of that name.
     pub purl_names_platform: bool,
     /// One spelling for all the names that the package manager takes to be the same.
@@ -51,20 +53,25 @@ pub struct Conventions {
     /// The folder in a release's archive that a vendored copy is made from.
     pub published_folder: Option<fn(&LockEntry) -> String>,
     /// The format of the list of packages that its compiler puts into a program, and what takes that list out.
-    pub in_programs: Option<(&'static LockFormat, fn(Sections) -> Option<String>)>,
+    pub in_programs: Option<(&'static LockFormat, ExtractList)>,
     /// Completes a copy with what the machine's caches know of it.
     pub identify: Option<fn(&mut PackageCopy, &Machine)>,
     /// The names of the libraries that a copy bundles in binary form, given all of its files.
-    pub bundled_libraries: Option<fn(&[&File]) -> Vec<String>>,
+    pub bundled_libraries: Option<ListLibraries>,
     /// How the name of a package ends that is there to build a library in another language.
     pub wrapper_endings: &'static [&'static str],
     /// The folder in which a copy has SBOMs of what it bundles.
     pub sbom_folder: Option<&'static str>,
     /// The folders of a root file system in which the package manager keeps its records and shared licence texts.
     pub bookkeeping: &'static [&'static str],
+    /// The folder of a root file system with the licence texts that its packages only point to.
+    pub common_texts: Option<&'static str>,
     /// Lower-case strings, one of which stands on each line that holds a fragment's hash.
     pub fragment_stems: &'static [&'static str],
 }
+
+type ExtractList = fn(Sections) -> Option<String>;
+type ListLibraries = fn(&[&File]) -> Vec<String>;
 
 /// It is given the text of each entry's manifest, where a copy is at hand.
 pub type Refine = fn(&mut Lock, &[Option<&str>], Surroundings);
@@ -76,6 +83,7 @@ impl Conventions {
             purl_type,
             namespace_separator: '/',
             purl_ignores_case: false,
+            purl_keeps_capitals: false,
             purl_names_platform: false,
             canonical_name: str::to_owned,
             canonical_version: str::to_owned,
@@ -100,6 +108,7 @@ impl Conventions {
             wrapper_endings: &[],
             sbom_folder: None,
             bookkeeping: &[],
+            common_texts: None,
             fragment_stems: &[],
         }
     }

@@ -44,7 +44,9 @@ fn exempt(package: &Package) -> &'static str {
         _ if package.scope == Scope::System => {
             "The system's package database has no hash of the archive that it came from."
         }
-        FoundIn::Copy => "No lockfile lists this copy, so there is no hash to check it against.",
+        FoundIn::Copy | FoundIn::Component | FoundIn::Bundled => {
+            "No lockfile lists this copy, so there is no hash to check it against."
+        }
         _ => {
             "No hash of a download is expected: it is a link, a pinned commit or a part of another package, or its record has no such hashes."
         }

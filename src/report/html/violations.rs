@@ -83,7 +83,9 @@ impl<'a> Violations<'a> {
             shared: self.complaints.add(complaint),
             place: place(&violation.path, violation.line),
             target: target.map(String::from),
-            entry: violation.package,
+            entry: violation
+                .package
+                .or_else(|| audit.inventory.findings[violation.finding?].package),
             finding: violation.finding,
         });
     }

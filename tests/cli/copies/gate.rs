@@ -70,3 +70,17 @@ fn a_clarification_of_a_file_neither_lapses_nor_reaches_its_copy() {
     assert_eq!(report.column("findings", "license"), ["ISC", "GPL-2.0-only"]);
     assert_eq!(report.rules(), ["code-copied"]);
 }
+
+#[test]
+fn a_match_alone_is_not_stated_in_the_documents() {
+    let sandbox = pasted("ISC");
+    for format in ["spdx", "spdx3", "cyclonedx", "notices"] {
+        let run = sandbox.run(&["audit", "--index", INDEX, "--format", format]);
+        assert_eq!(run.code, 0);
+        assert!(
+            !run.stdout.contains("ISC") && !run.stdout.contains("Bo Example"),
+            "{}",
+            run.stdout
+        );
+    }
+}

@@ -45,3 +45,14 @@ fn an_error_about_something_else_leaves_the_decision() {
     let report = sandbox.audit(&[]);
     assert_eq!((report.code, report.column("packages", "decision")), (1, vec!["allow"]));
 }
+
+#[test]
+fn a_vendored_component_is_blocked_by_an_error_at_its_file() {
+    let sandbox = project("extends: default\nrules: {license-reworded: error}", &[]);
+    let text = license_text("MIT").replace("shall be included", "may be included");
+    sandbox
+        .write("third_party/tinyhash/LICENSE", text)
+        .write("third_party/tinyhash/a.c", "int a;\n");
+    let report = sandbox.audit(&[]);
+    assert_eq!(decisions(&report, "third_party/tinyhash/LICENSE"), (vec!["deny"], vec!["deny"]));
+}

@@ -23,7 +23,7 @@ function openCounts(row) {
 }
 
 function violationLine(violation) {
-  const view = { search: packageOf.get(violation.entry).label, rule: violation.rule, open: violationKey(violation) };
+  const view = { search: violation.place, rule: violation.rule, open: violationKey(violation) };
   return element(
     "p",
     badge(violation.state),
@@ -42,7 +42,8 @@ function packageDetail(row) {
     Licence: row.license,
     Declares: row.declared,
     "Package URL": row.purl && paths([row.purl]),
-    "Listed in": paths(row.places),
+    Name: row.is_name_guessed && "It is a guess from its place.",
+    [row.vendored ? "Vendored in" : "Listed in"]: paths(row.places),
     Layer: paths(row.layers),
     Chains: row.origin !== "workspace" && chainList(row.entries),
     Source: row.source && paths([row.source]),
