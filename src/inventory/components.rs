@@ -18,7 +18,7 @@ pub use self::provenance::is_record as is_provenance_record;
 use self::search::{Component, Signs};
 use super::contents::Contents;
 use super::standing::{self, Standing};
-use super::{FoundIn, Inventory, Located, Package, licensing};
+use super::{FileOwner, FoundIn, Inventory, Located, Package, licensing};
 use crate::db::expr::Expr;
 use crate::ecosystem::{self, Ecosystem};
 use crate::role::{self, FileRole};
@@ -82,7 +82,7 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
         {
             let identity = Identity::of(&component, &signs);
             let parent = component.parent.map(|at| first + at);
-            synthetic.extend(add_one(inventory, &component, identity, parent));
+            synthetic.extend(add_one(inventory, tree, &component, identity, parent));
         }
     }
 
@@ -102,7 +102,7 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
         if let Some(place) = place.filter(|_| declaration.name.is_some()) {
             let component = Component { place, files, parent: None, font: None };
             let identity = Identity::of(&component, &signs).corrected(declaration);
-            synthetic.extend(add_one(inventory, &component, identity, None));
+            synthetic.extend(add_one(inventory, tree, &component, identity, None));
         }
     }
     if !synthetic.is_empty() {
@@ -129,6 +129,7 @@ fn package(identity: &Identity, place: &Location, parent: Option<usize>) -> Pack
 /// Returns the findings that only a package has, such as a licence file that gives no rights.
 fn add_one(
     inventory: &mut Inventory,
+    tree: Tree,
     component: &Component,
     identity: Identity,
     parent: Option<usize>,
@@ -157,6 +158,9 @@ fn add_one(
     }
     inventory.packages.push(package);
     inventory.component_files.extend(component.files.iter().map(|file| file.path.clone()));
+    for file in component.files.iter().filter_map(|file| tree.position(&file.path)) {
+        inventory.owners[file] = FileOwner::Package(at);
+    }
     inventory.problems.extend(licensing::problems(inventory, at));
     synthetic
 }

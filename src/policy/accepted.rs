@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::capitals::Respelling;
 use super::target::without_version;
 use super::{Audit, Violation, grounds};
+use crate::rule::Rule;
 use crate::scope::Scope;
 use crate::store::Location;
 
@@ -57,6 +58,10 @@ impl Accepted {
             Self { content: content.flatten(), ..accepted }
         };
         audit.violations.par_iter().map(accept).collect()
+    }
+
+    pub fn is_of(&self, rule: Rule) -> bool {
+        self.rule == rule.name()
     }
 
     pub(super) fn respelt(&self, respelling: &Respelling) -> Self {

@@ -38,7 +38,7 @@ pub fn apply(policy: &Policy, audit: &mut Audit) -> Vec<Violation> {
         let near = policy.dismissals.near(subjects(name.as_ref(), &places));
         // A manifest's field is a statement, and a clarification is the way to correct it.
         let matching = near.filter(|(_, Dismissal { target, evidence, .. })| {
-            found.finding.kind != Kind::Manifest
+            !matches!(found.finding.kind, Kind::Manifest | Kind::Copy)
                 && target
                     .covers(name.as_ref(), |glob| places.iter().any(|place| glob.matches(place)))
                 && evidence_hash(std::slice::from_ref(found), &[]) == *evidence

@@ -59,6 +59,7 @@ pub fn shortfall(audit: &Audit) -> Option<&'static str> {
 pub fn own_statements(audit: &Audit) -> Vec<&Located> {
     let own = component::own_findings(audit).filter(|(found, ruling)| {
         found.governs()
+            && found.finding.copied.is_none()
             && component::vendored_name(found).is_none()
             && (ruling.decision != Decision::Allow
                 || !audit.development_files.contains(&found.path))

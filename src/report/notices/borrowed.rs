@@ -26,6 +26,7 @@ pub fn code(audit: &Audit) -> BTreeMap<Expr, Vec<&Located>> {
         ) && !audit.development_files.contains(&found.path);
         if ships
             && found.governs()
+            && found.finding.copied.is_none()
             && component::vendored_name(found).is_none()
             && !project.owns(found, audit)
         {

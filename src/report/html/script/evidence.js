@@ -10,7 +10,7 @@ function evidence(finding) {
     " ",
     element("del", "only in the reference text"),
   );
-  return facts({
+  const about = facts({
     Component: finding.component,
     Holders: finding.holders?.join("; "),
     Weight: finding.standing && `It is ${finding.standing}.`,
@@ -23,8 +23,9 @@ function evidence(finding) {
       ),
       legend,
     ],
-    "As found": scrolling("pre", text),
+    "As found": text && scrolling("pre", text),
   });
+  return finding.sides ? element("div", about, sideBySide(finding.sides)) : about;
 }
 
 /** Each finding opens to its words. The first is open if it is alone or has caveats. */
