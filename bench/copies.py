@@ -172,7 +172,8 @@ def print_accused(arguments: argparse.Namespace, index: Path) -> None:
 
 
 def print_costs(arguments: argparse.Namespace, index: Path, indexing: Command) -> None:
-    pairs = [(Command("rg", ["rg", "-j", str(arguments.jobs), "-uuu", "-ci", "licen", str(arguments.origin)]), indexing)]
+    ripgrep = Command("rg", ["rg", "-j", str(arguments.jobs), "-uuu", "-ci", "licen", str(arguments.origin)])
+    pairs = [(ripgrep, indexing)]
     for tree in arguments.unrelated:
         options = [tree, "--jobs", str(arguments.jobs)]
         traced = audit(f"audit of {tree.name} with the index", arguments.licit, *options, "--index", index)
