@@ -52,7 +52,9 @@ def check_project(project: str, expected: list[Json], registry: Registry, scratc
     check(run.returncode == 0, f"{project}: {run.stdout.strip()}", run.stderr)
     rows = locked(folder, environment)
     difference = {row["purl"] for row in rows} ^ {row["purl"] for row in expected}
-    check(bool(rows) and not difference, f"{project}: has the {len(rows)} packages of the installed project", difference)
+    check(
+        bool(rows) and not difference, f"{project}: has the {len(rows)} packages of the installed project", difference
+    )
     unlicensed = [row["purl"] for row in rows if not row["license"]]
     check(not unlicensed, f"{project}: every package has a licence", unlicensed)
     hashed = [row for row in rows if row["integrity"]["hashes"] and not is_patched(folder, row)]
@@ -61,7 +63,11 @@ def check_project(project: str, expected: list[Json], registry: Registry, scratc
     check(contents(folder) == before, f"{project}: the tree is unchanged")
     registry.requests.clear()
     again = subprocess.run([BINARY, "fetch"], cwd=folder, env=environment, capture_output=True)
-    check(again.returncode == 0 and not registry.requests, f"{project}: a second fetch makes no request", registry.requests)
+    check(
+        again.returncode == 0 and not registry.requests,
+        f"{project}: a second fetch makes no request",
+        registry.requests,
+    )
 
 
 with tempfile.TemporaryDirectory() as name:
@@ -69,8 +75,13 @@ with tempfile.TemporaryDirectory() as name:
     installed = {project: locked(ROOT / project) for project in PROJECTS}
     rows = [row for each in installed.values() for row in each]
     registry = Registry(scratch / "registry")
-    registry.add_npm({f"{row['name']}@{row['version']}" for row in rows if row["ecosystem"] == "npm"}, ROOT / "caches/served-npm")
-    registry.add_python({f"{row['name']}=={row['version']}" for row in rows if row["ecosystem"] == "pypi"}, ROOT / "caches/served-wheels")
+    registry.add_npm(
+        {f"{row['name']}@{row['version']}" for row in rows if row["ecosystem"] == "npm"}, ROOT / "caches/served-npm"
+    )
+    registry.add_python(
+        {f"{row['name']}=={row['version']}" for row in rows if row["ecosystem"] == "pypi"},
+        ROOT / "caches/served-wheels",
+    )
     registry.add_caches(ROOT / "caches")
     for project, expected in installed.items():
         check_project(project, expected, registry, scratch / project)

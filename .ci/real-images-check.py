@@ -38,12 +38,17 @@ def compare(claim: str, actual: set[str], expected: set[str]) -> None:
 
 def check_image(name: str) -> None:
     _, report = audit(ROOT / "image" / name)
-    compare(f"{name}: has dpkg's packages", releases(report, "deb"), set((ROOT / "image/image.listed").read_text().split()))
+    compare(
+        f"{name}: has dpkg's packages", releases(report, "deb"), set((ROOT / "image/image.listed").read_text().split())
+    )
     licenses = [row["license"] or "unknown" for row in report["packages"] if row["ecosystem"] == "deb"]
     named = sum("unknown" not in license for license in licenses)
     check(named >= LEAST_NAMED * len(licenses), f"{name}: {named} of them have a named licence")
     names = {row["name"] for row in report["packages"]}
-    check({"express", "jinja2", "github.com/spf13/cobra"} <= names and "tally" not in names, f"{name}: has the application's packages")
+    check(
+        {"express", "jinja2", "github.com/spf13/cobra"} <= names and "tally" not in names,
+        f"{name}: has the application's packages",
+    )
     check(all(row.get("layer") for row in report["packages"]), f"{name}: each package names its layer")
     deleted = [found["severity"] for found in report["violations"] if "tally" in found["message"]]
     check(deleted == ["warning"], f"{name}: the deleted package is one warning", deleted)
@@ -70,25 +75,41 @@ def check_changed_images(scratch: Path) -> None:
 def check_binaries() -> None:
     for system in ("linux", "windows", "darwin"):
         listed = (ROOT / f"binaries/go-{system}.listed").read_text()
-        modules = {"@".join(found) for found in re.findall(r"\tdep\t(\S+)\t(v\S+)", listed)} | {f"stdlib@{listed.split()[1]}"}
+        modules = {"@".join(found) for found in re.findall(r"\tdep\t(\S+)\t(v\S+)", listed)} | {
+            f"stdlib@{listed.split()[1]}"
+        }
         _, report = audit(ROOT / f"binaries/go-{system}")
-        compare(f"go-{system}: has Go's modules", {it for it in releases(report, "golang") if "shop/" not in it}, modules)
+        compare(
+            f"go-{system}: has Go's modules", {it for it in releases(report, "golang") if "shop/" not in it}, modules
+        )
         check(not report["violations"], f"go-{system}: each has its licence", report["violations"])
     crates = json.loads((ROOT / "binaries/rust.listed").read_text())["packages"]
     _, report = audit(ROOT / "binaries/rust")
-    compare("rust: has cargo-auditable's crates", releases(report, "cargo"), {f"{it['name']}@{it['version']}" for it in crates})
+    compare(
+        "rust: has cargo-auditable's crates",
+        releases(report, "cargo"),
+        {f"{it['name']}@{it['version']}" for it in crates},
+    )
     check(not report["violations"], "rust: each has its licence", report["violations"])
 
 
 def check_jar() -> None:
-    listed = re.findall(r"^ +([^:\s]+:[^:\s]+):\S+:([^:\s]+):(?:compile|runtime|provided)\b", (ROOT / "jar/web.listed").read_text(), re.M)
+    listed = re.findall(
+        r"^ +([^:\s]+:[^:\s]+):\S+:([^:\s]+):(?:compile|runtime|provided)\b",
+        (ROOT / "jar/web.listed").read_text(),
+        re.M,
+    )
     # Spring Boot leaves out the jars that hold no code, and its tools for development.
     expected = {f"{name}@{version}" for name, version in listed if not re.search("-starter|-devtools", name)}
     _, report = audit(ROOT / "jar/web-1.0.jar")
     rows = [row for row in report["packages"] if row["ecosystem"] == "maven" and "jarmode" not in row["name"]]
     actual = {f"{row['name']}@{row['version']}" for row in rows}
     check(expected <= actual, f"the Spring Boot jar has Maven's {len(expected)} packages", sorted(expected - actual))
-    further = [row["path"] for row in rows if f"{row['name']}@{row['version']}" not in expected and "/META-INF/maven/" not in row["path"]]
+    further = [
+        row["path"]
+        for row in rows
+        if f"{row['name']}@{row['version']}" not in expected and "/META-INF/maven/" not in row["path"]
+    ]
     check(not further, f"the {len(actual - expected)} others are shaded into those", further)
     unlicensed = [row["name"] for row in rows if not row["license"] and not row["name"].startswith("com.example:")]
     check(not unlicensed, "each but the project's own module has a licence", unlicensed)
@@ -99,7 +120,11 @@ def check_packages() -> None:
         code, report = audit(path)
         rows = [(row["name"], row["scope"], bool(row["license"])) for row in report["packages"]]
         name = "dash" if path.suffix == ".deb" else "tally"
-        check((code, rows) == (0, [(name, "system", True)]), f"{path.name}: is one system package", (rows, report["violations"]))
+        check(
+            (code, rows) == (0, [(name, "system", True)]),
+            f"{path.name}: is one system package",
+            (rows, report["violations"]),
+        )
 
 
 def check_vendored() -> None:

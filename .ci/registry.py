@@ -49,7 +49,9 @@ class Registry:
             if path.endswith(".tgz") and record["integrity"]:
                 algorithm, encoded = record["integrity"].split()[0].split("-", 1)
                 digest = base64.b64decode(encoded).hex()
-                self.add(cache / "_cacache/content-v2" / algorithm / digest[:2] / digest[2:4] / digest[4:], f"npm{path}")
+                self.add(
+                    cache / "_cacache/content-v2" / algorithm / digest[:2] / digest[2:4] / digest[4:], f"npm{path}"
+                )
 
     def add_python(self, releases: set[str], downloads: Path) -> None:
         # One install can hold only one version of a name.

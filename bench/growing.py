@@ -4,6 +4,7 @@ import base64
 import hashlib
 import io
 import json
+import random
 import tarfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -166,9 +167,14 @@ def other_lockfiles(folder: Path, count: int) -> None:
         for number, digest in enumerate(digests)
     }
     put(folder / "pubspec.lock", {"packages": dart})
-    hexes = (f'"lib{at}": {{:hex, :lib{at}, "1.0.0", "{it}", [:mix], [], "hexpm", "{it}"}},' for at, it in enumerate(digests))
+    hexes = (
+        f'"lib{at}": {{:hex, :lib{at}, "1.0.0", "{it}", [:mix], [], "hexpm", "{it}"}},' for at, it in enumerate(digests)
+    )
     put(folder / "mix.lock", "%{\n" + "\n".join(hexes) + "\n}\n")
-    put(folder / "conan.lock", {"version": "0.5", "requires": [f"lib{at}/1.0#{it[:32]}" for at, it in enumerate(digests)]})
+    put(
+        folder / "conan.lock",
+        {"version": "0.5", "requires": [f"lib{at}/1.0#{it[:32]}" for at, it in enumerate(digests)]},
+    )
     put(folder / "Podfile.lock", "PODS:\n" + "".join(f"  - Lib{number} (1.0)\n" for number in range(count)))
     pins = [
         {"identity": f"lib{at}", "location": f"https://example.com/lib{at}", "state": {"revision": it[:40]}}
@@ -207,6 +213,27 @@ def components(folder: Path, count: int) -> None:
         put(folder / f"third_party/whole/{number // 50}/code{number}.c", DENIED)
 
 
+def functions(folder: Path, count: int) -> None:
+    operands = ["a", "b", "c[a]", "d(b)", "e.f", "!g", "h->i", "(j + 1)"]
+    for number in range(count):
+        pick = random.Random(number).choice
+        terms = (" ".join(f"{pick(operands)} {pick('+-*/^%&|<>')}" for _ in range(5)) for _ in range(20))
+        steps = (f"if ({term} a) return {pick(operands)};" for term in terms)
+        put(folder / f"{number // 50}/{number}.c", TAG + "int step(int a) {\n" + "\n".join(steps) + "\n}\n")
+
+
+def indexed(folder: Path, count: int) -> Words:
+    functions(folder / "source", count)
+    return ["index", "code.index", "source"]
+
+
+def copies(folder: Path, count: int) -> Words:
+    functions(folder / "node_modules/dice", count)
+    put(folder / "node_modules/dice/package.json", {"name": "dice", "version": "2.0.0", "license": "MIT"})
+    functions(folder / "src", count)
+    return ["audit", "--format", "json", "--copies"]
+
+
 INPUTS: list[tuple[str, Callable[[Path, int], Words], int]] = [
     ("Files", files, 5000),
     ("Lockfile entries", npm_lockfile, 5000),
@@ -225,4 +252,6 @@ INPUTS: list[tuple[str, Callable[[Path, int], Words], int]] = [
     ("Dart, Hex, Conan, CocoaPods and Swift entries", other_lockfiles, 1000),
     ("System packages and deleted files of an image", image, 1000),
     ("Vendored components", components, 1000),
+    ("Files in an index", indexed, 500),
+    ("Copies", copies, 500),
 ]

@@ -4,6 +4,7 @@
 import argparse
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from growing import INPUTS
@@ -26,7 +27,9 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as ten:
             commands = []
             for folder, count in ((Path(one), size), (Path(ten), size * 10)):
-                words = write(folder, count) or ["audit", "--format", "json"]
+                # A child's peak starts at this process's size, so another one writes the input.
+                with ProcessPoolExecutor(1) as writer:
+                    words = writer.submit(write, folder, count).result() or ["audit", "--format", "json"]
                 commands.append(Command(label, [str(licit), *words], folder=folder))
             small, large = compare(commands, arguments.runs)
         growth = large.cpu_seconds / small.cpu_seconds

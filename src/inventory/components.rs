@@ -69,10 +69,8 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
     let signs = Signs::of(tree, &own, members);
     own.retain(|file| !file.named);
     let root_of = |file: &File| tree.roots.of(&file.path).map_or(0, |root| root.len() + 1);
-    let (mut synthetic, is_one_root) = (Vec::new(), tree.roots.all().count() == 1);
-    for files in
-        own.chunk_by(|a, b| is_one_root || tree.roots.of(&a.path) == tree.roots.of(&b.path))
-    {
+    let mut synthetic = Vec::new();
+    for files in own.chunk_by(|a, b| tree.roots.of(&a.path) == tree.roots.of(&b.path)) {
         let path = &files[0].path;
         let root = path.ancestors().filter(|it| it.len() >= root_of(files[0])).last();
         let top = Folder { path: root.unwrap_or(path.folder()), files };

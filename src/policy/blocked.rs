@@ -3,6 +3,7 @@
 use super::{Audit, Decision, Ruling, Violation};
 use crate::inventory::{Inventory, Located};
 use crate::rule::{Rule, Severity};
+use crate::store::Location;
 
 /// Takes `allow` from each finding and package that raises a licence error, waived or not.
 pub fn apply(violations: &[Violation], audit: &mut Audit) {
@@ -14,11 +15,7 @@ pub fn apply(violations: &[Violation], audit: &mut Audit) {
             let decision = if governs { Decision::Deny } else { Decision::Review };
             audit.finding_rulings[at].block(error.rule, decision);
         }
-        // A vendored component raises its violations at its files.
-        let holder = error.finding.and_then(|at| audit.inventory.findings[at].package);
-        let holder = holder.filter(|&at| audit.inventory.packages[at].is_vendored());
-        let package = error.package.or(holder);
-        if let Some(ruling) = package.and_then(|at| audit.package_rulings[at].as_mut()) {
+        if let Some(ruling) = error.package.and_then(|at| audit.package_rulings[at].as_mut()) {
             ruling.block(error.rule, Decision::Deny);
         }
     }
@@ -26,22 +23,33 @@ pub fn apply(violations: &[Violation], audit: &mut Audit) {
 
 /// The findings in the tree that make a package raise the violation.
 fn findings_in_package(violation: &Violation, inventory: &Inventory) -> Vec<usize> {
-    let Some((package, license)) = violation.package.zip(violation.license.as_ref()) else {
+    let package = violation.package.filter(|_| !violation.is_about_component_file());
+    let Some((package, license)) = package.zip(violation.license.as_ref()) else {
         return Vec::new();
     };
-    let is_cause = |found: &&Located| {
-        let is_there = match &violation.stated_in {
-            Some((path, line)) => (path, *line) == (&found.path, found.finding.start_line),
-            None => found.governs(),
-        };
-        is_there && license.terms().iter().any(|term| found.judged().names(&term.id))
+    let in_file = |path: &Location| {
+        let first = inventory.findings.partition_point(|it| *it.path < *path);
+        first..first + inventory.findings[first..].partition_point(|it| *it.path == *path)
     };
-    let position = |found: &Located| {
-        let first = inventory.findings.partition_point(|it| it.path < found.path);
-        let mut file = inventory.findings[first..].iter().take_while(|it| it.path == found.path);
-        Some(first + file.position(|it| it.finding.bytes == found.finding.bytes)?)
+    let is_cause =
+        |found: &Located| license.terms().iter().any(|term| found.judged().names(&term.id));
+    let starts: Vec<_> = match &violation.stated_in {
+        Some((path, line)) => vec![(path, *line)],
+        None => {
+            let causes = inventory.packages[package]
+                .evidence
+                .iter()
+                .filter(|it| it.governs() && is_cause(it));
+            causes.map(|it| (&it.path, it.finding.start_line)).collect()
+        }
     };
-    inventory.packages[package].evidence.iter().filter(is_cause).filter_map(position).collect()
+    let is_at = |at: usize, line| {
+        inventory.findings[at].finding.start_line == line && is_cause(&inventory.findings[at])
+    };
+    starts
+        .into_iter()
+        .flat_map(|(path, line)| in_file(path).filter(move |&at| is_at(at, line)))
+        .collect()
 }
 
 impl Ruling {

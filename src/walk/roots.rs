@@ -32,10 +32,11 @@ impl Roots {
 
     /// The folder or archive among the PATHs that holds a path.
     pub fn of<'a>(&self, path: &'a Location) -> Option<&'a Location> {
-        let is_only_here = self.0.len() == 1 && self.0.contains_key(Location::new(""));
-        path.wholes()
-            .take_while(|_| !is_only_here)
-            .find(|whole| !whole.is_empty() && self.0.contains_key(*whole))
+        if let (1, Some((only, _))) = (self.0.len(), self.0.first_key_value()) {
+            let is_inside = path.below(only).is_some_and(|rest| rest.starts_with(['/', '!']));
+            return (is_inside && !only.is_empty()).then(|| Location::new(&path[..only.len()]));
+        }
+        path.wholes().find(|whole| !whole.is_empty() && self.0.contains_key(*whole))
     }
 
     /// A path of the report from its PATH down. A file that is itself a PATH keeps the folders

@@ -2,6 +2,7 @@
 
 mod caches;
 mod cases;
+mod components;
 mod coverage;
 pub mod fixtures;
 mod formats;

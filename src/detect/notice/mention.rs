@@ -368,7 +368,7 @@ fn versions_after(
     members
 }
 
-/// As in "the GPL or version 2 of the Mozilla Public License".
+/// As in "this one, or version 2 of that one".
 fn belongs_to_next_name(passage: &Passage, family: &Family, number: usize) -> bool {
     let next = (number + 1..number + 4)
         .find(|&at| !passage.is(at, FILLER) || name_at(passage, at).is_some());

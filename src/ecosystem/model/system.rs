@@ -124,7 +124,7 @@ impl<'a> System<'a> {
     }
 }
 
-/// A licence field. Before SPDX, distributions wrote `GPLv2+ and (MIT or ASL 2.0)`, or a plain list.
+/// A licence field. Before SPDX, distributions joined short names of their own with `and` and `or`, or only listed them.
 pub fn license(written: &str) -> Option<Expr> {
     static NAME: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?i)[()]|\s(?:and|or)\s").expect("the pattern is valid"));

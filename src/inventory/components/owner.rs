@@ -12,6 +12,8 @@ use crate::walk::File;
 
 /// A holder of one in this many of the project's files that name any is the project's.
 const DOMINANT_SHARE: usize = 3;
+/// In a project of this many holders, none of whom dominates, one more says nothing.
+const SMALLEST_COMMUNITY: usize = 30;
 const FILLERS: [&str; 16] = [
     "the",
     "and",
@@ -48,6 +50,7 @@ type Words = BTreeSet<String>;
 pub struct Owner {
     /// It takes all that states a licence for somebody else's.
     is_nobody: bool,
+    pub is_community: bool,
     holders: Vec<Words>,
     families: HashSet<String>,
     names: HashSet<String>,
@@ -78,8 +81,13 @@ impl Owner {
         let first_holders = files.iter().filter_map(|file| holders(file.findings.first()?).next());
         first_holders.for_each(|holder| *counts.entry(holder).or_default() += 1);
         let all: usize = counts.values().sum();
-        let dominant = counts.into_iter().filter(|(_, count)| count * DOMINANT_SHARE >= all);
-        Self { holders: dominant.map(|(holder, _)| words(holder)).collect(), ..Self::default() }
+        let dominant = counts.iter().filter(|(_, count)| **count * DOMINANT_SHARE >= all);
+        let holders: Vec<_> = dominant.map(|(holder, _)| words(holder)).collect();
+        Self {
+            is_community: holders.is_empty() && counts.len() >= SMALLEST_COMMUNITY,
+            holders,
+            ..Self::default()
+        }
     }
 
     /// This owner, with what the licence files, manifests and build scripts of one folder add. `None` if there are none.
@@ -135,7 +143,9 @@ impl Owner {
             _ if findings.is_empty() => Whose::Unsure,
             _ if self.is_nobody => Whose::OtherHolder,
             _ if !own.is_empty() && own.len() >= other.len() => Whose::Own,
-            _ if !other.is_empty() && !self.holders.is_empty() => Whose::OtherHolder,
+            _ if !other.is_empty() && !self.holders.is_empty() && !self.is_community => {
+                Whose::OtherHolder
+            }
             _ if self.families.is_empty() => Whose::Unsure,
             _ if findings.iter().any(|it| is_same(&it)) => Whose::SameLicense,
             _ => Whose::OtherLicense,

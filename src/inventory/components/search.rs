@@ -147,7 +147,9 @@ impl<'a, 'b> Search<'a, 'b> {
             let name = folder.path.name();
             let is_top = folder.path == top.path;
             let is_unused = in_dependency
-                && (is_in(folders::TESTS, name) || is_in(folders::DOCUMENTATION, name));
+                && ([folders::TESTS, folders::DOCUMENTATION, folders::LICENSES]
+                    .iter()
+                    .any(|it| is_in(it, name)));
             if !is_top && (is_in(folders::TEST_DATA, name) || is_unused) {
                 search.give(context.outer, folder.files);
                 continue;
@@ -262,6 +264,10 @@ impl<'a, 'b> Search<'a, 'b> {
             {
                 false
             }
+            // Its contributors bring their own holders, licences and versions.
+            _ if owner.is_community => has_terms && has_version() && whose() > Whose::SameLicense,
+            // The project's own code may lie beside the licence of something that it links to.
+            _ if owner.whose(&findings(folder.files)) == Whose::Own => false,
             _ if has_version() && folder.files.iter().any(|it| role::is_header(&it.path)) => {
                 whose() >= Whose::Unsure
             }
@@ -324,7 +330,12 @@ impl<'a, 'b> Search<'a, 'b> {
                 Shelf::Vendoring => {
                     versioned.is_some() || !stated.is_empty() && whose >= Whose::Unsure
                 }
-                _ => versioned.is_some() && !stated.is_empty() && whose >= Whose::Unsure,
+                _ => {
+                    versioned.is_some()
+                        && !stated.is_empty()
+                        && whose >= Whose::Unsure
+                        && !context.owner.is_community
+                }
             };
             if is_others {
                 let component =
