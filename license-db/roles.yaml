@@ -41,6 +41,8 @@ extensions:
      py, pyi, rb, rs, scala, scss, sh, sql, svg, swift, toml, ts, tsx, vue, xml, yaml, yml]
   # A library may come as one file of these kinds.
   library: [c, cc, cpp, cxx, h, hh, hpp, hxx, inl, m, mm, js, mjs, cjs, css, scss, ts, py, lua, rb, php, pm, go, rs, java, kt, swift, cs, zig]
+  # A library in binary form.
+  compiled: [so, a, dll, dylib, lib, wasm]
   header: [h, hh, hpp, hxx]
   font: [ttf, otf, ttc, woff, woff2, eot]
   tooling: [m4, am, ac, cmake, mk, guess, sub, bazel, bzl, gradle]
@@ -70,4 +72,4 @@ folders:
   # These are parts of a library, and never its name.
   layout: [src, source, sources, include, inc, lib, dist, js, css, javascript, javascripts, stylesheets, assets, fonts, c, cpp]
   # Beside vendored components, these hold what the project adds to them.
-  glue: [patches, cmake, licenses, licences, scripts, tools, build, bin, config, tests, test, docs, doc]
+  glue: [patches, cmake, bazel, build_defs, toolchains, licenses, licences, scripts, tools, build, bin, config, tests, test, docs, doc]

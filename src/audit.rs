@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::copies::index;
-use crate::inventory::{self, Declarations, Project};
+use crate::inventory::{self, Declarations, FoundIn, Project};
 use crate::narrowing::Narrowing;
 use crate::policy::{self, Audit, Baseline, Place, Places, Policy};
+use crate::scope::Scope;
 use crate::store::{
     Fetched, Location, LocationBuf, ReadError, RepositoryPaths, Revision, Selection, SkipReason,
     Store,
@@ -197,6 +198,14 @@ impl Run<'_> {
         let mut inventory =
             inventory::build(tree, &self.request.narrowing, &excludes, declarations);
         inventory::apply_layers(&mut inventory, tree, &scan.layers, &excludes);
+        for component in
+            inventory.packages.iter_mut().filter(|it| it.found_in == FoundIn::Component)
+        {
+            let places = [component.path.clone(), component.path.as_folder().child("-")];
+            if places.iter().any(|it| policy.is_for_development(self.places, it)) {
+                component.scope = Scope::Dev;
+            }
+        }
         own_files::drop_settings(tree, &mut inventory.findings);
         inventory.excluded.iter().for_each(|path| scan.omissions.skip(path, SkipReason::Excluded));
         scan.omissions.skipped.sort_by(|a, b| a.path.cmp(&b.path));

@@ -6,6 +6,7 @@
 
 mod annotations;
 mod assemble;
+mod binaries;
 mod bundled;
 mod chain;
 mod common_texts;
@@ -165,6 +166,7 @@ pub fn build(
         }
     }
     let Assembly { mut inventory, claims, .. } = assembly;
+    installed.audited.iter().for_each(|copy| bundled::add_to_project(&mut inventory, tree, copy));
     edges::link_unlisted(&installed, &unlisted_packages, &mut inventory.packages);
     inventory.problems.extend(integrity::conflicts(&inventory, &claims));
 
@@ -212,6 +214,8 @@ pub fn build(
         !**in_dependency && !**holds && !is_bookkeeping(&file.path)
     });
     components::add(&mut inventory, tree, own.map(|((file, _), _)| file).collect(), declarations);
+    let unaccounted = binaries::unaccounted(tree, &installed, &inventory, declarations);
+    inventory.problems.extend(unaccounted);
     let reaches = reaches.into_iter().map(|(lock, first, reach)| (&locks[lock], first, reach));
     narrow::apply(&mut inventory, tree, &reaches.collect::<Vec<_>>(), narrowing);
     inventory

@@ -28,7 +28,7 @@ Exit codes: 0 the policy holds, 1 it is violated, 2 the audit could not be compl
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Folders, files, archives, or - for standard input [default: .]
+    /// Folders, files, archives, images, programs, SBOMs, or - for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// The baseline to write or renew
     file: PathBuf,
 
-    /// Folders, files, archives, or - for standard input [default: .]
+    /// Folders, files, archives, images, programs, SBOMs, or - for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

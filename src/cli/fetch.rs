@@ -28,7 +28,7 @@ Exit codes: 0 everything is here, 1 other bytes came or an address was refused, 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Folders, lockfiles or archives [default: .]
+    /// Folders, lockfiles, archives, images or programs [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

@@ -21,7 +21,7 @@ pub struct Arguments {
     /// A name, NAME@VERSION or a package URL
     package: String,
 
-    /// Folders, lockfiles or archives [default: .]
+    /// Folders, lockfiles, archives, images or programs [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
 

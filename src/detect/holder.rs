@@ -21,6 +21,10 @@ const LONGEST_LIST: usize = 1000;
 /// A shorter word before a full stop is always taken for an abbreviation.
 const ABBREVIATIONS: [&str; 4] = ["Corp", "Dept", "Prof", "Univ"];
 
+/// With one of these in it, a name after a sign needs no year.
+const ORGANISATIONS: [&str; 7] =
+    ["Foundation", "Inc.", "Ltd.", "LLC", "GmbH", "Corporation", "contributors"];
+
 /// The parts of "copyright", "(c)", "©" and "&copy;" that are rare in code. Plain strings are searched for fastest.
 static SIGNS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?-u)yri|YRI|YRi|yRi|\(c\)|\(C\)|\xc2\xa9|&co|&CO").expect("the pattern is valid")
@@ -180,7 +184,16 @@ fn holder_in(line: &str) -> Option<String> {
             || holder.starts_with("The ")
             || rest.contains(|letter: char| letter.is_ascii_digit())
             || ["Inc", "ontributors", "Authors"].iter().any(|word| holder.contains(word)));
-    (has_year && (says_copyright || is_name) || is_undated).then_some(holder)
+    // An item of a list starts with "(c)" too, and goes on in lower case.
+    let is_organisation = || {
+        let is_title = |word: &str| {
+            word.starts_with(char::is_uppercase) || ["and", "other", "contributors"].contains(&word)
+        };
+        holder.split(' ').all(is_title)
+            && holder.split(' ').skip(1).any(|word| ORGANISATIONS.contains(&word))
+    };
+    (has_year && (says_copyright || is_name) || is_undated || has_sign && is_organisation())
+        .then_some(holder)
 }
 
 /// With neither a year nor a sign, an address after the name tells a statement from prose.

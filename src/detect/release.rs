@@ -26,6 +26,8 @@ pub struct StatedRelease {
     pub name: String,
     pub version: String,
     pub is_in_code: bool,
+    /// Its banner gives an address for the licence.
+    pub points_to_terms: bool,
 }
 
 fn pattern(pattern: &str) -> Regex {
@@ -117,12 +119,16 @@ fn in_build_script(path: &Location, name: &str, text: &[u8]) -> Option<StatedRel
         name: spelling(&name),
         version: text_of(&found["version"]),
         is_in_code: false,
+        points_to_terms: false,
     })
 }
 
 fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"(?:\A(?:\.[a-z]{1,3})?[ \t@:-]{1,3}|\bv|\bversion:?[ \t]+v?)NUMBER")
+    });
+    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"licen[cs].{0,60}\w\.[a-z]+/|\w\.[a-z]+/\S*(?:licen[cs]|eula|terms)")
     });
     let head = &text[..text.len().min(BANNER_BYTES)];
     memchr::memchr_iter(b'.', head).any(|dot| may_be_in_version(head, dot)).then_some(())?;
@@ -144,7 +150,8 @@ fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
         (!NOT_THE_CODE.iter().any(|word| between.contains(word)))
             .then(|| text_of(version.as_bytes()))
     })?;
-    Some(StatedRelease { name: spelling(base), version, is_in_code: true })
+    let points_to_terms = ADDRESS.is_match(&head);
+    Some(StatedRelease { name: spelling(base), version, is_in_code: true, points_to_terms })
 }
 
 /// A quick test that a file with only a tag such as `GPL-2.0` fails.
@@ -190,7 +197,7 @@ fn in_macros(text: &[u8], base: &str) -> Option<StatedRelease> {
         } else {
             spelling(&words.concat())
         };
-        Some(StatedRelease { name, version, is_in_code: true })
+        Some(StatedRelease { name, version, is_in_code: true, points_to_terms: false })
     };
     let mut found = MARKS.iter().flat_map(|mark| mark.find_iter(text)).filter_map(read).peekable();
     let first = found.peek()?.clone();

@@ -1,23 +1,24 @@
 //! What a package bundles: vendored components, those in its own SBOMs, and the libraries that nothing accounts for.
 
+use std::borrow::Borrow;
+use std::cell::LazyCell;
+
 use super::contents::Contents;
 use super::{Inventory, components, sbom};
-use crate::problem::Ground;
+use crate::ecosystem::model::PackageCopy;
+use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
 use crate::scope::Scope;
+use crate::walk::Tree;
 
-/// A message names no more libraries than this.
+/// A message names no more files than this.
 const MOST_NAMES_SHOWN: usize = 5;
 
 /// Adds the components as packages that `owner` brings in.
 pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
     components::add_bundled(inventory, owner, contents);
     let first = inventory.packages.len();
-    let unread: Vec<_> = contents
-        .sboms
-        .iter()
-        .filter(|(path, text)| !sbom::read_bundled(path, text, inventory))
-        .collect();
+    let unknown = add_listed(inventory, inventory.packages[owner].name.clone(), contents);
     let (scope, added) = (inventory.packages[owner].scope, first..inventory.packages.len());
     for package in &mut inventory.packages[first..] {
         (package.scope, package.direct) = (package.scope.max(scope), false);
@@ -25,16 +26,41 @@ pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
         package.parent = package.parent.or(Some(owner));
     }
     inventory.packages[owner].dependencies.iter_mut().for_each(|needs| needs.extend(added.clone()));
+    let problem =
+        not_covered(&unknown, |predicate| inventory.problem(Rule::NotCovered, owner, predicate));
+    inventory.problems.extend(problem);
+}
 
-    let (licensed, silent): (Vec<_>, Vec<_>) =
-        inventory.packages[added].iter().partition(|it| it.license.is_some());
-    let texts = contents.legal_files.iter().map(|file| file.text.as_str());
-    let names = licensed
+/// The same for a package archive that is itself the work under audit.
+pub fn add_to_project(inventory: &mut Inventory, tree: Tree, copy: &PackageCopy) {
+    let contents =
+        Contents::weighed(copy.ecosystem, &tree.under(&copy.root).iter().collect::<Vec<_>>());
+    let unknown = add_listed(inventory, contents.manifest.name.clone(), &contents);
+    let archive = copy.root.as_whole();
+    inventory.problems.extend(not_covered(&unknown, |predicate| {
+        Problem::at(Rule::NotCovered, archive, 1, format!("{} {predicate}", archive.name()))
+    }));
+}
+
+/// Adds what a package's own SBOMs list, and returns the names of what nothing accounts for.
+fn add_listed(
+    inventory: &mut Inventory,
+    own_name: Option<String>,
+    contents: &Contents,
+) -> Vec<String> {
+    let first = inventory.packages.len();
+    let unread: Vec<_> = contents
+        .sboms
         .iter()
-        .filter_map(|it| it.name.as_deref())
-        .chain(inventory.packages[owner].name.as_deref());
-    let accounts = texts.chain(names).collect::<Vec<_>>().join("\n").to_lowercase();
+        .filter(|(path, text)| !sbom::read_bundled(path, text, inventory))
+        .collect();
+    let (licensed, silent): (Vec<_>, Vec<_>) =
+        inventory.packages[first..].iter().partition(|it| it.license.is_some());
+    let texts = contents.legal_files.iter().map(|file| file.text.as_str());
+    let names = licensed.iter().filter_map(|it| it.name.as_deref()).chain(own_name.as_deref());
     let libraries = contents.libraries.iter().map(String::as_str);
+    let accounts =
+        LazyCell::new(|| texts.chain(names).collect::<Vec<_>>().join("\n").to_lowercase());
     // The SBOM of a wheel's libraries names the system's packages that they come from.
     let components =
         silent.iter().filter_map(|it| it.name.as_deref()).filter(|_| contents.libraries.is_empty());
@@ -43,19 +69,26 @@ pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
         unknown.chain(unread.iter().map(|(path, _)| path.name())).map(String::from).collect();
     unknown.sort();
     unknown.dedup();
-    if !unknown.is_empty() {
-        let more = unknown.len().saturating_sub(MOST_NAMES_SHOWN);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
-        let listed = unknown[..unknown.len().min(MOST_NAMES_SHOWN)].join(", ");
-        let predicate = format!("bundles {listed}{more}, whose licences its files do not give");
-        let problem = inventory.problem(Rule::NotCovered, owner, &predicate);
-        let grounds = unknown.iter().map(|name| Ground::Exact(stem(name)));
-        inventory.problems.push(
-            problem
-                .with_remedy("Find out their licences, and add a waiver that names them.")
-                .on(grounds),
-        );
-    }
+    unknown
+}
+
+fn not_covered(unknown: &[String], place: impl FnOnce(&str) -> Problem) -> Option<Problem> {
+    unknown.first()?;
+    let problem =
+        place(&format!("bundles {}, whose licences its files do not give", some_of(unknown)));
+    let grounds = unknown.iter().map(|name| Ground::Exact(stem(name)));
+    Some(
+        problem
+            .with_remedy("Find out their licences, and add a waiver that names them.")
+            .on(grounds),
+    )
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl Borrow<str>]) -> String {
+    let (shown, more) = names.split_at(names.len().min(MOST_NAMES_SHOWN));
+    let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+    shown.join(", ") + &more
 }
 
 /// `x264` for `libx264-5f3a9c1e.so.164`.

@@ -23,7 +23,7 @@ use crate::db::expr::Expr;
 use crate::ecosystem::{self, Ecosystem};
 use crate::role::{self, FileRole};
 use crate::scope::Scope;
-use crate::store::{Location, LocationBuf, SkipReason};
+use crate::store::{Location, LocationBuf};
 use crate::walk::{File, Tree};
 
 /// What the policy's `components` say of some files.
@@ -84,8 +84,7 @@ pub fn add(inventory: &mut Inventory, tree: Tree, own: Vec<&File>, declarations:
         }
     }
 
-    let binaries =
-        tree.skipped.iter().filter(|it| !declared.is_empty() && it.reason == SkipReason::Binary);
+    let binaries = tree.skipped.iter().filter(|it| !declared.is_empty() && it.reason.is_binary());
     let binaries: HashMap<_, _> = binaries
         .rev()
         .filter_map(|it| Some(((declarations.about)(&it.path)?, &*it.path)))
@@ -137,11 +136,20 @@ fn add_one(
     let positions: Vec<_> =
         contents.evidence.iter().map(|it| position(&inventory.findings, it)).collect();
     let has_terms = contents.evidence.iter().any(|it| it.is_own && it.role == FileRole::License);
+    // A folder that only has a licence file of its own may be the project's, and all of it may be built.
+    let is_library = identity.version.is_some()
+        || identity.source.is_some()
+        || search::is_shelved(tree.layout(component.place));
     for (weighed, position) in contents.evidence.iter_mut().zip(&positions) {
         if let Some(as_own) = position.map(|it| &inventory.findings[it]) {
             let is_side_program = has_terms
                 && weighed.path.below(component.place).is_some_and(|it| role::is_side_program(it));
-            weighed.standing = combined(as_own, weighed, is_side_program);
+            weighed.standing = match combined(as_own, weighed, is_side_program) {
+                Standing::Doubtful(_) if !is_library && weighed.role != FileRole::License => {
+                    as_own.standing
+                }
+                standing => standing,
+            };
             weighed.choice = as_own.choice.clone().or(weighed.choice.take());
         }
     }

@@ -25,7 +25,7 @@ pub fn unlocked(tree: Tree, installed: &Installed, locks: &[Lock]) -> Vec<Proble
             && !path.ancestors().any(|it| roots.contains(it))
     };
     let is_unread = |it: &&Skipped| {
-        matches!(it.reason, SkipReason::Binary | SkipReason::Link | SkipReason::Special)
+        it.reason.is_binary() || matches!(it.reason, SkipReason::Link | SkipReason::Special)
     };
     let unread = tree
         .skipped
@@ -164,7 +164,7 @@ pub fn hidden_by(path: &Location, reason: &SkipReason) -> Option<Problem> {
             format!("git tracks {path}, and this sparse checkout lacks it, so it was not audited"),
             "Run `git sparse-checkout disable`, or audit the commit with `--revision HEAD`.",
         ),
-        SkipReason::Program => (
+        SkipReason::Program { is_named: true } => (
             format!(
                 "the program {path} records no packages that licit can read, so what it is built from was not audited"
             ),

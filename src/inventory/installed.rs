@@ -22,12 +22,22 @@ pub struct Installed {
     pub owners: Vec<Option<usize>>,
     /// For each file in the tree, whether it belongs to a copy or is an installer's own.
     pub in_dependency: Vec<bool>,
+    /// The package archives that are PATHs. Each is the work under audit, and not one of its dependencies.
+    pub audited: Vec<PackageCopy>,
 }
 
 pub fn find(tree: Tree, machine: &Machine) -> Installed {
     let mut owners: Vec<Option<usize>> = vec![None; tree.files.len()];
     let (mut copies, mut parents) = (Vec::<PackageCopy>::new(), Vec::new());
-    for copy in candidates(tree) {
+    let is_all_packed = tree.files.iter().all(|file| file.named || file.path.is_member());
+    let (audited, dependencies): (Vec<_>, Vec<_>) =
+        candidates(tree).into_iter().partition(|copy| {
+            is_all_packed
+                && copy.archive.is_some()
+                && !copy.stands_alone
+                && !copy.root.folder().is_member()
+        });
+    for copy in dependencies {
         let span = tree.span(&copy.root);
         let parent = owners.get(span.start).copied().flatten().filter(|_| !copy.is_scattered);
         if span.is_empty() && !copy.is_scattered
@@ -73,7 +83,7 @@ pub fn find(tree: Tree, machine: &Machine) -> Installed {
                 || !file.named && ecosystem::is_installers(tree.layout(&file.path)),
         )
     });
-    Installed { copies, parents, contents, owners, in_dependency }
+    Installed { copies, parents, contents, owners, in_dependency, audited }
 }
 
 /// What a dependency ships inside itself is part of it, unless the installer nests packages there.
@@ -97,12 +107,6 @@ fn candidates(tree: Tree) -> Vec<PackageCopy> {
         copies.filter(|copy| seen.insert(copy.root.clone())).collect()
     });
     let mut found: Vec<PackageCopy> = parallel::joined(found);
-    // An archive that is given as a PATH is the work under audit, and not one of its dependencies.
-    if tree.files.iter().all(|file| file.named || file.path.is_member()) {
-        found.retain(|copy| {
-            copy.archive.is_none() || copy.stands_alone || copy.root.folder().is_member()
-        });
-    }
     found.sort_by_key(|copy| (!copy.is_scattered, copy.root.depth()));
     found
 }

@@ -17,6 +17,7 @@ pub enum ComponentKind {
     Fragment,
     Workspace,
     VendorBlock,
+    Vendored,
 }
 
 impl ComponentKind {
@@ -26,6 +27,7 @@ impl ComponentKind {
             Self::Fragment => "fragment",
             Self::Workspace => "workspace",
             Self::VendorBlock => "vendor-block",
+            Self::Vendored => "vendored",
         }
     }
 }
@@ -176,6 +178,8 @@ impl<'a> Component<'a> {
             ComponentKind::Workspace
         } else if self.packages().all(|package| package.is_fragment()) {
             ComponentKind::Fragment
+        } else if self.packages().all(Package::is_vendored) {
+            ComponentKind::Vendored
         } else {
             ComponentKind::Lockfile
         }

@@ -262,8 +262,10 @@ fn edge_scope(from: Option<&Component>, to: &Component) -> Scope {
 }
 
 fn is_contained(component: &Component) -> bool {
-    matches!(component.kind(), ComponentKind::VendorBlock | ComponentKind::Workspace)
-        || component.packages().all(Package::is_vendored)
+    matches!(
+        component.kind(),
+        ComponentKind::VendorBlock | ComponentKind::Workspace | ComponentKind::Vendored
+    )
 }
 
 fn copyright_text(evidence: &[&Located]) -> Option<String> {

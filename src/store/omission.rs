@@ -73,8 +73,10 @@ pub struct Skipped {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum SkipReason {
     Binary,
-    /// A program that is given as a PATH, and records no packages that licit can read.
-    Program,
+    /// A program that records no packages that licit can read.
+    Program {
+        is_named: bool,
+    },
     VersionControl,
     GitIgnored,
     Excluded,
@@ -95,9 +97,14 @@ pub enum SkipReason {
 }
 
 impl SkipReason {
+    /// A binary file that raises nothing by itself.
+    pub fn is_binary(&self) -> bool {
+        matches!(self, Self::Binary | Self::Program { is_named: false })
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Binary | Self::Program => "binary",
+            Self::Binary | Self::Program { .. } => "binary",
             Self::VersionControl => "version-control",
             Self::GitIgnored => "git-ignored",
             Self::Excluded => "excluded",

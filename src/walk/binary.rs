@@ -66,5 +66,11 @@ pub fn read(
             executable::with_sections(&buffer[..], list)
         }
     };
-    Ok(found.flatten().ok_or(if context.named { SkipReason::Program } else { SkipReason::Binary }))
+    let is_named = context.named;
+    let is_program = is_named || found.is_some();
+    Ok(found.flatten().ok_or(if is_program {
+        SkipReason::Program { is_named }
+    } else {
+        SkipReason::Binary
+    }))
 }

@@ -94,8 +94,9 @@ pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
         scope: if is_in_jar || root != &*top { Scope::Runtime } else { Scope::Unknown },
         ..PackageCopy::at(&Maven, root).called(name, version)
     };
-    // A build tool's wrapper and a test's sample are no libraries of the project.
+    // A build tool's wrapper, a test's sample and a part of another jar are no libraries of the project.
     let is_library = !jar.ends_with("-wrapper.jar")
+        && (!is_in_jar || matches!(jar.name_above(0), "lib" | "libs"))
         && FileRole::in_dependency(tree.roots.within(jar)) != FileRole::TestData;
     let unversioned = || Some((jar.name().rsplit_once('.').filter(|_| is_library)?.0.into(), None));
     let own = own.map(|(name, version)| (name, Some(version))).or_else(unversioned);

@@ -28,6 +28,8 @@ pub struct PackageCopy {
     pub likely_files: Vec<usize>,
     /// The same for files of another copy that speak for this one too.
     pub borrowed_files: Vec<usize>,
+    /// The positions among the skipped files of the programs that its database lists.
+    pub programs: Vec<usize>,
     /// A database lists its files, which lie anywhere. `root` only names it, and no other copy can have them.
     pub is_scattered: bool,
     /// It is a copy of its own wherever it lies, also inside another one of its ecosystem.
@@ -70,6 +72,7 @@ impl PackageCopy {
             further_files: Vec::new(),
             likely_files: Vec::new(),
             borrowed_files: Vec::new(),
+            programs: Vec::new(),
             is_scattered: false,
             stands_alone: false,
             license: None,

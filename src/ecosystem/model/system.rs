@@ -18,6 +18,19 @@ pub const RELEASE_FILES: [&str; 2] = ["etc/os-release", "usr/lib/os-release"];
 /// Of links that lead to links.
 const MAX_LINKS: usize = 8;
 
+/// What a package owns, as positions among the tree's files and among those that were skipped.
+#[derive(Default)]
+pub struct Owned {
+    files: Vec<usize>,
+    programs: Vec<usize>,
+}
+
+impl FromIterator<usize> for Owned {
+    fn from_iter<T: IntoIterator<Item = usize>>(files: T) -> Self {
+        Self { files: files.into_iter().collect(), ..Self::default() }
+    }
+}
+
 pub struct System<'a> {
     tree: Tree<'a>,
     database: &'a Location,
@@ -61,10 +74,11 @@ impl<'a> System<'a> {
         place
     }
 
-    /// The positions of the text files among these paths, and of those in the archives among them.
+    /// The text files and programs among these paths, and the text files in the archives among them.
     /// A link belongs to its package, and the file that it leads to may not.
-    pub fn files<'b>(&self, paths: impl Iterator<Item = &'b str>) -> Vec<usize> {
-        let (mut files, mut last) = (Vec::new(), ("", self.root.to_owned()));
+    pub fn files<'b>(&self, paths: impl Iterator<Item = &'b str>) -> Owned {
+        let (mut files, mut programs) = (Vec::new(), Vec::new());
+        let mut last = ("", self.root.to_owned());
         for (folder, name) in paths.map(|path| path.rsplit_once('/').unwrap_or(("", path))) {
             if folder != last.0 {
                 last = (
@@ -73,6 +87,7 @@ impl<'a> System<'a> {
                 );
             }
             let place = last.1.child(name);
+            programs.extend(self.tree.skipped.binary_search_by(|it| it.path.cmp(&place)));
             files.extend(
                 self.tree.position(&place).into_iter().chain(self.tree.span(&place.members())),
             );
@@ -80,7 +95,7 @@ impl<'a> System<'a> {
         files.retain(|&at| {
             self.tree.files[at].path.below(self.root).is_some_and(|it| !it.starts_with("../"))
         });
-        files
+        Owned { files, programs }
     }
 
     /// What ties an entry to its copy. No file lies there.
@@ -92,11 +107,12 @@ impl<'a> System<'a> {
         &self,
         ecosystem: &'static dyn Ecosystem,
         line: u32,
-        files: Vec<usize>,
+        Owned { files, programs }: Owned,
     ) -> PackageCopy {
         let copy = PackageCopy::at(ecosystem, &self.place(line));
         PackageCopy {
             further_files: files,
+            programs,
             is_scattered: true,
             is_named_by_place: true,
             scope: Scope::System,

@@ -33,6 +33,12 @@ static FILES: &[KnownFile] = &[
     ),
     KnownFile(&[SETTINGS[0]], Companion),
     KnownFile(
+        &["*.deps.json"],
+        UnsupportedIf("the lists of published .NET programs", |text| {
+            text.contains("\"sha512\": \"sha512-")
+        }),
+    ),
+    KnownFile(
         &["paket.lock", "paket.dependencies", "packages.config"],
         Unsupported("NuGet's packages.config or Paket"),
     ),

@@ -92,7 +92,10 @@ pub fn manifest_in<'a>(
 
 impl Identity {
     pub fn of(Component { place, files, font, .. }: &Component, signs: &Signs) -> Self {
-        let (name, in_name) = split_name(place.as_whole().name());
+        // Go keeps each major version of a module in a folder such as `yaml/v3`.
+        let is_major = place.name().strip_prefix('v').is_some_and(|it| it.parse::<u8>().is_ok());
+        let named = if is_major { place.as_whole().folder() } else { place };
+        let (name, in_name) = split_name(named.as_whole().name());
         let name = if place.is_folder() { name } else { base_name(name) };
         let folder = if place.is_folder() { place } else { place.folder() };
         let at_top =

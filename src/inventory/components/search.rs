@@ -75,6 +75,11 @@ impl Shelf {
     }
 }
 
+/// Whether a path leads into `third_party`, `vendor` or their kind.
+pub fn is_shelved(path: &Location) -> bool {
+    path.ancestors().any(|it| Shelf::of(it.name()) >= Shelf::Vendoring)
+}
+
 /// Where a folder lies.
 #[derive(Clone)]
 struct Context {
@@ -219,8 +224,10 @@ impl<'a, 'b> Search<'a, 'b> {
         if files.iter().any(|it| provenance::read(it).is_some()) {
             return !is_member();
         }
-        if self.signs.submodules.contains_key(folder.path) {
-            return whose() != Whose::Own && !is_member();
+        if let Some(address) = self.signs.submodules.get(folder.path) {
+            // A relative address leads to another repository of the project's owner.
+            let is_sibling = address.starts_with("../") && whose() <= Whose::Unsure;
+            return whose() != Whose::Own && !is_sibling && !is_member();
         }
         let has_terms = !terms.is_empty();
         let has_version = || {
@@ -331,8 +338,9 @@ impl<'a, 'b> Search<'a, 'b> {
                     versioned.is_some() || !stated.is_empty() && whose >= Whose::Unsure
                 }
                 _ => {
-                    versioned.is_some()
-                        && !stated.is_empty()
+                    let points_to_terms =
+                        |it: &&&File| it.release.as_ref().is_some_and(|it| it.points_to_terms);
+                    versioned.is_some_and(|it| !stated.is_empty() || points_to_terms(&it))
                         && whose >= Whose::Unsure
                         && !context.owner.is_community
                 }

@@ -93,3 +93,44 @@ fn a_program_that_lists_nothing_or_is_damaged_does_not_pass_clean() {
     assert_eq!(audit(&go_program("path\ttool\n")[..100]).rules(), ["not-covered"]);
     assert_eq!(audit(&elf(".dep-v0", b"not zlib")).rules(), ["lockfile-invalid"]);
 }
+
+#[test]
+fn the_programs_of_a_system_need_a_package_or_a_declaration() {
+    let sandbox = Sandbox::with(&[
+        ("etc/os-release", "ID=alpine\n"),
+        ("lib/apk/db/installed", "P:tally\nV:1.4-r0\nL:MIT\nF:usr/bin\nR:tally\n"),
+    ]);
+    let program = elf(".text", b"\0\0");
+    sandbox.write("usr/bin/tally", &program);
+    assert!(sandbox.audit(&[]).rules().is_empty());
+
+    sandbox.write("usr/local/bin/store", &program).write("opt/queue/queue", &program);
+    let report = sandbox.audit(&[]);
+    assert_eq!(report.rules(), ["not-covered"]);
+    assert!(
+        report.column("violations", "message")[0]
+            .contains("programs opt/queue/queue, usr/local/bin/store,")
+    );
+
+    let declared = "{licit: 1, extends: default, components: [{path: opt/queue, own: true}, {path: usr/local/bin/store, name: store, license: SSPL-1.0}]}";
+    assert_eq!(sandbox.write("policy.yaml", declared).audit(&[]).rules(), ["license-denied"]);
+}
+
+#[test]
+fn other_peoples_compiled_code_needs_a_licence_and_the_projects_own_does_not() {
+    let (library, class) = (elf(".text", b"\0\0"), b"\xCA\xFE\xBA\xBE\0\0\0\x34\0\0".as_slice());
+    let sandbox = Sandbox::with(&[
+        ("main.c", "int main;"),
+        ("vendor/free/LICENSE", "SPDX-License-Identifier: MIT"),
+    ]);
+    for path in
+        ["out/libown.so", "out/own", "vendor/free/libfree.so", "third_party/blob/x64/libblob.so"]
+    {
+        sandbox.write(path, &library);
+    }
+    let classes = pack::zip(&[("Dice.class", class)]);
+    sandbox.write("libs/dice.aar", pack::zip(&[("classes.jar", &classes)]));
+    let report = sandbox.audit(&[]);
+    assert_eq!(report.rules(), ["not-covered", "not-covered"]);
+    assert_eq!(report.column("violations", "path"), ["libs/dice.aar", "third_party/blob"]);
+}
