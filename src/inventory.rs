@@ -167,6 +167,7 @@ pub fn build(
     }
     let Assembly { mut inventory, claims, .. } = assembly;
     installed.audited.iter().for_each(|copy| bundled::add_to_project(&mut inventory, tree, copy));
+    inventory.companions = companions;
     edges::link_unlisted(&installed, &unlisted_packages, &mut inventory.packages);
     inventory.problems.extend(integrity::conflicts(&inventory, &claims));
 
@@ -238,7 +239,9 @@ pub fn taken_on_trust(inventory: &Inventory) -> impl Iterator<Item = Problem> {
     let commands: HashMap<_, _> =
         lockfiles.map(|lockfile| (&lockfile.path, lockfile.fetch_command.as_deref())).collect();
     let packages = inventory.packages.iter().enumerate();
-    let unread = packages.filter(|(_, package)| !package.at_hand && package.license.is_some());
+    let unread = packages.filter(|(_, package)| {
+        (!package.at_hand || package.lacks_code) && package.license.is_some()
+    });
     unread.filter_map(move |(at, package)| {
         Some(inventory.not_at_hand(at, (*commands.get(&package.path)?)?))
     })

@@ -149,6 +149,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         .outputs
         .extend(arguments.check_notices.iter().map(|file| (file.clone(), SkipReason::Report)));
     let mut audit = super::input::audit(&request)?;
+    check_companions(&request, &audit)?;
     arguments.identity.apply(&mut audit);
 
     if destinations.iter().any(|destination| destination.format == Format::Html) {
@@ -225,14 +226,29 @@ fn check_outputs(request: &Request) -> Result<(), String> {
             ));
         }
         if is_input(file) || inputs.clone().any(|input| Place::resolve(input) == place) {
-            return Err(format!(
-                "the report would replace {}, which this run reads; name another file",
-                file.display()
-            ));
+            return Err(would_replace(file));
         }
         written.push(place);
     }
     Ok(())
+}
+
+/// Only a lockfile says which files of other names it includes.
+fn check_companions(request: &Request, audit: &Audit) -> Result<(), String> {
+    let is_included = |file: &&PathBuf| {
+        let place = Place::resolve(file);
+        file.is_file() && audit.inventory.companions.iter().any(|it| audit.places.is(it, &place))
+    };
+    request
+        .outputs
+        .iter()
+        .map(|(file, _)| file)
+        .find(is_included)
+        .map_or(Ok(()), |file| Err(would_replace(file)))
+}
+
+fn would_replace(file: &Path) -> String {
+    format!("the report would replace {}, which this run reads; name another file", file.display())
 }
 
 impl Identity {

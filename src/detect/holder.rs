@@ -37,6 +37,8 @@ static STATEMENT_ENDS: Marks = Marks::new(&[
     "<br",
     " | ",
     "all rights",
+    "multiple-licensed",
+    "dual-licensed",
     "licensed ",
     "released ",
     "permission ",
@@ -132,6 +134,8 @@ fn read(text: &[u8], start: usize) -> Option<Copyright> {
     let joined = below.and_then(|below| wrapping::joined(uncut, below));
     let statement = joined.as_deref().unwrap_or(uncut);
     let statement = statement.trim_end_matches(|letter| is_border(letter) || letter == '(');
+    // "All rights reserved" may be wrapped after its first word.
+    let statement = statement.strip_suffix(" All").map_or(statement, str::trim_end);
     let joins_text = on_first_line.is_some() && !first.starts_with('&');
     let holder = if statement == first { on_first_line } else { holder_in(statement) };
     let holder = holder.or_else(|| holder_by_address(statement));

@@ -139,7 +139,10 @@ fn in_banner(text: &[u8], base: &str) -> Option<StatedRelease> {
     let is_word =
         |at: Option<usize>| at.and_then(|at| head.get(at)).is_some_and(u8::is_ascii_alphanumeric);
     let names = memmem::find_iter(&head, wanted.as_bytes()).take_while(|_| base.len() > 1);
-    let ends = names.filter(|&at| !is_word(at.checked_sub(1))).map(|at| at + base.len());
+    // A minified file may have only the end of its library's name.
+    let is_kept_banner = start.starts_with(b"/*!");
+    let ends =
+        names.filter(|&at| is_kept_banner || !is_word(at.checked_sub(1))).map(|at| at + base.len());
     let mut ends = ends.filter(|&end| !is_word(Some(end))).peekable();
     // The first line may describe the library, and leave its name to a later one.
     let first_line = ends.peek().and(start.split(|&it| it == b'\n').next());

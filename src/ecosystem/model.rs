@@ -27,5 +27,7 @@ pub use self::known_file::{Describes, FileKind, KnownFile, LockFormat};
 pub use self::line::{Line, unquoted};
 pub use self::lock::{Include, Lock, Names};
 pub use self::member::Member;
-pub use self::request::{Request, Requests, keys, numbered_lines, requests_in};
+pub use self::request::{
+    Request, Requests, files_after, flattened, keys, numbered_lines, requests_in,
+};
 pub use self::source::{LockSource, Surroundings};

@@ -126,6 +126,10 @@ impl<'a> Assembly<'a> {
         let download = entry.addresses.iter().find(|address| address.purpose != Purpose::Index);
         package.download = download.map(|address| address.url.clone());
         package.hashes = entry.hashes.clone();
+        package.lacks_code = examined.check.lacks_code && examined.copies.is_empty();
+        if let PackageSource::Git { commit } = &entry.source {
+            package.commit.clone_from(commit);
+        }
         package.can_fetch = lock.can_fetch(entry);
         package.can_verify = lock.can_verify(entry);
         let (status, of_hashes) = integrity::status(lock, entry);
@@ -145,8 +149,8 @@ impl<'a> Assembly<'a> {
             let locked = entry.license.as_ref().or(examined.check.described_license.as_ref());
             licensing::conclude(&mut package, at, locked, contents);
         }
-        if let Some(homepage) = &entry.homepage {
-            package.upstream = Upstream::new([], None, Some(homepage));
+        if entry.homepage.is_some() || entry.author.is_some() {
+            package.upstream = Upstream::new(entry.author, None, entry.homepage.as_deref());
         }
         self.inventory.packages.push(package);
 

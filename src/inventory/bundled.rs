@@ -1,10 +1,11 @@
 //! What a package bundles: vendored components, those in its own SBOMs, and the libraries that nothing accounts for.
 
 use std::borrow::Borrow;
-use std::cell::LazyCell;
 
 use super::contents::Contents;
 use super::{Inventory, components, sbom};
+use crate::detect::release::spelling;
+use crate::ecosystem::Ecosystem;
 use crate::ecosystem::model::PackageCopy;
 use crate::problem::{Ground, Problem};
 use crate::rule::Rule;
@@ -13,12 +14,19 @@ use crate::walk::Tree;
 
 /// A message names no more files than this.
 const MOST_NAMES_SHOWN: usize = 5;
+/// A shorter name starts other libraries' names by chance.
+const SHORTEST_WHOLE: usize = 4;
 
 /// Adds the components as packages that `owner` brings in.
 pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
     components::add_bundled(inventory, owner, contents);
     let first = inventory.packages.len();
-    let unknown = add_listed(inventory, inventory.packages[owner].name.clone(), contents);
+    let unknown = add_listed(
+        inventory,
+        inventory.packages[owner].ecosystem,
+        inventory.packages[owner].name.clone(),
+        contents,
+    );
     let (scope, added) = (inventory.packages[owner].scope, first..inventory.packages.len());
     for package in &mut inventory.packages[first..] {
         (package.scope, package.direct) = (package.scope.max(scope), false);
@@ -35,7 +43,7 @@ pub fn add(inventory: &mut Inventory, owner: usize, contents: &Contents) {
 pub fn add_to_project(inventory: &mut Inventory, tree: Tree, copy: &PackageCopy) {
     let contents =
         Contents::weighed(copy.ecosystem, &tree.under(&copy.root).iter().collect::<Vec<_>>());
-    let unknown = add_listed(inventory, contents.manifest.name.clone(), &contents);
+    let unknown = add_listed(inventory, copy.ecosystem, contents.manifest.name.clone(), &contents);
     let archive = copy.root.as_whole();
     inventory.problems.extend(not_covered(&unknown, |predicate| {
         Problem::at(Rule::NotCovered, archive, 1, format!("{} {predicate}", archive.name()))
@@ -45,26 +53,49 @@ pub fn add_to_project(inventory: &mut Inventory, tree: Tree, copy: &PackageCopy)
 /// Adds what a package's own SBOMs list, and returns the names of what nothing accounts for.
 fn add_listed(
     inventory: &mut Inventory,
+    ecosystem: &'static dyn Ecosystem,
     own_name: Option<String>,
     contents: &Contents,
 ) -> Vec<String> {
     let first = inventory.packages.len();
+    if contents.sboms.is_empty() && contents.libraries.is_empty() {
+        return Vec::new();
+    }
+    let (own, purl_start) =
+        (own_name.as_deref().map(spelling), format!("pkg:{}/", ecosystem.purl_type()));
+    let is_bundled = |name: &str, purl: Option<&str>, scope| {
+        let in_purl = purl.and_then(|it| it.split(['@', '?', '#']).next()?.rsplit('/').next());
+        let is_itself = in_purl.is_some_and(|it| Some(spelling(it)) == own)
+            && purl.is_some_and(|it| it.starts_with(&purl_start));
+        // A package lists what it can be built with, and its libraries show what it was built with.
+        let is_left_out = scope == Some(Scope::Optional)
+            && !contents.libraries.is_empty()
+            && !contents.libraries.iter().any(|it| stem(it).starts_with(&stem(name)));
+        !is_itself && !is_left_out
+    };
     let unread: Vec<_> = contents
         .sboms
         .iter()
-        .filter(|(path, text)| !sbom::read_bundled(path, text, inventory))
+        .filter(|(path, text)| !sbom::read_bundled(path, text, is_bundled, inventory))
         .collect();
     let (licensed, silent): (Vec<_>, Vec<_>) =
         inventory.packages[first..].iter().partition(|it| it.license.is_some());
-    let texts = contents.legal_files.iter().map(|file| file.text.as_str());
+    let texts = contents.legal_files.iter().flat_map(|file| [file.path.name(), &file.text]);
     let names = licensed.iter().filter_map(|it| it.name.as_deref()).chain(own_name.as_deref());
+    let accounts = texts.chain(names).collect::<Vec<_>>().join("\n").to_lowercase();
+    // `libbrotlidec` is a part of what a heading calls BROTLI.
+    let headings = contents.legal_files.iter().flat_map(|file| file.text.lines()).map(str::trim);
+    let wholes = headings
+        .filter(|it| it.chars().all(char::is_alphanumeric))
+        .chain(licensed.iter().filter_map(|it| it.name.as_deref()));
+    let wholes: Vec<_> = wholes.map(stem).filter(|it| it.len() >= SHORTEST_WHOLE).collect();
+    let is_accounted =
+        |name: String| accounts.contains(&name) || wholes.iter().any(|it| name.starts_with(it));
     let libraries = contents.libraries.iter().map(String::as_str);
-    let accounts =
-        LazyCell::new(|| texts.chain(names).collect::<Vec<_>>().join("\n").to_lowercase());
     // The SBOM of a wheel's libraries names the system's packages that they come from.
     let components =
         silent.iter().filter_map(|it| it.name.as_deref()).filter(|_| contents.libraries.is_empty());
-    let unknown = libraries.chain(components).filter(|name| !accounts.contains(&stem(name)));
+    let unknown = libraries.chain(components).filter(|name| !is_accounted(stem(name)));
     let mut unknown: Vec<_> =
         unknown.chain(unread.iter().map(|(path, _)| path.name())).map(String::from).collect();
     unknown.sort();

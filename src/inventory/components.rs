@@ -20,11 +20,15 @@ use super::contents::Contents;
 use super::standing::{self, Standing};
 use super::{FileOwner, FoundIn, Inventory, Located, Package, licensing};
 use crate::db::expr::Expr;
+use crate::detect::Kind;
 use crate::ecosystem::{self, Ecosystem};
 use crate::role::{self, FileRole};
 use crate::scope::Scope;
 use crate::store::{Location, LocationBuf};
 use crate::walk::{File, Tree};
+
+/// A file states its own licence within this many bytes.
+const HEADER_BYTES: usize = 2000;
 
 /// What the policy's `components` say of some files.
 pub struct Declaration {
@@ -254,7 +258,14 @@ pub fn add_bundled(inventory: &mut Inventory, owner: usize, contents: &Contents)
         let mut package =
             Package { scope, found_in: FoundIn::Bundled, ..package(identity, place, Some(owner)) };
         licensing::conclude(&mut package, at, None, &[&part]);
-        if package.license.is_some() {
+        // A remark deep in its code may be about some other work, and the dependency is judged for it anyway.
+        let is_stated = |it: &Located| {
+            it.finding.kind != Kind::Notice
+                || it.role.is_legal()
+                || it.finding.bytes.start < HEADER_BYTES
+                || !it.finding.holders.is_empty()
+        };
+        if package.license.is_some() && package.evidence.iter().any(is_stated) {
             inventory.packages.push(package);
             inventory.packages[owner].dependencies.iter_mut().for_each(|needs| needs.push(at));
         }

@@ -63,6 +63,8 @@ pub struct Inventory {
     pub leftovers: Vec<Leftover>,
     /// The files of the project's vendored components.
     pub component_files: HashSet<LocationBuf>,
+    /// The files that lockfiles need beside them, read or not.
+    pub companions: HashSet<LocationBuf>,
     /// The positions of the policy's `components` that match no file.
     pub unmatched_declarations: Vec<usize>,
     /// For each package, the last of the first links of its chain.
@@ -186,6 +188,10 @@ pub struct Package {
     pub first_party: bool,
     /// Its files were read, from an installed, vendored or cached copy.
     pub at_hand: bool,
+    /// Those files are only its description.
+    pub lacks_code: bool,
+    /// The commit that its lockfile pins.
+    pub commit: Option<String>,
     /// Empty unless a cached copy was read.
     pub cached_at: CachePlaces,
     /// Only some systems install it, so a full install may leave it out.
@@ -246,6 +252,8 @@ impl Package {
             found_in,
             first_party: false,
             at_hand: false,
+            lacks_code: false,
+            commit: None,
             cached_at: CachePlaces::default(),
             is_conditional: false,
             can_fetch: false,

@@ -102,12 +102,15 @@ impl<'a> Owners<'a> {
         Self(owners)
     }
 
-    /// A reached member may have parts in another language, with a lockfile of their own.
+    /// A reached member may have parts with a lockfile of their own. At its top, those are in another language.
     pub fn keeps(&self, (lock, _, reach): &Reached, narrowing: &Narrowing) -> bool {
-        let owner = lock.path.ancestors().find_map(|folder| self.0.get(folder));
+        let owner = lock.path.ancestors().find_map(|folder| self.0.get_key_value(folder));
         narrowing.members.is_empty()
             || reach.is_named
-            || owner.is_some_and(|(its, is_reached)| *is_reached && its.ecosystem != lock.ecosystem)
+            || owner.is_some_and(|(folder, (its, is_reached))| {
+                let is_part = *folder != its.path.folder() && *folder != lock.path.folder();
+                *is_reached && (its.ecosystem != lock.ecosystem || is_part)
+            })
     }
 
     /// For each member's folder, whether its own files are left out. One that holds a reached member stays.

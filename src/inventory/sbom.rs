@@ -126,9 +126,20 @@ pub fn read(file: &File, inventory: &mut Inventory) -> bool {
 }
 
 /// Appends the packages in a dependency's own SBOM. False if it cannot be read.
-pub fn read_bundled(path: &Location, text: &str, inventory: &mut Inventory) -> bool {
+/// `is_bundled` is given each one's name, purl and scope.
+pub fn read_bundled(
+    path: &Location,
+    text: &str,
+    is_bundled: impl Fn(&str, Option<&str>, Option<Scope>) -> bool,
+    inventory: &mut Inventory,
+) -> bool {
     let (Ok(root), mut documents) = (syntax::json(text), Vec::new()) else { return false };
     find(&root, 0, &mut documents);
+    for document in &mut documents {
+        document
+            .components
+            .retain(|it| is_bundled(it.name.as_deref().unwrap_or_default(), it.purl, it.scope));
+    }
     // The dependency answers for all that is wrong with it, and is no lockfile of the project.
     let counts = (inventory.findings.len(), inventory.problems.len(), inventory.lockfiles.len());
     documents

@@ -12,7 +12,7 @@ use crate::ecosystem::model::{
 use crate::problem::Problem;
 use crate::rule::Rule;
 use crate::scope::{Scope, is_development};
-use crate::store::{Location, LocationBuf, Memo};
+use crate::store::{Location, LocationBuf, Memo, SkipReason};
 use crate::syntax;
 use crate::walk::{File, Tree};
 
@@ -105,6 +105,10 @@ impl<'a> Survey<'a> {
             manifest.lock_command
         );
         let (cause, remedy) = match self.lockfile_left_out(manifest) {
+            Some(lockfile) if self.tree.is_skipped(&lockfile, &SkipReason::GitIgnored) => (
+                format!("git ignores {lockfile}"),
+                "Commit the lockfile, or audit with --no-ignore.".into(),
+            ),
             Some(lockfile) => (
                 format!("{lockfile} is not among the PATHs"),
                 "Audit the lockfile's folder to check them.".into(),
@@ -119,7 +123,9 @@ impl<'a> Survey<'a> {
         };
         let message = format!("{path} asks for dependencies and {cause}, so they were not audited");
         let problem = Problem::at(Rule::NotCovered, path, first.line, message).with_remedy(remedy);
-        Some(problem.on(unmet.iter().map(|request| request.ground(path))))
+        let text = self.tree.text(path).unwrap_or_default();
+        let further = (manifest.ecosystem.conventions().draws_on)(self.tree, path, text);
+        Some(problem.on(unmet.iter().map(|request| request.ground(path)).chain(further)))
     }
 
     /// What surely ships must be listed by name. For the rest, a lock of what ships is taken to cover it.

@@ -16,6 +16,8 @@ pub struct Check {
     /// The cached copy that the licence can be read from.
     pub copy: Option<CachedCopy>,
     pub described_license: Option<Expr>,
+    /// Only its description is in a cache.
+    pub lacks_code: bool,
     /// The cached licence texts that an installed copy lacks.
     pub texts: Option<CachedCopy>,
     /// The cached folder that a vendored copy is compared with. It may lie in an archive.
@@ -24,7 +26,11 @@ pub struct Check {
 
 /// `stores` are that of the caches, and that of the tree.
 pub fn check(lock: &Lock, entry: &LockEntry, cached: Cached, stores: [&Store; 2]) -> Check {
-    let mut check = Check { described_license: cached.described_license, ..Check::default() };
+    let mut check = Check {
+        described_license: cached.described_license,
+        lacks_code: cached.lacks_code,
+        ..Check::default()
+    };
     let store_of = |candidate: &Candidate| stores[usize::from(candidate.is_in_tree)];
     // A commit is pinned by its name. A hash beside it is of an archive that is packed anew each time,
     // with the same bytes only if the lockfile says how.

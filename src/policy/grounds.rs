@@ -46,7 +46,7 @@ pub fn of_problem(problem: &Problem, package: Option<&Package>) -> Vec<Ground> {
             problem.grounds.clone()
         }
         Some(package) if package.hashes.is_empty() => {
-            package.source.iter().cloned().map(Ground::Exact).collect()
+            package.source.iter().chain(&package.commit).cloned().map(Ground::Exact).collect()
         }
         Some(package) => {
             package.hashes.iter().map(|hash| Ground::Exact(hash.written.clone())).collect()

@@ -52,7 +52,12 @@ pub fn packages(audit: &Audit) -> Vec<Component<'_>> {
     let mut merged_into = Vec::with_capacity(packages.len());
     for (index, (package, ruling)) in packages.iter().zip(&audit.package_rulings).enumerate() {
         let next = components.len();
-        let at = package.purl.as_deref().map_or(next, |purl| *by_purl.entry(purl).or_insert(next));
+        // Two folders of one name are not the same release unless they state a version.
+        let place = (package.is_vendored() && package.version.is_none()).then_some(&package.path);
+        let at = package
+            .purl
+            .as_deref()
+            .map_or(next, |purl| *by_purl.entry((purl, place)).or_insert(next));
         if at == next {
             components.push(Component::named(package.name.as_deref()));
         }

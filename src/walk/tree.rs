@@ -45,6 +45,11 @@ impl<'a> Tree<'a> {
         self.position(path).is_some()
     }
 
+    /// The file of this name beside another, or in the nearest folder above.
+    pub fn nearest(self, path: &Location, name: &str) -> Option<&'a File> {
+        path.ancestors().find_map(|folder| self.file(&folder.child(name)))
+    }
+
     /// The positions of the files below a folder.
     pub fn span(self, folder: &Location) -> Range<usize> {
         let start = self.files.partition_point(|file| *file.path < *folder);
@@ -53,6 +58,11 @@ impl<'a> Tree<'a> {
 
     pub fn under(self, folder: &Location) -> &'a [File] {
         &self.files[self.span(folder)]
+    }
+
+    pub fn is_skipped(self, path: &Location, reason: &SkipReason) -> bool {
+        let found = self.skipped.binary_search_by(|it| (*it.path).cmp(path));
+        found.is_ok_and(|at| self.skipped[at].reason == *reason)
     }
 
     /// The links below a folder, each with where it leads.

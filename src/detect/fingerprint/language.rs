@@ -107,18 +107,20 @@ impl Language {
         let Some((stem, extension)) = file_name.rsplit_once('.') else {
             return (file_name == "-").then_some(&C);
         };
-        Some(match extension {
+        Some(match &*extension.to_ascii_lowercase() {
             _ if stem.ends_with(".min") => return None,
             "c" | "h" | "cc" | "cpp" | "cxx" | "c++" | "hh" | "hpp" | "hxx" | "inc" | "inl"
-            | "ipp" | "m" | "mm" | "cu" | "cuh" | "cl" | "glsl" | "hlsl" | "ino" | "S" | "s"
-            | "cs" | "java" | "kt" | "kts" | "scala" | "swift" | "zig" | "sol" => &C,
+            | "ipp" | "m" | "mm" | "cu" | "cuh" | "cl" | "glsl" | "hlsl" | "ino" | "s" | "tcc"
+            | "cppm" | "ixx" | "cs" | "java" | "kt" | "kts" | "scala" | "swift" | "zig" | "sol" => {
+                &C
+            }
             "go" => &GO,
             "rs" => &RUST,
             "js" | "cjs" | "mjs" | "jsx" | "ts" | "cts" | "mts" | "tsx" | "vue" | "svelte"
             | "dart" | "groovy" => &JAVASCRIPT,
             "php" => &PHP,
             "py" | "pyx" => &PYTHON,
-            "rb" | "pl" | "pm" | "sh" | "bash" | "zsh" | "ex" | "exs" | "jl" | "r" | "R" => &SCRIPT,
+            "rb" | "pl" | "pm" | "sh" | "bash" | "zsh" | "ex" | "exs" | "jl" | "r" => &SCRIPT,
             "lua" => &LUA,
             _ => return None,
         })
@@ -129,7 +131,7 @@ impl Language {
 pub(super) fn is_generated(text: &[u8]) -> bool {
     static BANNER: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?imx-u) ^[\ \t]* (?://|/\*|\*|\#|--|""") (?:
-            .* (?: @generated | do\ not\ edit
+            .* (?: @generated | do\ not\ edit (?:\ *(?:[^a-z\ ]|$)|\ (?:this\ file|it\b|by\ hand|manually|directly))
                  | (?:file|code)\ (?:is\ |was\ |has\ been\ )? (?:auto-?|automatically\ |machine[-\ ])? generated
                    (?:\ by|\ from|\ with|\ automatically|[.,]) )
             | [\ \t*/\#!<-]* (?: generated\ (?:by|from|with) | auto-?generated | automatically\ generated ) )"#;

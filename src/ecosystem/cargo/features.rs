@@ -2,6 +2,7 @@
 
 use cfg_expr::{Expression, Predicate};
 
+use super::SETTINGS;
 use super::lock::may_admit;
 use super::manifest::{dependencies, request};
 use crate::ecosystem::prelude::*;
@@ -45,8 +46,12 @@ pub fn refine(lock: &mut Lock, texts: &[Option<&str>], around: Surroundings) {
         parse(folder.as_deref().and_then(in_folder).or(*text))
     });
     let manifests: Vec<_> = manifests.collect();
+    let settings = SETTINGS.iter().find_map(|name| tree.nearest(&lock.path, name)?.text.as_deref());
+    let is_built = |platforms: &str| {
+        !narrowing.rules_out(|target| fits(platforms, target, settings.unwrap_or_default()))
+    };
     let crates =
-        (0..manifests.len()).map(|at| Crate::of(lock, at, &manifests[at], &workspace, narrowing));
+        (0..manifests.len()).map(|at| Crate::of(lock, at, &manifests[at], &workspace, &is_built));
     let crates: Vec<_> = crates.collect();
     let plain = Build::of(&crates, &members, "default");
     let full = narrowing.is_active().then(|| Build::of(&crates, &members, EVERY));
@@ -72,7 +77,7 @@ impl<'a> Crate<'a> {
         at: usize,
         manifest: &'a Node,
         workspace: &'a Node,
-        narrowing: &Narrowing,
+        is_built: &dyn Fn(&str) -> bool,
     ) -> Self {
         let entry = &lock.entries[at];
         let is_member = matches!(entry.source, PackageSource::Folder(_));
@@ -113,8 +118,8 @@ impl<'a> Crate<'a> {
                     to,
                     scope,
                     is_optional: field.value.get("optional").is_true(),
-                    is_on_target: platforms
-                        .is_none_or(|it| !narrowing.rules_out(|target| fits(it, target))),
+                    // A build script runs on the host, which may be any system.
+                    is_on_target: scope == Scope::Build || platforms.is_none_or(is_built),
                     features: features.clone(),
                 }
             }));
@@ -137,14 +142,19 @@ impl<'a> Crate<'a> {
     }
 }
 
-/// A flag that only the build's own settings can give is taken to be off, as in a plain build.
-fn fits(platforms: &str, target: Target) -> bool {
+/// A flag that only the build's own settings can give is off unless they name it.
+fn fits(platforms: &str, target: Target, settings: &str) -> bool {
     if !platforms.starts_with("cfg") {
         return platforms == target.triple();
     }
     let holds = |predicate: &Predicate| match predicate {
         Predicate::Target(test) => Some(test.matches(target.0)),
         Predicate::TargetFeature(_) => None,
+        Predicate::Flag(name) | Predicate::KeyValue { key: name, .. }
+            if settings.contains(name) =>
+        {
+            None
+        }
         _ => Some(false),
     };
     Expression::parse(platforms).map_or(true, |it| it.eval(holds).unwrap_or(true))

@@ -85,3 +85,14 @@ pub fn inherited<'a>(manifest: &Node, workspace: &'a Node, key: &str) -> Option<
     let inherits = manifest.get("package").get(key).get("workspace").is_true();
     workspace.get("workspace").get("package").get(key).str().filter(|_| inherits)
 }
+
+/// What it inherits from its workspace, and the workspace's patches.
+pub fn draws_on(tree: Tree, path: &Location, text: &str) -> Vec<Ground> {
+    let mut above = path.ancestors().filter_map(|folder| tree.text(&folder.child("Cargo.toml")));
+    let top = above.find(|it| it.contains("[workspace")).unwrap_or(text);
+    let [own, top] = [text, top].map(|it| syntax::readable(syntax::toml(it)));
+    let shared =
+        dependencies(&own).map(|(it, ..)| top.get("workspace").get("dependencies").get(&it.key));
+    let parts = shared.chain([top.get("patch")]).filter(|it| !it.is_null());
+    parts.map(|it| Ground::Exact(flattened(it))).collect()
+}

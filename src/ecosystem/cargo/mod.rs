@@ -21,6 +21,7 @@ static CONVENTIONS: Conventions = Conventions {
     in_programs: Some((&PROGRAM, program::extract)),
     wrapper_endings: &["-sys", "_sys", "-src"],
     fragment_stems: &["checksum =", "\"checksum "],
+    draws_on: manifest::draws_on,
     ..Conventions::strict("cargo")
 };
 

@@ -34,19 +34,19 @@ struct Reader<'a> {
     /// The words outside test targets. A method that is not among them is called for tests alone, if at all.
     shipped_words: HashSet<&'a str>,
     test_words: HashSet<&'a str>,
-    is_unbalanced: bool,
+    /// A block never ends, or a target that ships computes a pod's name. Then any pod may ship.
+    is_unsure: bool,
 }
 
 pub fn read(text: &str) -> Podfile {
     let code = RUBY.read(text);
-    let mut reader = Reader { is_unbalanced: code.fault.is_some(), ..Reader::default() };
+    let mut reader = Reader { is_unsure: code.fault.is_some(), ..Reader::default() };
     reader.walk(&code.pieces, Block::default());
     let mut podfile = Podfile::default();
     for Asked { mut request, is_debug_only, block } in reader.asked {
         let is_for_tests =
             |it| reader.test_words.contains(it) && !reader.shipped_words.contains(it);
-        // If a block never ends, it is not known which pods are in it.
-        if !reader.is_unbalanced && (block.is_test || block.method.is_some_and(is_for_tests)) {
+        if !reader.is_unsure && (block.is_test || block.method.is_some_and(is_for_tests)) {
             request.scope = Scope::Dev;
         } else if is_debug_only {
             request.scope = Scope::Dev;
@@ -66,6 +66,11 @@ impl<'a> Reader<'a> {
         };
         let mut blocks = Vec::new();
         for statement in pieces.chunk_by(goes_on) {
+            // The parameters of a block stand before its first statement.
+            let statement = match statement.splitn(3, |it| it.text == "|").collect::<Vec<_>>()[..] {
+                [[], _, rest @ [_, ..]] => rest,
+                _ => statement,
+            };
             let (first, block) = (statement[0].text, blocks.last().copied().unwrap_or(outer));
             let arguments = match statement.get(1) {
                 Some(bracket) if bracket.text == "(" => &bracket.inner,
@@ -96,7 +101,7 @@ impl<'a> Reader<'a> {
             }
             let is_assigned = |it: &[Piece]| it[0].text == "=" && OPENERS.contains(&it[1].text);
             if first == "end" {
-                self.is_unbalanced |= blocks.pop().is_none();
+                self.is_unsure |= blocks.pop().is_none();
             } else if OPENERS.contains(&first)
                 || statement.last().is_some_and(|last| last.text == "do")
                 || statement.windows(2).any(is_assigned)
@@ -104,11 +109,12 @@ impl<'a> Reader<'a> {
                 blocks.push(inner);
             }
         }
-        self.is_unbalanced |= !blocks.is_empty();
+        self.is_unsure |= !blocks.is_empty();
     }
 
     fn ask(&mut self, statement: &[Piece], arguments: &[Piece], block: Block<'a>) {
         let name = arguments.first().and_then(literal).map_or("", pod_of);
+        self.is_unsure |= name.is_empty() && !block.is_test;
         let has_modifier = statement.iter().any(|it| matches!(it.text, "if" | "unless"));
         let request = Request::new(name, "", Scope::Runtime, statement[0].line)
             .unless_firm(!block.is_conditional && !has_modifier);

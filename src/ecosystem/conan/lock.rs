@@ -101,8 +101,11 @@ fn link_manifest(lock: &mut Lock, path: &Location, requests: &[Request]) {
     for request in requests.iter().filter(|request| !request.name.is_empty()) {
         let found = names.get(&request.name);
         let is_pinned = !request.range.contains(['[', '{', '<', '(']);
-        let fits =
-            |&at: &usize| !is_pinned || lock.entries[at].version.as_ref() == Some(&request.range);
+        let fits = |&at: &usize| {
+            let LockEntry { version, scope, .. } = &lock.entries[at];
+            (!is_pinned || version.as_ref() == Some(&request.range))
+                && (request.scope, *scope) != (Scope::Runtime, Scope::Build)
+        };
         if request.condition.is_empty() && !found.iter().any(fits) {
             lock.report_stale(path, request);
         }

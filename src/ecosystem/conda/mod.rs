@@ -55,7 +55,16 @@ static FILES: &[KnownFile] = &[
         Requests(manifest::environment_requests, "conda-lock lock"),
     ),
     KnownFile(
-        &["conda.yml", "conda.yaml", "conda*env*.yml", "conda*env*.yaml", "env.yml", "env.yaml"],
+        &[
+            "conda.yml",
+            "conda.yaml",
+            "conda*env*.yml",
+            "conda*env*.yaml",
+            "env.yml",
+            "env.yaml",
+            "envs/*.yml",
+            "envs/*.yaml",
+        ],
         Requests(manifest::requests_if_conda, "conda-lock lock"),
     ),
     KnownFile(

@@ -1,5 +1,9 @@
 //! deno.json and import maps.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::ecosystem::npm::split_descriptor;
 use crate::ecosystem::prelude::*;
 
@@ -31,4 +35,11 @@ pub fn split_specifier(specifier: &str) -> Option<(String, &str)> {
     let end = rest.match_indices('/').nth(usize::from(rest.starts_with('@')));
     let (name, range) = split_descriptor(&rest[..end.map_or(rest.len(), |(at, _)| at)]);
     Some((format!("{registry}:{name}"), range))
+}
+
+/// Its import map.
+pub fn draws_on(tree: Tree, path: &Location, text: &str) -> Vec<Ground> {
+    static LEAD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""importMap""#).expect("the pattern is valid"));
+    files_after(&LEAD, tree, path, text)
 }

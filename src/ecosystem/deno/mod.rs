@@ -11,7 +11,8 @@ use crate::ecosystem::prelude::*;
 
 pub struct Deno;
 
-static CONVENTIONS: Conventions = Conventions { hash: cache::hash, ..Conventions::strict("jsr") };
+static CONVENTIONS: Conventions =
+    Conventions { hash: cache::hash, draws_on: manifest::draws_on, ..Conventions::strict("jsr") };
 
 static LOCK: LockFormat = LockFormat::new(lock::read, "deno install --frozen", "deno install");
 

@@ -126,3 +126,10 @@ fn scope_of(arguments: &[&str]) -> Scope {
 fn bare(word: &str) -> &str {
     word.trim_matches([':', '"', '\''])
 }
+
+/// The Gemfiles that it includes.
+pub fn draws_on(tree: Tree, path: &Location, text: &str) -> Vec<Ground> {
+    static LEAD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\beval_gemfile\b"#).expect("the pattern is valid"));
+    files_after(&LEAD, tree, path, text)
+}

@@ -18,6 +18,7 @@ static CONVENTIONS: Conventions = Conventions {
     top_folder: installed::top_folder,
     fetching: Some(&fetch::FETCHING),
     purl_names_platform: true,
+    draws_on: gemfile::draws_on,
     ..Conventions::strict("gem")
 };
 

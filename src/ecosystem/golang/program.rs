@@ -61,6 +61,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
                     LockEntry { scope: Scope::Runtime, ..LockEntry::new("stdlib", Some(name), 1) };
                 (entry.source, entry.license) =
                     (PackageSource::Bundled, Some(Expr::of("BSD-3-Clause")));
+                entry.author = Some("The Go Authors");
             }
             // A module without a hash was built from the project's own folders.
             Some("mod") if entry.hashes.is_empty() => entry.source = PackageSource::Folder(None),

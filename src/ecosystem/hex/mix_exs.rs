@@ -90,7 +90,8 @@ impl Dependencies {
             || is_firm
             || is_expected && !matches!(name, "ok" | "error")
         {
-            self.fetched.push(request(range.unwrap_or_default()).unless_firm(is_firm));
+            let request = request(range.unwrap_or_default()).unless_firm(is_firm);
+            self.fetched.push(Request { is_from_git: has("git") || has("github"), ..request });
             self.addresses.extend(text("git").map(String::from));
             self.addresses.extend(text("github").map(|path| format!("github:{path}")));
         }

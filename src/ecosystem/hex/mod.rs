@@ -39,6 +39,11 @@ static FILES: &[KnownFile] = &[
     KnownFile(&["mix.lock"], Lockfile(&MIX)),
     KnownFile(&[MIX_EXS], Manifest(mix_exs::manifest, Describes::Member)),
     KnownFile(&[MIX_EXS], Requests(mix_exs::requests, "mix deps.get")),
+    KnownFile(&["erlang.mk"], Unsupported("Erlang.mk")),
+    KnownFile(
+        &["*.exs", "*.livemd"],
+        UnsupportedIf("Mix.install", |text| text.contains("Mix.install(")),
+    ),
     KnownFile(&["rebar.lock"], Lockfile(&REBAR)),
     KnownFile(&[REBAR_CONFIG], Requests(rebar_config::requests, "rebar3 lock")),
     KnownFile(&["*.app.src"], Manifest(metadata::application, Describes::Both)),

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::catalog;
 use crate::ecosystem::prelude::*;
 
 /// A comment, a shipped dependency, an address, the name that opens a block, another string, or a brace.
@@ -12,6 +13,7 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
         r"//.*|(?s:/\*.*?\*/)",
         r#"\b(?:implementation|api|runtimeOnly)[ (]+["'](?<name>[\w.-]+:[\w.-]+)(?::[^"'\n]*)?["']"#,
         r#"\b(?:url|setUrl|maven)[ =(]+(?:uri\()?["'](?<url>\w+://[^"'\n]*)["']"#,
+        r"\b(?:implementation|api|runtimeOnly)[ (]+libs\.(?<alias>[\w.]+)",
         r"(?<applied>\bapply[ (]+from\b)",
         r"(?<block>\w[\w.]*)\s*(?:\([^(){}/]*\)\s*)?\{",
         r#""[^"\n]*"|'[^'\n]*'|[{}]"#,
@@ -30,6 +32,8 @@ const MAX_DEPTH: usize = 32;
 #[derive(Default)]
 pub struct Script {
     pub requests: Vec<Request>,
+    /// Those that are named by their aliases in the version catalog.
+    pub aliased: Vec<Request>,
     /// The addresses that dependencies are fetched from, each with whether other projects use it too.
     pub repositories: Vec<(String, bool)>,
 }
@@ -64,6 +68,10 @@ pub fn read(text: &str) -> Script {
             group("name").filter(|_| is_in(&["dependencies"]) && !is_in(&FOR_TOOLS))
         {
             script.requests.push(request(name));
+        } else if let Some(alias) =
+            group("alias").filter(|_| is_in(&["dependencies"]) && !is_in(&FOR_TOOLS))
+        {
+            script.aliased.push(request(alias));
         } else if let Some(url) =
             group("url").filter(|_| is_in(&["repositories"]) && !is_in(&FOR_TOOLS))
         {
@@ -75,4 +83,12 @@ pub fn read(text: &str) -> Script {
         }
     }
     script
+}
+
+/// The scripts that it applies, and its version catalog.
+pub fn draws_on(tree: Tree, path: &Location, text: &str) -> Vec<Ground> {
+    static LEAD: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\bapply[ (]+from\b"#).expect("the pattern is valid"));
+    let catalog = tree.nearest(path, catalog::FILE).map(|it| Ground::File(it.path.clone()));
+    files_after(&LEAD, tree, path, text).into_iter().chain(catalog).collect()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::verification::{self, Metadata};
-use super::{BUILD_SCRIPTS, SETTINGS, build_script};
+use super::{BUILD_SCRIPTS, SETTINGS, build_script, catalog};
 use crate::ecosystem::prelude::*;
 use crate::store::Memo;
 
@@ -11,6 +11,7 @@ use crate::store::Memo;
 #[derive(Default)]
 struct Shared {
     metadata: Memo<LocationBuf, Arc<Result<Metadata, syntax::Error>>>,
+    catalogs: Memo<LocationBuf, Arc<HashMap<String, Vec<String>>>>,
     repositories: Memo<LocationBuf, Vec<(String, bool)>>,
 }
 
@@ -63,6 +64,19 @@ fn read_scripts(source: &LockSource, lock: &mut Lock) {
     let mut repositories = Vec::new();
     if let Some((path, text)) = BUILD_SCRIPTS.iter().find_map(|name| source.beside(name)) {
         let mut script = build_script::read(&text);
+        if let Some((path, text)) = source.nearest(catalog::FILE) {
+            let aliases = source
+                .machine
+                .once(Shared::default)
+                .catalogs
+                .get(path, || catalog::read(&text).into());
+            for request in &script.aliased {
+                let names = aliases.get(&request.name).into_iter().flatten();
+                script
+                    .requests
+                    .extend(names.map(|name| Request { name: name.clone(), ..request.clone() }));
+            }
+        }
         script.requests.retain(|request| !request.is_inherited);
         let names = Names::of(lock);
         for request in

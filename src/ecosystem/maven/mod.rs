@@ -1,6 +1,7 @@
 //! The JVM's artifacts, as Maven resolves them and as Gradle locks them.
 
 mod build_script;
+mod catalog;
 mod dependency;
 mod fetch;
 mod gradle;
@@ -37,6 +38,7 @@ static CONVENTIONS: Conventions = Conventions {
     },
     fetching: Some(&fetch::FETCHING),
     identify: Some(jar::identify),
+    draws_on: build_script::draws_on,
     ..Conventions::strict("maven")
 };
 
@@ -59,12 +61,20 @@ static FILES: &[KnownFile] = &[
     KnownFile(&[jar::PROPERTIES, jar::MANIFEST], Companion),
     KnownFile(&["pom.xml"], Lockfile(&POM)),
     KnownFile(&["pom.xml"], Manifest(pom::read, Describes::Member)),
-    KnownFile(&[verification::FILE, SETTINGS[0], SETTINGS[1], reactor::CONFIG], Companion),
+    KnownFile(
+        &[verification::FILE, SETTINGS[0], SETTINGS[1], reactor::CONFIG, catalog::FILE],
+        Companion,
+    ),
     KnownFile(
         &["dependency-locks/*.lockfile"],
         Unsupported("the lockfiles of Gradle 6 and earlier"),
     ),
     KnownFile(&["build.sbt"], Unsupported("sbt")),
+    KnownFile(&["build.mill", "build.sc", "build.mill.yaml"], Unsupported("Mill")),
+    KnownFile(
+        &["project.scala"],
+        UnsupportedIf("Scala CLI", |text| text.contains("//> using dep")),
+    ),
     KnownFile(&["ivy.xml"], Unsupported("Ivy")),
     KnownFile(&["deps.edn", "project.clj"], Unsupported("Clojure")),
 ];
@@ -117,6 +127,12 @@ impl Ecosystem for Maven {
         files.extend(repository.gradle_files(&release).into_iter().filter(|_| lock.is(&GRADLE)));
         let mut names = HashSet::default();
         files.retain(|file| names.insert(file.name().to_owned()));
+        let is_description = |name: &str| name.ends_with(".pom");
+        let is_only_pom =
+            || repository.pom(&release).is_some_and(|it| it.get("packaging").str() == Some("pom"));
+        cached.lacks_code = files.iter().all(|it| is_description(it))
+            && !is_description(&release.own_file_name(entry))
+            && !is_only_pom();
         cached.offer_files(files, entry.label("-"));
         let published = Reactor::default();
         cached.inherited_license =

@@ -38,6 +38,24 @@ pub fn parse(text: &str) -> Result<Node, syntax::Error> {
     syntax::xml(&ENTITY.replace_all(text, keep_own))
 }
 
+/// The same. Of a POM that is cut off or has a merge conflict, the whole dependencies are kept.
+pub fn parse_own(text: &str) -> Result<Node, syntax::Error> {
+    parse(text).map_err(|error| {
+        let is_mark = |line: &str| {
+            ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|it| line.starts_with(it))
+        };
+        let text = text
+            .lines()
+            .map(|line| if is_mark(line) { "" } else { line })
+            .collect::<Vec<_>>()
+            .join("\n");
+        let whole = text.rsplit_once("</dependency>").unwrap_or_default().0;
+        let mended = parse(&text)
+            .or_else(|_| parse(&format!("{whole}</dependency></dependencies></project>")));
+        syntax::Error { partial: mended.unwrap_or(error.partial), ..error }
+    })
+}
+
 /// Maven's model says that the user may pick any of several.
 pub fn license(licenses: &Node, fill: impl Fn(&Node) -> String) -> Option<Expr> {
     Expr::any(licenses.all("license").filter_map(|it| {

@@ -13,15 +13,19 @@ pub struct Options {
     /// Those that `-P` names. One that it turns off starts with `!`.
     pub profiles: Vec<String>,
     pub java_version: Option<String>,
-    /// The operating system and the architecture, as Rust names them.
-    pub platform: (&'static str, &'static str),
+    /// A profile for any of them is on.
+    pub platforms: Vec<Platform>,
 }
+
+/// The operating system and the architecture, as Rust names them.
+type Platform = (&'static str, &'static str);
 
 impl Options {
     /// `config` is the text of `.mvn/maven.config`.
-    pub fn new(config: &str, java_version: Option<String>, target: Option<Target>) -> Self {
-        let platform = target.map_or((OS, ARCH), |target| (target.os(), target.arch()));
-        let mut options = Self { java_version, platform, ..Self::default() };
+    pub fn new(config: &str, java_version: Option<String>, targets: &[Target]) -> Self {
+        let named = targets.iter().map(|target| (target.os(), target.arch()));
+        let platforms = named.chain(targets.is_empty().then_some((OS, ARCH))).collect();
+        let mut options = Self { java_version, platforms, ..Self::default() };
         let lines = config.lines().filter(|line| !line.starts_with('#'));
         let short = |line: &str| {
             line.replace("--define", "-D")
@@ -60,20 +64,27 @@ impl Options {
             .get("profiles")
             .all("profile")
             .filter(|it| !is_named(it, "!") && !is_named(it, "-"));
-        let (active, others): (Vec<_>, Vec<_>) =
-            profiles.partition(|it| is_named(it, "") || self.meets(it.get("activation"), has_file));
+        let (active, others): (Vec<_>, Vec<_>) = profiles.partition(|it| {
+            is_named(it, "")
+                || self.platforms.iter().any(|&on| self.meets(it.get("activation"), has_file, on))
+        });
         let by_default =
             others.into_iter().filter(|it| it.get("activation").get("activeByDefault").is_true());
         if active.is_empty() { by_default.collect() } else { active }
     }
 
-    fn meets(&self, activation: &Node, has_file: Option<&dyn Fn(&str) -> bool>) -> bool {
+    fn meets(
+        &self,
+        activation: &Node,
+        has_file: Option<&dyn Fn(&str) -> bool>,
+        platform: Platform,
+    ) -> bool {
         let mut tests = activation.fields().iter().filter_map(|test| {
             let field = |key| test.value.get(key).str();
             match test.key.as_str() {
                 "jdk" => Some(self.has_java(test.value.str()?)),
-                "os" => Some(self.has_system(&test.value)),
-                "property" => Some(self.has_property(field("name")?, field("value"))),
+                "os" => Some(Self::is_system(&test.value, platform)),
+                "property" => Some(self.has_property(field("name")?, field("value"), platform)),
                 "file" => Some(has_file.is_some_and(|has_file| match field("exists") {
                     Some(path) => has_file(path),
                     None => field("missing").is_some_and(|path| !has_file(path)),
@@ -94,14 +105,14 @@ impl Options {
         }
     }
 
-    fn has_property(&self, name: &str, value: Option<&str>) -> bool {
+    fn has_property(&self, name: &str, value: Option<&str>, platform: Platform) -> bool {
         // The machine's values only choose profiles. In a dependency's name, they could be sent to a repository.
         let of_machine = |name: &str| match name {
             "java.version" => self.java_version.clone().or(Some("999".into())),
             "os.name" => Some(
                 [("macos", "Mac OS X"), ("windows", "Windows")]
                     .iter()
-                    .find(|it| it.0 == self.platform.0)
+                    .find(|it| it.0 == platform.0)
                     .map_or("Linux", |it| it.1)
                     .into(),
             ),
@@ -117,13 +128,13 @@ impl Options {
         }
     }
 
-    fn has_system(&self, wanted: &Node) -> bool {
-        let (name, families): (_, &[&str]) = match self.platform.0 {
+    fn is_system(wanted: &Node, platform: Platform) -> bool {
+        let (name, families): (_, &[&str]) = match platform.0 {
             "macos" => ("mac os x", &["mac", "unix"]),
             "windows" => ("windows", &["windows", "winnt", "dos"]),
             other => (other, &["unix"]),
         };
-        let arch = match self.platform {
+        let arch = match platform {
             (os, "x86_64") if os != "macos" => "amd64",
             (_, arch) => arch,
         };

@@ -13,7 +13,7 @@ use crate::ecosystem::prelude::*;
 const MOST_NAMES_SHOWN: usize = 12;
 
 pub fn read(source: &LockSource, lock: &mut Lock) {
-    let root = lock.recover(pom::parse(source.text));
+    let root = lock.recover(pom::parse_own(source.text));
     // A jar carries the POM that it was built from, and an archetype holds the template of one.
     let is_copy = |folder: &Location| matches!(folder.name(), "META-INF" | "archetype-resources");
     lock.is_prose = source.tree.layout(&lock.path).ancestors().any(is_copy);

@@ -55,10 +55,11 @@ impl Reactor {
     fn read(top: &Location, source: &LockSource, repository: &Repository) -> Self {
         let tree = source.tree;
         let config = top.ancestors().find_map(|folder| tree.text(&folder.child(CONFIG)));
-        // Profiles are chosen for one platform.
-        let target = source.narrowing.targets.first().copied();
-        let options =
-            Options::new(config.unwrap_or_default(), repository.java_version.clone(), target);
+        let options = Options::new(
+            config.unwrap_or_default(),
+            repository.java_version.clone(),
+            &source.narrowing.targets,
+        );
         let mut reactor = Self { top: top.to_owned(), options, ..Self::default() };
         let (mut pending, mut paths) = (vec![top.to_owned()], Vec::new());
         while let Some(path) = pending.pop() {

@@ -53,6 +53,17 @@ impl Coordinates {
         }
     }
 
+    /// The builds of a snapshot, such as `1.2-20240101.101010-3`, share one.
+    fn version_folder(&self) -> String {
+        let is_stamp = |it: &str| {
+            it.split_once('.').is_some_and(|(day, time)| (day.len(), time.len()) == (8, 6))
+        };
+        match self.version.rsplitn(3, '-').collect::<Vec<_>>()[..] {
+            [_, stamp, base] if is_stamp(stamp) => format!("{base}-SNAPSHOT"),
+            _ => self.version.clone(),
+        }
+    }
+
     /// The folder of all the artifact's versions, as a repository lays it out.
     fn artifact_path(&self) -> String {
         format!("{}/{}", self.group.replace('.', "/"), self.artifact)
@@ -121,7 +132,7 @@ impl Repository {
 
     pub fn file(&self, it: &Coordinates, name: &str) -> Option<LocationBuf> {
         let local = self.local.as_ref().and_then(|local| {
-            local.inside(&format!("{}/{}/{name}", it.artifact_path(), it.version))
+            local.inside(&format!("{}/{}/{name}", it.artifact_path(), it.version_folder()))
         });
         let in_gradle = || self.gradle_files(it).into_iter().find(|file| file.name() == name);
         local

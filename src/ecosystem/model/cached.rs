@@ -10,6 +10,8 @@ pub struct Cached {
     pub candidates: Vec<Candidate>,
     /// An unpacked copy, and what reports call it. Builds use that one, so it is the one to scan.
     pub unpacked: Option<(LocationBuf, String)>,
+    /// That copy is only the release's description.
+    pub lacks_code: bool,
     /// The licence that the unpacked copy inherits from the repository around it.
     pub inherited_license: Option<Expr>,
     /// The files of that repository that give its terms.

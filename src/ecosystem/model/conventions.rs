@@ -4,9 +4,10 @@ use super::fetching::Fetching;
 use super::{Certainty, Lock, LockEntry, LockFormat, PackageCopy, Request, Surroundings};
 use crate::digest::{Algorithm, Digest};
 use crate::ecosystem::Ecosystem;
+use crate::problem::Ground;
 use crate::store::executable::Sections;
 use crate::store::{Location, LocationBuf, Machine, Store, Unread};
-use crate::walk::File;
+use crate::walk::{File, Tree};
 
 pub struct Conventions {
     pub purl_type: &'static str,
@@ -46,6 +47,8 @@ pub struct Conventions {
     pub texts_of_whole_source: &'static [&'static str],
     /// A part of a path that makes the file go into the third-party notices.
     pub legal_folder: Option<&'static str>,
+    /// What else decides which packages a manifest without a lockfile gets, given its path and text.
+    pub draws_on: fn(Tree, &Location, &str) -> Vec<Ground>,
     /// Improves a lock with what the manifests of its packages say.
     pub refine: Option<Refine>,
     /// How `licit fetch` finds a registry's files. Without it, only the addresses in a lockfile are fetched.
@@ -99,6 +102,7 @@ impl Conventions {
             packing_folders: &[],
             texts_of_whole_source: &[],
             legal_folder: None,
+            draws_on: |_, _, _| Vec::new(),
             refine: None,
             fetching: None,
             published_folder: None,

@@ -37,6 +37,8 @@ pub struct LockEntry {
     pub registries: Vec<Address>,
     /// The page of those who make it.
     pub homepage: Option<String>,
+    /// Who holds it, where no copy of it can say so.
+    pub author: Option<&'static str>,
     pub hashes: Vec<Hash>,
     /// The file and line of the hashes, where another file holds them.
     pub hash_place: Option<(LocationBuf, u32)>,
@@ -112,6 +114,7 @@ impl LockEntry {
             addresses: Vec::new(),
             registries: Vec::new(),
             homepage: None,
+            author: None,
             hashes: Vec::new(),
             hash_place: None,
             recorded_hashes: Vec::new(),

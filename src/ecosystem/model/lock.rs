@@ -242,7 +242,10 @@ impl Lock {
         self.companions.push(manifest.to_owned());
         for request in requests.iter().filter(|request| !request.name.is_empty()) {
             let found = names.get(&request.name);
-            if found.is_empty() && request.condition.is_empty() {
+            let is_other = |&at: &usize| {
+                request.is_from_git && self.entries[at].source == PackageSource::Registry
+            };
+            if found.iter().all(is_other) && request.condition.is_empty() {
                 self.report_stale(manifest, request);
             }
             found.iter().for_each(|&to| self.link(from, to, request.scope));

@@ -15,6 +15,10 @@ use crate::walk::Tree;
 
 pub const RELEASE_FILES: [&str; 2] = ["etc/os-release", "usr/lib/os-release"];
 
+/// No distribution puts files there.
+const ADD_ON_FOLDERS: [&str; 3] = ["opt/", "srv/", "usr/local/"];
+const PACKAGE_EXTENSIONS: [&str; 3] = ["deb", "rpm", "apk"];
+
 /// Of links that lead to links.
 const MAX_LINKS: usize = 8;
 
@@ -109,9 +113,20 @@ impl<'a> System<'a> {
         line: u32,
         Owned { files, programs }: Owned,
     ) -> PackageCopy {
+        // A package file may be anybody's, and so may an add-on. What they bundle are packages of their own.
+        let is_packed =
+            self.database.wholes().any(|it| PACKAGE_EXTENSIONS.contains(&it.extension()));
+        let (mut likely_files, further_files): (Vec<_>, _) = files.into_iter().partition(|&at| {
+            let within = self.tree.files[at].path.below(self.root);
+            is_packed
+                || within
+                    .is_some_and(|it| ADD_ON_FOLDERS.iter().any(|folder| it.starts_with(folder)))
+        });
+        likely_files.retain(|&at| self.tree.files[at].embedded.is_none());
         let copy = PackageCopy::at(ecosystem, &self.place(line));
         PackageCopy {
-            further_files: files,
+            further_files,
+            likely_files,
             programs,
             is_scattered: true,
             is_named_by_place: true,

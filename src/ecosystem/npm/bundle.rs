@@ -7,12 +7,13 @@ use regex::Regex;
 
 use crate::ecosystem::prelude::*;
 
-pub const FILES: [&str; 7] = [
+pub const FILES: [&str; 8] = [
     "*.js.map",
     "*.mjs.map",
     "*.cjs.map",
     "*.css.map",
     "*.js.LICENSE.txt",
+    "*.js.LEGAL.txt",
     "3rdpartylicenses.txt",
     ".vite/license.md",
 ];
@@ -38,10 +39,14 @@ static IN_LIST: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// esbuild heads each comment with the file that it comes from.
+static IN_HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^NAME/\S+:\r?$"));
+
 /// Each name with its version, where the file gives one, and with whether it surely is a package's.
 fn named(file: &File) -> Vec<(&str, Option<&str>, bool)> {
     let text = file.text.as_deref().unwrap_or_default();
     let is_map = file.path.extension() == "map";
+    let is_of_esbuild = file.path.ends_with("LEGAL.txt");
     let found: Vec<_> = match is_map {
         true => SOURCES
             .find_iter(text)
@@ -49,6 +54,7 @@ fn named(file: &File) -> Vec<(&str, Option<&str>, bool)> {
                 list.as_str().split_inclusive(',').filter_map(|it| IN_PATH.captures_iter(it).last())
             })
             .collect(),
+        false if is_of_esbuild => IN_HEADING.captures_iter(text).collect(),
         false => IN_LIST.captures_iter(text).collect(),
     };
     let parts = found.iter().filter_map(|it| {
@@ -58,7 +64,9 @@ fn named(file: &File) -> Vec<(&str, Option<&str>, bool)> {
             it[0].starts_with(['P', '#']),
         ))
     });
-    parts.map(|(name, version, is_heading)| (name, version, is_map || is_heading)).collect()
+    parts
+        .map(|(name, version, is_heading)| (name, version, is_map || is_of_esbuild || is_heading))
+        .collect()
 }
 
 fn is_one(file: &File) -> bool {

@@ -61,3 +61,11 @@ pub fn requests_of(package: &Node) -> impl Iterator<Item = Request> {
             request.scope != Scope::Runtime || optional.field(&request.name).is_none()
         })
 }
+
+/// What it puts in the place of packages further down.
+pub fn draws_on(_: Tree, _: &Location, text: &str) -> Vec<Ground> {
+    let root = syntax::readable(syntax::json(text));
+    let tables =
+        [root.get("overrides"), root.get("resolutions"), root.get("pnpm").get("overrides")];
+    tables.into_iter().filter(|it| !it.is_null()).map(|it| Ground::Exact(flattened(it))).collect()
+}

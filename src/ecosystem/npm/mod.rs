@@ -37,6 +37,7 @@ static CONVENTIONS: Conventions = Conventions {
     refine: Some(platform::refine),
     fetching: Some(&fetch::FETCHING),
     fragment_stems: &["integrity", "checksum:", ".tgz#", "\"sha512-"],
+    draws_on: manifest::draws_on,
     ..Conventions::strict("npm")
 };
 
@@ -75,6 +76,14 @@ static FILES: &[KnownFile] = &[
     ),
     KnownFile(&[".package-lock.json"], Record),
     KnownFile(&[".pnpm/lock.yaml"], Companion),
+    KnownFile(
+        &["package.json5"],
+        UnsupportedIf("package.json5", |text| text.contains("ependencies")),
+    ),
+    KnownFile(
+        &["config/importmap.rb"],
+        UnsupportedIf("Rails' import maps", |text| text.contains("to: \"http")),
+    ),
     KnownFile(&["bun.lockb"], Unsupported("Bun's binary lockfile")),
     KnownFile(&["shrinkwrap.yaml"], Unsupported("this lockfile of pnpm")),
 ];

@@ -147,7 +147,10 @@ pub fn link_members(
         }
         // npm and pnpm install a member's peers, where nothing else does.
         for peer in requests_in(member.manifest.get("peerDependencies"), Scope::Runtime) {
-            let is_tool = member.manifest.get("devDependencies").field(&peer.name).is_some();
+            // Whoever uses the member gets the copy that it has for its tests.
+            let words = &source.narrowing.members;
+            let is_tool = member.manifest.get("devDependencies").field(&peer.name).is_some()
+                && (words.is_empty() || words.iter().any(|it| linked.is_called(it)));
             let is_optional = member
                 .manifest
                 .get("peerDependenciesMeta")

@@ -95,3 +95,9 @@ pub fn mapped_sources<'a>(mapping: &'a Node, name: &str) -> Vec<&'a str> {
     let longest = fitting.iter().map(|(length, _)| *length).max();
     fitting.into_iter().filter(|(length, _)| Some(*length) == longest).map(|(_, key)| key).collect()
 }
+
+/// The file that gives the versions for all the projects below it.
+pub fn draws_on(tree: Tree, path: &Location, _: &str) -> Vec<Ground> {
+    let central = tree.nearest(path, "Directory.Packages.props");
+    central.map(|it| Ground::File(it.path.clone())).into_iter().collect()
+}

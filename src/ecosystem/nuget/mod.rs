@@ -13,6 +13,7 @@ static CONVENTIONS: Conventions = Conventions {
     purl_ignores_case: true,
     canonical_name: str::to_lowercase,
     hash: cache::content_hash,
+    draws_on: manifest::draws_on,
     ..Conventions::strict("nuget")
 };
 
@@ -32,6 +33,10 @@ static FILES: &[KnownFile] = &[
         SharedRequests(manifest::inherited_requests, LOCK_COMMAND),
     ),
     KnownFile(&[SETTINGS[0]], Companion),
+    KnownFile(
+        &["*.vcxproj"],
+        UnsupportedIf("NuGet in C++ projects", |text| text.contains("<PackageReference")),
+    ),
     KnownFile(
         &["*.deps.json"],
         UnsupportedIf("the lists of published .NET programs", |text| {

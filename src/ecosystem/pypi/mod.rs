@@ -38,6 +38,7 @@ static CONVENTIONS: Conventions = Conventions {
     bundled_libraries: Some(installed::bundled_libraries),
     sbom_folder: Some(".dist-info/sboms/"),
     fragment_stems: &["--hash"],
+    draws_on: project::draws_on,
     ..Conventions::strict("pypi")
 };
 

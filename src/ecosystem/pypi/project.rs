@@ -198,3 +198,12 @@ fn needs_other_python(manifest: &Node, condition: &str) -> bool {
     };
     !versions.any(|version| condition.split(" or ").any(|tests| holds(&version, tests)))
 }
+
+/// The files in which setuptools finds the dependencies.
+pub fn draws_on(tree: Tree, path: &Location, text: &str) -> Vec<Ground> {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^\s*(?:dependencies|optional-dependencies\.[\w-]+)\s*=\s*\{\s*file\b"#)
+            .expect("the pattern is valid")
+    });
+    files_after(&LEAD, tree, path, text)
+}

@@ -126,6 +126,7 @@ impl Install {
                                 registries: Vec::new(),
                             });
                         }
+                        lock.companions.extend(text.is_none().then(|| file.clone()));
                         pending.extend(
                             text.map(|text| (file, text, option == PipOption::Constraints)),
                         );

@@ -92,7 +92,7 @@ pub fn read(source: &LockSource, lock: &mut Lock) {
 
 /// A lockfile lists its members only if there are several.
 fn add_members(source: &LockSource, lock: &mut Lock, is_listed: &HashSet<&str>) {
-    let mut asked = HashSet::default();
+    let mut asked: HashMap<&String, Scope> = HashMap::default();
     for entry in &lock.entries {
         let PackageSource::Folder(Some(folder)) = &entry.source else { continue };
         let is_top = **folder == *source.folder();
@@ -107,14 +107,20 @@ fn add_members(source: &LockSource, lock: &mut Lock, is_listed: &HashSet<&str>) 
                 Member::new(Some(&entry.name), folder).internal_if(is_library, source.tree);
             member.names.extend(project.get("name").str().map(String::from));
             lock.members.push(member);
-            asked.extend(
-                entry.needs.iter().map(|edge| edge.to).chain(entry.idle_needs.iter().copied()),
-            );
+            let idle = entry.idle_needs.iter().map(|&to| Edge { to, scope: Scope::Runtime });
+            for Edge { to, scope } in entry.needs.iter().copied().chain(idle) {
+                let widest = asked.entry(&lock.entries[to].name).or_insert(scope);
+                *widest = scope.min(*widest);
+            }
         }
     }
     // The lock has the markers and versions of the members' requests, which their manifests lack.
-    let asked: HashSet<_> = asked.into_iter().map(|at| &lock.entries[at].name).collect();
-    lock.roots.retain(|edge| !asked.contains(&lock.entries[edge.to].name));
+    // A request that has moved out of a group since then ships all the same.
+    lock.roots.retain(|edge| {
+        asked
+            .get(&lock.entries[edge.to].name)
+            .is_none_or(|&locked| (edge.scope, locked) == (Scope::Runtime, Scope::Dev))
+    });
 }
 
 struct Graph<'a> {

@@ -252,13 +252,18 @@ impl<'a, 'b> Search<'a, 'b> {
                 && !inner.iter().any(|it| is_in(folders::LAYOUT, it.path.name()))
                 && folder.files.iter().any(|it| is_license_file(it))
         };
+        let has_code = || folder.files.iter().any(|it| role::is_code(&it.path));
+        let is_plain_name = is_plain_name
+            || *shelf == Shelf::ThirdParty
+                && has_terms
+                && Shelf::of(name) < Shelf::Vendoring
+                && has_code();
         if !is_plain_name
             || context.needs_shelf && *shelf < Shelf::Vendoring
             || self.in_dependency && !has_terms
         {
             return false;
         }
-        let has_code = || folder.files.iter().any(|it| role::is_code(&it.path));
         let is_stated = || folder.files.iter().any(|it| !it.findings.is_empty());
         let is_others = match shelf {
             Shelf::ThirdParty => has_terms || has_code() && whose() != Whose::Own,
@@ -299,9 +304,7 @@ impl<'a, 'b> Search<'a, 'b> {
                 .is_some_and(|it| it.is_in_code && it.name == spelling(base_name(file.path.name())))
                 || is_on_shelf && split_name(file.path.name()).1.is_some()
         };
-        if self.in_dependency && context.needs_shelf
-            || !is_on_shelf && (context.needs_shelf || !files.iter().any(|it| is_versioned(it)))
-        {
+        if !is_on_shelf && (context.needs_shelf || !files.iter().any(|it| is_versioned(it))) {
             return;
         }
         let mut groups: BTreeMap<&str, Vec<&File>> = BTreeMap::new();

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::db::expr::{Expr, Term};
 use crate::inventory::Located;
+use crate::report::component::ComponentKind;
 use crate::report::stream::Object;
 use crate::report::{TOOL, TOOL_VERSION};
 use crate::report::{component, product};
@@ -49,7 +50,12 @@ pub fn write(sbom: &Sbom, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn reference(sbom: &Sbom, at: usize) -> String {
-    sbom.components[at].purl().map_or_else(|| format!("component-{}", at + 1), Into::into)
+    let component = &sbom.components[at];
+    let is_unique = component.version().is_some() || component.kind() != ComponentKind::Vendored;
+    component
+        .purl()
+        .filter(|_| is_unique)
+        .map_or_else(|| format!("component-{}", at + 1), Into::into)
 }
 
 fn named(name: Option<&str>) -> Option<Value> {

@@ -144,3 +144,12 @@ fn explain_shows_the_origin_only_while_it_is_unchanged() {
     assert!(explain().contains("has changed") && !explain().contains(" taken += length"));
     assert!(page().contains("ringlib/lib/ring.c:") && !page().contains("\\ttaken += length;"));
 }
+
+#[test]
+fn neither_a_remark_about_editing_nor_a_rare_extension_hides_a_copy() {
+    let sandbox = pasted("GPL-2.0-only");
+    sandbox
+        .write("src/queue.c", format!("/* Do not edit the table below without asking. */\n{RING}"));
+    sandbox.write("src/old.CPP", RING).write("src/new.cppm", RING);
+    assert_eq!(copies(&traced(&sandbox, &[])).len(), 3);
+}

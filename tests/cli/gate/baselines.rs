@@ -108,3 +108,75 @@ fn a_baseline_or_policy_that_is_not_in_force_applies_no_licence() {
     let expected = ["a.c", "package-lock.json", "part/other.yaml", "part/tagged.yaml"];
     assert_eq!(report.column("violations", "path"), expected);
 }
+
+#[test]
+fn a_manifest_without_a_lockfile_is_accepted_with_the_files_that_it_draws_on() {
+    let cases = [
+        (
+            "build.gradle",
+            "dependencies { implementation libs.bundles.all }",
+            "gradle/libs.versions.toml",
+            "[libraries]\na = 'org.example:NAME:1'",
+        ),
+        (
+            "build.gradle",
+            "apply from: \"$rootDir/deps.gradle\"",
+            "deps.gradle",
+            "dependencies { api 'org.example:NAME:1' }",
+        ),
+        (
+            "pyproject.toml",
+            "[project]\ndynamic = ['dependencies']\n[tool.setuptools.dynamic]\ndependencies = {file = ['deps.txt']}",
+            "deps.txt",
+            "NAME",
+        ),
+        ("Gemfile", "eval_gemfile 'more.rb'", "more.rb", "gem 'NAME'"),
+        (
+            "deno.json",
+            r#"{"importMap": "map.json"}"#,
+            "map.json",
+            r#"{"imports": {"a": "npm:NAME@1"}}"#,
+        ),
+        (
+            "a/a.csproj",
+            "<Project><PackageReference Include='A'/></Project>",
+            "Directory.Packages.props",
+            "<Project><PackageVersion Include='A' Version='1-NAME'/></Project>",
+        ),
+        (
+            "a/Cargo.toml",
+            "[dependencies]\nx.workspace = true",
+            "Cargo.toml",
+            "[workspace.dependencies]\nx = {package = 'NAME'}",
+        ),
+        (
+            "a.txt",
+            "",
+            "package.json",
+            r#"{"dependencies": {"a": "1"}, "overrides": {"b": "npm:NAME@1"}}"#,
+        ),
+    ];
+    for (manifest, text, other, template) in cases {
+        let sandbox = project("extends: default\nrules: {not-covered: error}", &[]);
+        sandbox.write(manifest, text).write(other, template.replace("NAME", "dice"));
+        assert_eq!(sandbox.run(&["baseline", "known.json"]).code, 0);
+        assert_eq!(sandbox.audit(WITH_BASELINE).code, 0, "{other}");
+        sandbox.write(other, template.replace("NAME", "tally"));
+        assert_eq!(sandbox.audit(WITH_BASELINE).code, 1, "{other}");
+    }
+}
+
+#[test]
+fn another_commit_under_an_accepted_version_is_new() {
+    let sandbox = project("extends: default\nrules: {license-unavailable: error}", &[]);
+    let pin = |digit: &str| {
+        let state = format!(r#"{{"revision": "{}", "version": "1.0.0"}}"#, digit.repeat(40));
+        let pin = format!(
+            r#"{{"identity": "dice", "kind": "remoteSourceControl", "location": "https://example.com/ada/dice.git", "state": {state}}}"#
+        );
+        sandbox.write("Package.resolved", format!(r#"{{"version": 2, "pins": [{pin}]}}"#))
+    };
+    assert_eq!(pin("a").run(&["baseline", "known.json"]).code, 0);
+    assert_eq!(pin("a").audit(WITH_BASELINE).code, 0);
+    assert_eq!(pin("b").audit(WITH_BASELINE).rules(), ["license-unavailable"]);
+}

@@ -106,3 +106,13 @@ fn audited_text_holds_no_command_or_control_character_in_any_format() {
     }
     assert_eq!(sandbox.audit(&[]).column("packages", "name"), ["##teamcity[x]\u{9b}2J\u{202e}"]);
 }
+
+#[test]
+fn a_report_does_not_replace_a_file_that_a_lockfile_includes() {
+    let sandbox = Sandbox::with(&[
+        ("requirements.txt", "-r deps/base.txt\n"),
+        ("deps/base.txt", "dice==1\n"),
+    ]);
+    assert_eq!(sandbox.run(&["audit", "--report", "csv=deps/base.txt"]).code, 2);
+    assert_eq!(sandbox.read("deps/base.txt"), "dice==1\n");
+}
