@@ -60,8 +60,10 @@ pub fn run(
                 audit.is_traced = true;
             }
         }
+        let notes = std::mem::take(&mut scan.omissions.notes);
         match &request.since {
-            None => policy::judge(&request.policy, &mut audit),
+            // The violations take up the memory that the scan gives back.
+            None => _ = rayon::join(|| policy::judge(&request.policy, &mut audit), || drop(scan)),
             Some(reference) => change::judge(run, reference, tracer.as_ref(), &scan, &mut audit)?,
         }
         if let Some((baseline, file)) = baseline.zip(request.baseline.as_deref()) {
@@ -72,9 +74,6 @@ pub fn run(
             let path = request.paths.first().map(|path| path.to_string_lossy()).unwrap_or_default();
             policy::warn_if_nothing_was_read(&request.policy, &mut audit, &path);
         }
-        let notes = std::mem::take(&mut scan.omissions.notes);
-        // Freeing a large scan takes a while, and the report need not wait for it.
-        let _ = std::thread::Builder::new().spawn(move || drop(scan));
         Ok((audit, notes))
     })
 }

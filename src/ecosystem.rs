@@ -29,7 +29,7 @@ mod vcpkg;
 use std::fmt;
 use std::sync::LazyLock;
 
-use memchr::memmem::Finder;
+use aho_corasick::{AhoCorasick, MatchKind};
 use packageurl::PackageUrl;
 
 pub use self::model::LockFragment;
@@ -145,12 +145,13 @@ pub fn install_folders(project: &Location, store: &Store) -> Vec<LocationBuf> {
 
 /// Whether a path leads through a folder that only an installer writes to.
 pub fn is_installers(path: &str) -> bool {
-    static FOLDERS: LazyLock<Vec<Finder>> = LazyLock::new(|| {
-        ALL.iter()
-            .flat_map(|ecosystem| ecosystem.conventions().installer_folders)
-            .map(Finder::new)
-            .collect()
+    static FOLDERS: LazyLock<AhoCorasick> = LazyLock::new(|| {
+        let folders = ALL.iter().flat_map(|ecosystem| ecosystem.conventions().installer_folders);
+        let mut builder = AhoCorasick::builder();
+        builder
+            .match_kind(MatchKind::LeftmostFirst)
+            .build(folders)
+            .expect("a few names fit an automaton")
     });
-    let starts_part = |at: usize| at == 0 || path[..at].ends_with('/');
-    FOLDERS.iter().any(|folder| folder.find_iter(path.as_bytes()).any(starts_part))
+    FOLDERS.find_iter(path).any(|it| it.start() == 0 || path[..it.start()].ends_with('/'))
 }

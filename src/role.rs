@@ -110,6 +110,11 @@ impl FileRole {
     }
 }
 
+/// A quick test that most files fail.
+pub fn may_be_legal(path: &Location) -> bool {
+    !is_in(extensions::CODE, path.extension()) || !path.name().contains('.')
+}
+
 /// Whether a path from the project's root leads into a folder for other people's code.
 pub fn is_of_others(path: &str) -> bool {
     lies_in(folders::OTHERS, path) || ecosystem::is_installers(path)

@@ -46,8 +46,6 @@ pub fn classes(passage: &Passage, sentence: Range<usize>) -> Classes {
         previous = word;
     }
     features.extend([feature_key(previous, end), feature_key(0, 0)]);
-    features.sort_unstable();
-    features.dedup();
     let [limits, grants] = weights::sum(&features);
     let reached = LIMITING.into_iter().filter(|(least, _)| limits > *least);
     let granting = if grants > GRANTING.max(limits) { class::GRANTING } else { 0 };

@@ -14,7 +14,7 @@ use crate::detect::manifest::{self, Manifest};
 use crate::detect::{Detector, Kind};
 use crate::ecosystem::model::{Describes, known_file};
 use crate::ecosystem::{ALL, Ecosystem};
-use crate::role::FileRole;
+use crate::role::{self, FileRole};
 use crate::store::{Location, LocationBuf, SkipReason, Skipped};
 use crate::walk::{self, File, Scan};
 
@@ -63,7 +63,7 @@ pub fn is_legal_file(path: &Location) -> bool {
             .map(Finder::new)
             .collect()
     });
-    FileRole::of_name(path).is_legal()
+    role::may_be_legal(path) && FileRole::of_name(path).is_legal()
         || FOLDERS.iter().any(|folder| folder.find(path.as_bytes()).is_some())
 }
 

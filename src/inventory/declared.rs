@@ -68,8 +68,8 @@ pub fn pointer(file: &File, manifest: &Manifest, id: &'static str) -> Option<Loc
 
 /// A licence file that states no terms but has these words, as a finding of the licence `id`.
 pub fn bare_license_file(file: &File, words: &str, id: &'static str) -> Option<Located> {
-    let is_bare = file.findings.is_empty() && FileRole::of_name(&file.path) == FileRole::License;
-    let text = file.text.as_ref().filter(|_| is_bare)?;
+    let is_bare = || file.findings.is_empty() && FileRole::of_name(&file.path) == FileRole::License;
+    let text = file.text.as_ref().filter(|_| is_bare())?;
     let (line, _) = (1..).zip(text.lines()).find(|(_, it)| it.to_lowercase().contains(words))?;
     let place = Lines::new(text.as_bytes()).span(line, line);
     let finding = Finding::new(Kind::Notice, Expr::of(id), text.as_bytes(), place, line);

@@ -54,7 +54,7 @@ impl Lines<'_> {
         let lines = BRACKETED.replace_all(lines, bracket);
         match self.syntax {
             Syntax::Text => self.out.write_all(&LEADING.replace_all(&lines, br"$1\$2")),
-            Syntax::Json if !lines.is_ascii() || lines.contains(&0x7f) => {
+            Syntax::Json if lines.iter().fold(0, |most, &byte| byte.max(most)) >= 0x7f => {
                 let escape = |found: &Captures| {
                     String::from_utf8_lossy(&found[0])
                         .chars()

@@ -103,8 +103,8 @@ pub fn has_archive_name(path: &Location) -> bool {
 }
 
 fn has_extension(path: &Location, extensions: &[&str]) -> bool {
-    path.name().contains('.')
-        && extensions.iter().any(|it| it.eq_ignore_ascii_case(path.extension()))
+    let extension = path.extension();
+    extensions.iter().any(|it| it.eq_ignore_ascii_case(extension)) && path.name().contains('.')
 }
 
 /// The oldest tar format has no magic number, but every format has a checksum in its header.

@@ -41,8 +41,11 @@ fn is_output(tree: Tree, jar: &Location) -> bool {
 
 /// The jar's own copy, and one for each further artifact whose classes are shaded into it.
 pub fn copies(tree: Tree, file: &File) -> Vec<PackageCopy> {
-    let Some((jar, _)) =
-        file.path.archive().filter(|(jar, _)| EXTENSIONS.contains(&jar.extension()))
+    let Some((jar, _)) = file
+        .text
+        .as_ref()
+        .and_then(|_| file.path.archive())
+        .filter(|(jar, _)| EXTENSIONS.contains(&jar.extension()))
     else {
         return Vec::new();
     };

@@ -46,15 +46,7 @@ impl NpmCache {
                     .1,
             )
         });
-        if by_hash.is_some() {
-            let recorded = fetched.iter().flat_map(|integrity| Hash::sri_list(integrity));
-            cached.came_from_address =
-                recorded.filter_map(|it| it.digest.ok()).any(|it| Some(content(&it)) == by_hash);
-            cached.offer(by_hash, Some(&shown), Certainty::Certain);
-            return;
-        }
-        // A swapped hash leads to no content, but the index says what was really fetched.
-        let recorded = match (entry.addresses.first(), &entry.version) {
+        let recorded: Vec<_> = match (entry.addresses.first(), &entry.version) {
             (Some(_), _) => fetched.into_iter().collect(),
             (None, Some(version)) if entry.source == PackageSource::Registry => {
                 let releases = self.releases.get_or_init(|| read_index(folder));
@@ -62,7 +54,15 @@ impl NpmCache {
             }
             _ => Vec::new(),
         };
-        for hash in recorded.iter().flat_map(|integrity| Hash::sri_list(integrity)) {
+        let recorded = recorded.iter().flat_map(|integrity| Hash::sri_list(integrity));
+        if by_hash.is_some() {
+            cached.came_from_address =
+                recorded.filter_map(|it| it.digest.ok()).any(|it| Some(content(&it)) == by_hash);
+            cached.offer(by_hash, Some(&shown), Certainty::Certain);
+            return;
+        }
+        // A swapped hash leads to no content, but the index says what was really fetched.
+        for hash in recorded {
             cached.offer(hash.digest.as_ref().ok().map(content), Some(&shown), Certainty::Likely);
             cached.records.push(("the index of npm's cache", hash));
         }

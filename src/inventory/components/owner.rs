@@ -134,14 +134,15 @@ impl Owner {
     }
 
     pub fn whose(&self, findings: &[&Finding]) -> Whose {
+        if findings.is_empty() || self.is_nobody {
+            return if findings.is_empty() { Whose::Unsure } else { Whose::OtherHolder };
+        }
         let held = findings.iter().filter(|it| holders(it).next().is_some());
         let (own, other): (Vec<&&Finding>, Vec<_>) =
             held.partition(|it| holders(it).any(|holder| self.is(holder)));
         let is_same =
             |it: &&&Finding| families(&it.license).iter().any(|it| self.families.contains(*it));
         match () {
-            _ if findings.is_empty() => Whose::Unsure,
-            _ if self.is_nobody => Whose::OtherHolder,
             _ if !own.is_empty() && own.len() >= other.len() => Whose::Own,
             _ if !other.is_empty() && !self.holders.is_empty() && !self.is_community => {
                 Whose::OtherHolder

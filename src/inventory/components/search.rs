@@ -304,7 +304,8 @@ impl<'a, 'b> Search<'a, 'b> {
                 .is_some_and(|it| it.is_in_code && it.name == spelling(base_name(file.path.name())))
                 || is_on_shelf && split_name(file.path.name()).1.is_some()
         };
-        if !is_on_shelf && (context.needs_shelf || !files.iter().any(|it| is_versioned(it))) {
+        let needs_shelf = context.needs_shelf || context.owner.is_community;
+        if !is_on_shelf && (needs_shelf || !files.iter().any(|it| is_versioned(it))) {
             return;
         }
         let mut groups: BTreeMap<&str, Vec<&File>> = BTreeMap::new();
@@ -328,6 +329,9 @@ impl<'a, 'b> Search<'a, 'b> {
         let mut taken = HashSet::default();
         for (name, group) in libraries {
             let (stated, versioned) = (findings(&group), group.iter().find(|it| is_versioned(it)));
+            if versioned.is_none() && !is_on_shelf {
+                continue;
+            }
             let whose = context.owner.whose(&stated);
             let is_others = match context.shelf {
                 _ if whose == Whose::Own || context.owner.is_called(name) => false,
@@ -345,7 +349,6 @@ impl<'a, 'b> Search<'a, 'b> {
                         |it: &&&File| it.release.as_ref().is_some_and(|it| it.points_to_terms);
                     versioned.is_some_and(|it| !stated.is_empty() || points_to_terms(&it))
                         && whose >= Whose::Unsure
-                        && !context.owner.is_community
                 }
             };
             if is_others {
