@@ -61,17 +61,22 @@ fn add_listed(
     if contents.sboms.is_empty() && contents.libraries.is_empty() {
         return Vec::new();
     }
-    let (own, purl_start) =
-        (own_name.as_deref().map(spelling), format!("pkg:{}/", ecosystem.purl_type()));
+    let own_name = own_name.unwrap_or_default();
+    let is_itself = |purl: &str| {
+        let release =
+            purl.strip_prefix("pkg:").and_then(|it| it.split(['@', '?']).next()?.split_once('/'));
+        release.is_some_and(|(kind, name)| {
+            kind == ecosystem.purl_type() && spelling(name) == spelling(&own_name)
+        })
+    };
     let is_bundled = |name: &str, purl: Option<&str>, scope| {
-        let in_purl = purl.and_then(|it| it.split(['@', '?', '#']).next()?.rsplit('/').next());
-        let is_itself = in_purl.is_some_and(|it| Some(spelling(it)) == own)
-            && purl.is_some_and(|it| it.starts_with(&purl_start));
+        // A purl with a `#` names a module or a program of a package that is listed too.
+        let is_part = purl.is_some_and(|it| it.contains('#') || is_itself(it));
         // A package lists what it can be built with, and its libraries show what it was built with.
         let is_left_out = scope == Some(Scope::Optional)
             && !contents.libraries.is_empty()
             && !contents.libraries.iter().any(|it| stem(it).starts_with(&stem(name)));
-        !is_itself && !is_left_out
+        !is_part && !is_left_out
     };
     let unread: Vec<_> = contents
         .sboms
@@ -80,27 +85,38 @@ fn add_listed(
         .collect();
     let (licensed, silent): (Vec<_>, Vec<_>) =
         inventory.packages[first..].iter().partition(|it| it.license.is_some());
-    let texts = contents.legal_files.iter().flat_map(|file| [file.path.name(), &file.text]);
-    let names = licensed.iter().filter_map(|it| it.name.as_deref()).chain(own_name.as_deref());
-    let accounts = texts.chain(names).collect::<Vec<_>>().join("\n").to_lowercase();
-    // `libbrotlidec` is a part of what a heading calls BROTLI.
-    let headings = contents.legal_files.iter().flat_map(|file| file.text.lines()).map(str::trim);
-    let wholes = headings
-        .filter(|it| it.chars().all(char::is_alphanumeric))
-        .chain(licensed.iter().filter_map(|it| it.name.as_deref()));
-    let wholes: Vec<_> = wholes.map(stem).filter(|it| it.len() >= SHORTEST_WHOLE).collect();
-    let is_accounted =
-        |name: String| accounts.contains(&name) || wholes.iter().any(|it| name.starts_with(it));
+    let names: Vec<_> =
+        licensed.iter().filter_map(|it| it.name.as_deref()).chain([&*own_name]).collect();
+    let is_accounted = accounts(contents, &names);
+    // A binding such as `pyarrow` builds its own library, whose name has no hash from a tool that grafts others in.
+    let bound = own_name.strip_prefix("py").filter(|it| it.len() >= SHORTEST_WHOLE);
+    let is_own =
+        |name: &str| !name.contains('-') && bound.is_some_and(|it| stem(name).starts_with(it));
     let libraries = contents.libraries.iter().map(String::as_str);
     // The SBOM of a wheel's libraries names the system's packages that they come from.
     let components =
         silent.iter().filter_map(|it| it.name.as_deref()).filter(|_| contents.libraries.is_empty());
-    let unknown = libraries.chain(components).filter(|name| !is_accounted(stem(name)));
+    let unknown = libraries.chain(components).filter(|name| !is_accounted(name) && !is_own(name));
     let mut unknown: Vec<_> =
         unknown.chain(unread.iter().map(|(path, _)| path.name())).map(String::from).collect();
     unknown.sort();
     unknown.dedup();
     unknown
+}
+
+/// Tells whether a package's licence files, or the licensed packages of these names, account for a library.
+fn accounts(contents: &Contents, names: &[&str]) -> impl Fn(&str) -> bool + use<> {
+    let texts = contents.legal_files.iter().flat_map(|file| [file.path.name(), &file.text]);
+    let words = texts.chain(names.iter().copied()).collect::<Vec<_>>().join("\n").to_lowercase();
+    // `libbrotlidec` is a part of what a heading calls BROTLI.
+    let lines = contents.legal_files.iter().flat_map(|file| file.text.lines()).map(str::trim);
+    let headings = lines.filter(|it| it.chars().all(char::is_alphanumeric));
+    let wholes = headings.chain(names.iter().filter_map(|it| it.split('_').next())).map(stem);
+    let wholes: Vec<_> = wholes.filter(|it| it.len() >= SHORTEST_WHOLE).collect();
+    move |library| {
+        let stem = stem(library);
+        words.contains(&stem) || wholes.iter().any(|it| stem.starts_with(it))
+    }
 }
 
 fn not_covered(unknown: &[String], place: impl FnOnce(&str) -> Problem) -> Option<Problem> {
