@@ -15,8 +15,8 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
+from growing import TAG, integrity, long_line
 from measure import MIB, audit, print_table, run_once
-from scaling import TAG, integrity, long_line
 
 MOST_SECONDS = 20
 MOST_MIB = 2048
