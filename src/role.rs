@@ -120,6 +120,11 @@ pub fn is_of_others(path: &str) -> bool {
     lies_in(folders::OTHERS, path) || ecosystem::is_installers(path)
 }
 
+/// Whether a folder is `third_party`, `vendor` or one of their kind.
+pub fn is_vendor_folder(name: &str) -> bool {
+    is_in(folders::THIRD_PARTY, name) || is_in(folders::VENDORING, name)
+}
+
 /// Whether a path from the project's root leads to the tests of a dependency.
 pub fn is_test_data_of_others(path: &str) -> bool {
     let mut folders = path.split('/').skip_while(|folder| !is_of_others(&format!("{folder}/")));

@@ -6,10 +6,10 @@ use foldhash::HashSet;
 
 use super::installed::Installed;
 use super::{Declarations, Inventory, bundled};
-use crate::db::roles::{extensions, folders};
+use crate::db::roles::extensions;
 use crate::ecosystem::{self, model::system::RELEASE_FILES};
 use crate::problem::{Ground, Problem};
-use crate::role::{FileRole, is_in};
+use crate::role::{FileRole, is_in, is_vendor_folder};
 use crate::rule::Rule;
 use crate::store::{Location, SkipReason};
 use crate::walk::Tree;
@@ -19,7 +19,7 @@ const USERS_FILE: &str = "etc/passwd";
 
 /// Where binary files are surely somebody else's.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Holder {
+enum Site {
     System,
     VendorFolder,
     Jar,
@@ -41,66 +41,63 @@ pub fn unaccounted(
     for (at, skipped) in tree.skipped.iter().enumerate().filter(|(_, it)| it.reason.is_binary()) {
         let path = &*skipped.path;
         let is_program = matches!(skipped.reason, SkipReason::Program { .. });
-        let holder = match () {
+        let site = match () {
             _ if owned.contains(&at) => None,
             _ if path.extension() == "class" => bare_jar(tree, path),
             _ if is_program => system(tree, path).or_else(|| vendor_folder(tree, path)),
             _ if is_library(path) => vendor_folder(tree, path),
             _ => None,
         };
-        let Some(holder) = holder else { continue };
+        let Some(site) = site else { continue };
         let layout = tree.layout(path);
         if !path.wholes().any(|it| accounted.contains(it))
             && !ecosystem::is_installers(layout)
             && FileRole::in_dependency(layout) != FileRole::TestData
             && (declarations.about)(path).is_none()
         {
-            groups.entry(holder).or_default().push(path);
+            groups.entry(site).or_default().push(path);
         }
     }
-    groups.into_iter().map(|((place, holder), files)| problem(place, holder, &files)).collect()
+    groups.into_iter().map(|((place, site), files)| problem(place, site, &files)).collect()
 }
 
 fn is_library(path: &Location) -> bool {
     is_in(extensions::COMPILED, path.extension()) || path.name().contains(".so.")
 }
 
-fn system<'a>(tree: Tree, program: &'a Location) -> Option<(&'a Location, Holder)> {
+fn system<'a>(tree: Tree, program: &'a Location) -> Option<(&'a Location, Site)> {
     let is_root = |folder: &&Location| {
         RELEASE_FILES.iter().chain([&USERS_FILE]).any(|it| tree.has(&folder.child(it)))
     };
     Some((
         program.ancestors().filter(is_root).last().filter(|_| !is_library(program))?,
-        Holder::System,
+        Site::System,
     ))
 }
 
 /// The folder or file right below `third_party` or its kind.
-fn vendor_folder<'a>(tree: Tree, file: &'a Location) -> Option<(&'a Location, Holder)> {
+fn vendor_folder<'a>(tree: Tree, file: &'a Location) -> Option<(&'a Location, Site)> {
     let top = file.len() - tree.layout(file).len();
     let is_on_shelf = |it: &&Location| {
         let shelf = it.folder();
-        shelf.len() > top
-            && [folders::THIRD_PARTY, folders::VENDORING]
-                .iter()
-                .any(|names| is_in(names, shelf.name()))
+        shelf.len() > top && is_vendor_folder(shelf.name())
     };
     Some((
         file.wholes().chain([file]).filter(is_on_shelf).min_by_key(|it| it.len())?,
-        Holder::VendorFolder,
+        Site::VendorFolder,
     ))
 }
 
 /// A jar with a manifest is a package, or else the application itself.
-fn bare_jar<'a>(tree: Tree, class: &'a Location) -> Option<(&'a Location, Holder)> {
+fn bare_jar<'a>(tree: Tree, class: &'a Location) -> Option<(&'a Location, Site)> {
     let archives = std::iter::successors(class.archive(), |(archive, _)| archive.archive());
     let (jar, _) = archives.filter(|(it, _)| matches!(it.extension(), "jar" | "aar")).last()?;
     let has_manifest = tree.has(&jar.members().child("META-INF/MANIFEST.MF"));
     (!has_manifest && tree.under(&jar.members().child("META-INF/maven/")).is_empty())
-        .then_some((jar, Holder::Jar))
+        .then_some((jar, Site::Jar))
 }
 
-fn problem(place: &Location, holder: Holder, files: &[&Location]) -> Problem {
+fn problem(place: &Location, site: Site, files: &[&Location]) -> Problem {
     let names: Vec<_> = files
         .iter()
         .map(|it| {
@@ -110,24 +107,24 @@ fn problem(place: &Location, holder: Holder, files: &[&Location]) -> Problem {
         })
         .collect();
     let listed = bundled::some_of(&names);
-    let (at, message) = match holder {
-        Holder::System => (
+    let (at, message) = match site {
+        Site::System => (
             files[0],
             format!(
                 "no package of the system accounts for the programs {listed}, so they were not audited"
             ),
         ),
-        Holder::VendorFolder => {
+        Site::VendorFolder => {
             (place, format!("nothing gives a licence for the compiled code in {place} ({listed})"))
         }
-        Holder::Jar => {
+        Site::Jar => {
             (place, format!("{place} has no manifest, so nothing names its compiled code"))
         }
     };
     let remedy = "Find out the licences, and declare each under `components` in the policy.";
     let problem = Problem::at(Rule::NotCovered, at, 1, message).with_remedy(remedy);
-    match holder {
-        Holder::Jar => problem,
+    match site {
+        Site::Jar => problem,
         _ => problem.on(names.into_iter().map(|it| Ground::Exact(it.into()))),
     }
 }

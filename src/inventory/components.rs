@@ -143,7 +143,7 @@ fn add_one(
     // A folder that only has a licence file of its own may be the project's, and all of it may be built.
     let is_library = identity.version.is_some()
         || identity.source.is_some()
-        || search::is_shelved(tree.layout(component.place));
+        || tree.layout(component.place).ancestors().any(|it| role::is_vendor_folder(it.name()));
     for (weighed, position) in contents.evidence.iter_mut().zip(&positions) {
         if let Some(as_own) = position.map(|it| &inventory.findings[it]) {
             let is_side_program = has_terms

@@ -1,5 +1,7 @@
 //! Gives every finding and package a ruling, and turns what is wrong into violations.
 
+mod setting;
+
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -12,8 +14,7 @@ use super::fold::{self, ONE_DECISION};
 use super::identity::{self, words_hash};
 use super::outcome::Alias;
 use super::{
-    Audit, Decision, PathEntry, Place, Policy, Ruling, Violation, ban, blocked, components,
-    dismiss, grounds, waiver,
+    Audit, Decision, Policy, Ruling, Violation, ban, blocked, components, dismiss, grounds, waiver,
 };
 use crate::db::expr::Expr;
 use crate::db::ids;
@@ -22,7 +23,7 @@ use crate::digest::Algorithm;
 use crate::inventory::{self, FoundIn, Located, Package, Standing};
 use crate::parallel;
 use crate::problem::{Ground, Problem};
-use crate::role::{self, FileRole};
+use crate::role::FileRole;
 use crate::rule::{Rule, Severity};
 use crate::scope::Scope;
 
@@ -131,48 +132,6 @@ impl<'a> Judge<'a> {
         self.assessments.entry((license, setting)).or_insert_with(fresh).clone()
     }
 
-    fn setting(&self, path_entry: Option<usize>, scope: Scope, owner: Owner) -> Setting {
-        let by_path = path_entry.and_then(|at| self.decider.policy.paths[at].scope);
-        Setting { path_entry, scope: by_path.unwrap_or(scope), owner }
-    }
-
-    /// A package is at a path if its lock entry is, or if all of its evidence is.
-    fn package_setting(&self, package: &Package) -> Setting {
-        let place = self.audit.places.absolute(&package.path);
-        let path_entry = self.decider.policy.path_entry(&place);
-        let owner = match package.found_in {
-            _ if package.first_party => Owner::Project,
-            FoundIn::Component => self.file_setting(&package.path.as_folder().child("-")).owner,
-            _ => Owner::Others,
-        };
-        self.setting_in(package, &package.evidence, self.setting(path_entry, package.scope, owner))
-    }
-
-    /// The setting for some of a package's findings, which a later entry of `paths` may hold all of.
-    fn setting_in<'b>(
-        &self,
-        package: &Package,
-        findings: impl IntoIterator<Item = &'b Located> + Clone,
-        outer: Setting,
-    ) -> Setting {
-        let (places, name) = (&self.audit.places, package.name.as_deref());
-        let paths = &self.decider.policy.paths;
-        let first = findings.clone().into_iter().take(usize::from(!paths.is_empty()));
-        let first: Vec<_> = first.flat_map(|it| places.in_package(&it.path, name)).collect();
-        let holds_all = |(_, entry): &(usize, &PathEntry)| {
-            let mut findings = findings.clone().into_iter();
-            findings
-                .all(|it| places.in_package(&it.path, name).any(|place| entry.glob.matches(&place)))
-        };
-        let near = paths.near(first.iter().map(Place::as_str));
-        let path_entry = near.filter(|_| !first.is_empty()).rfind(holds_all).map(|(at, _)| at);
-        if path_entry > outer.path_entry {
-            self.setting(path_entry, package.scope, outer.owner)
-        } else {
-            outer
-        }
-    }
-
     /// Each licence of a package is decided where the files lie that state it.
     fn assess_package(
         &mut self,
@@ -200,32 +159,6 @@ impl<'a> Judge<'a> {
             Some(assessment) => Rc::new(assessment),
             None => self.assess(license, setting),
         }
-    }
-
-    fn file_setting(&self, path: &str) -> Setting {
-        let (policy, places) = (self.decider.policy, &self.audit.places);
-        let place = places.absolute(path);
-        // A licence that was read in the working directory says nothing about files outside it.
-        let within = place
-            .below(&places.working_folder)
-            .or(policy.stated_license().map(|_| place.in_project()));
-        let is_own = within.is_some_and(|path| !role::is_of_others(path));
-        let path_entry = policy.path_entry(&place);
-        self.setting(
-            path_entry,
-            Scope::Runtime,
-            if is_own { Owner::Project } else { Owner::Others },
-        )
-    }
-
-    /// One statement may speak for other files, as in REUSE.toml. It must hold for each of them.
-    fn strictest_setting(&mut self, found: &Located, license: &'a Expr) -> Setting {
-        let subjects = inventory::subjects(found);
-        let settings: Vec<_> =
-            subjects.iter().map(|path| narrowed(self.file_setting(path), &found.finding)).collect();
-        let strictest =
-            settings.into_iter().max_by_key(|&setting| self.assess(license, setting).badness());
-        strictest.unwrap_or_else(|| self.file_setting(&found.path))
     }
 
     /// Judges a range of the findings that cuts no file.

@@ -60,9 +60,12 @@ impl<'a> Tree<'a> {
         &self.files[self.span(folder)]
     }
 
+    pub fn skipped_position(self, path: &Location) -> Option<usize> {
+        self.skipped.binary_search_by(|it| (*it.path).cmp(path)).ok()
+    }
+
     pub fn is_skipped(self, path: &Location, reason: &SkipReason) -> bool {
-        let found = self.skipped.binary_search_by(|it| (*it.path).cmp(path));
-        found.is_ok_and(|at| self.skipped[at].reason == *reason)
+        self.skipped_position(path).is_some_and(|at| self.skipped[at].reason == *reason)
     }
 
     /// The links below a folder, each with where it leads.

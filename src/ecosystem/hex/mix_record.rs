@@ -18,8 +18,7 @@ static CHECKSUM: LazyLock<Regex> = LazyLock::new(|| {
 pub fn hash(tree: Tree, entry: &LockEntry) -> Option<(LocationBuf, Hash)> {
     let folder = entry.install_folder.as_ref()?;
     let record = folder.child(".hex");
-    let skipped = tree.skipped.binary_search_by(|it| it.path.cmp(&record));
-    let is_binary = skipped.is_ok_and(|at| tree.skipped[at].reason == SkipReason::Binary);
+    let is_binary = tree.is_skipped(&record, &SkipReason::Binary);
     (is_binary || tree.has(&record)).then_some(())?;
     let version = metadata::read(tree.text(&folder.child(metadata::UNPACKED))?).version;
     let bytes = tree.store.bytes(&record).ok().filter(|_| version == entry.version)?;

@@ -54,7 +54,7 @@ impl Reactor {
 
     fn read(top: &Location, source: &LockSource, repository: &Repository) -> Self {
         let tree = source.tree;
-        let config = top.ancestors().find_map(|folder| tree.text(&folder.child(CONFIG)));
+        let config = tree.nearest(top, CONFIG).and_then(|file| file.text.as_deref());
         let options = Options::new(
             config.unwrap_or_default(),
             repository.java_version.clone(),

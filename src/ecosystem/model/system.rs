@@ -58,7 +58,7 @@ impl<'a> System<'a> {
         let mut place = self.root.join(path.trim_start_matches('/'));
         for _ in 0..MAX_LINKS {
             let target = |whole: &'_ Location| {
-                let at = self.tree.skipped.binary_search_by(|it| (*it.path).cmp(whole)).ok()?;
+                let at = self.tree.skipped_position(whole)?;
                 let target = self.tree.skipped[at].target.as_ref()?;
                 // A link that starts at `/` starts at the system's root, and not at this machine's.
                 let target = if target.below(self.root).is_some_and(|it| !it.starts_with('/')) {
@@ -91,7 +91,7 @@ impl<'a> System<'a> {
                 );
             }
             let place = last.1.child(name);
-            programs.extend(self.tree.skipped.binary_search_by(|it| it.path.cmp(&place)));
+            programs.extend(self.tree.skipped_position(&place));
             files.extend(
                 self.tree.position(&place).into_iter().chain(self.tree.span(&place.members())),
             );

@@ -134,8 +134,11 @@ impl Owner {
     }
 
     pub fn whose(&self, findings: &[&Finding]) -> Whose {
-        if findings.is_empty() || self.is_nobody {
-            return if findings.is_empty() { Whose::Unsure } else { Whose::OtherHolder };
+        if findings.is_empty() {
+            return Whose::Unsure;
+        }
+        if self.is_nobody {
+            return Whose::OtherHolder;
         }
         let held = findings.iter().filter(|it| holders(it).next().is_some());
         let (own, other): (Vec<&&Finding>, Vec<_>) =

@@ -75,11 +75,6 @@ impl Shelf {
     }
 }
 
-/// Whether a path leads into `third_party`, `vendor` or their kind.
-pub fn is_shelved(path: &Location) -> bool {
-    path.ancestors().any(|it| Shelf::of(it.name()) >= Shelf::Vendoring)
-}
-
 /// Where a folder lies.
 #[derive(Clone)]
 struct Context {
