@@ -70,13 +70,11 @@ fn add_listed(
         })
     };
     let is_bundled = |name: &str, purl: Option<&str>, scope| {
-        // A purl with a `#` names a module or a program of a package that is listed too.
-        let is_part = purl.is_some_and(|it| it.contains('#') || is_itself(it));
         // A package lists what it can be built with, and its libraries show what it was built with.
         let is_left_out = scope == Some(Scope::Optional)
             && !contents.libraries.is_empty()
             && !contents.libraries.iter().any(|it| stem(it).starts_with(&stem(name)));
-        !is_part && !is_left_out
+        !purl.is_some_and(is_itself) && !is_left_out
     };
     let unread: Vec<_> = contents
         .sboms

@@ -135,10 +135,13 @@ pub fn read_bundled(
 ) -> bool {
     let (Ok(root), mut documents) = (syntax::json(text), Vec::new()) else { return false };
     find(&root, 0, &mut documents);
+    // A purl with a `#` names a module or a program of a package, whose licence it has unless it states one.
+    let is_part =
+        |it: &Component| it.purl.is_some_and(|it| it.contains('#')) && it.license().is_none();
     for document in &mut documents {
-        document
-            .components
-            .retain(|it| is_bundled(it.name.as_deref().unwrap_or_default(), it.purl, it.scope));
+        document.components.retain(|it| {
+            !is_part(it) && is_bundled(it.name.as_deref().unwrap_or_default(), it.purl, it.scope)
+        });
     }
     // The dependency answers for all that is wrong with it, and is no lockfile of the project.
     let counts = (inventory.findings.len(), inventory.problems.len(), inventory.lockfiles.len());
